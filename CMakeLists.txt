@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(yoke VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Portable compute for CPUs and CUDA GPUs, with the same bits on both")
+
+set(YOKE_CUDA AUTO CACHE STRING "Build the cuda backend: ON, OFF, or AUTO if nvcc is found")
+set_property(CACHE YOKE_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(YOKE_SHARED "Build a shared library" ON)
+option(YOKE_PROGRAMS "Build the yoke and yoke-peers programs" ${PROJECT_IS_TOP_LEVEL})
+option(YOKE_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(YOKE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(YOKE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/find_cuda.cmake)
+include(cmake/targets.cmake)
+
+# The library is the objects of its layers. Each layer sees only the headers of those below it.
+if(YOKE_SHARED)
+  add_library(yoke SHARED)
+else()
+  add_library(yoke STATIC)
+endif()
+add_library(yoke::yoke ALIAS yoke)
+target_compile_features(yoke PUBLIC cxx_std_20)
+set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                                      LINKER_LANGUAGE CXX)
+yoke_set_flags(yoke)
+
+add_subdirectory(core)
+add_subdirectory(backends)
+add_subdirectory(algorithms)
+
+if(YOKE_PROGRAMS)
+  add_subdirectory(bench)
+endif()
+if(YOKE_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+
+include(cmake/install.cmake)

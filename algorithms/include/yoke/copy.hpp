@@ -1,0 +1,45 @@
+#pragma once
+
+#include "yoke/core/execution_space.hpp"
+#include "yoke/detail/operand.hpp"
+
+namespace yoke {
+
+namespace detail {
+
+void copy(const ExecutionSpace& exec, const Operand& from, const Operand& to);
+
+/// Copies the rank-0 `value` to every element.
+void fill(const ExecutionSpace& exec, const Operand& value, const Operand& x);
+
+template <Real T>
+void fill(const ExecutionSpace& exec, const ScalarOperand<T>& value, const Operand& x);
+
+}  // namespace detail
+
+/// Copies `from` onto `to`, between any memory spaces, layouts and strides. It is done with pageable
+/// host memory when it returns; pinned and unified memory need a fence.
+/// Throws if the shapes differ, if they overlap, or if `exec` cannot reach one of them.
+template <ArrayOrView From, Output To>
+void copy(const ExecutionSpace& exec, const From& from, To&& to) {
+  detail::expect_alike<From, To>();
+  detail::copy(exec, detail::operand("from", from), detail::operand("to", to));
+}
+
+/// Sets every element of x, of any type, to `value`, which may be a rank-0 Array or View.
+/// Queued for float and double; for other types it may wait. Throws if `exec` cannot reach x.
+template <class Value, Output X>
+void fill(const ExecutionSpace& exec, const Value& value, X&& x) {
+  using T = ElementOf<X>;
+  if constexpr (Real<T>) {
+    detail::fill(exec, detail::scalar<T>("value", value), detail::operand("x", x));
+  } else if constexpr (ArrayOrView<Value>) {
+    detail::expect_alike<Value, View<T, 0>>();
+    detail::fill(exec, detail::operand("value", value), detail::operand("x", x));
+  } else {
+    const auto element = static_cast<T>(value);
+    detail::fill(exec, detail::operand("value", View<const T, 0>(&element, {})), detail::operand("x", x));
+  }
+}
+
+}  // namespace yoke

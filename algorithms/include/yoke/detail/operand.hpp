@@ -1,0 +1,111 @@
+#pragma once
+
+// Front functions are thin templates. They strip the types from their arguments and call compiled
+// code, which keeps a caller's compile time short.
+
+#include <type_traits>
+
+#include "yoke/core/array.hpp"
+
+namespace yoke {
+
+/// The element type of an Array or a View, without const.
+template <ArrayOrView A>
+using ElementOf = std::remove_const_t<typename std::remove_cvref_t<A>::Element>;
+
+/// An Array or a View whose elements can be written.
+template <class A>
+concept Output = ArrayOrView<A> &&
+    !std::is_const_v<std::remove_pointer_t<decltype(std::declval<A&>().data())>>;
+
+/// An Array or a View of floats or doubles.
+template <class A>
+concept RealInput = ArrayOrView<A> && Real<ElementOf<A>>;
+
+template <class A>
+concept RealOutput = RealInput<A> && Output<A>;
+
+namespace detail {
+
+template <ArrayOrView A>
+inline constexpr int rank_of = std::remove_cvref_t<A>::rank;
+
+}  // namespace detail
+
+/// A number, or a rank-0 Array or View whose value is read when the operation runs.
+template <class S>
+concept ScalarInput = std::is_arithmetic_v<S> ||(ArrayOrView<S>&& detail::rank_of<S> == 0);
+
+namespace detail {
+
+/// An Array or a View of any type and rank.
+struct Operand {
+  void* data;
+  const char* name;   ///< The parameter's.
+  const char* label;  ///< The Array's, or empty.
+  Location location;
+  int rank;
+  Index element_bytes;
+  Index extents[max_rank];  ///< Set up to the rank.
+  Index strides[max_rank];
+
+  Index size() const {
+    Index count = 1;
+    for (int d = 0; d < rank; ++d) count *= extents[d];
+    return count;
+  }
+};
+
+template <ArrayOrView A>
+Operand operand(const char* name, const A& source) {
+  const auto elements = view(source);
+  Operand result;
+  result.data = const_cast<ElementOf<A>*>(elements.data());
+  result.name = name;
+  result.label = "";
+  if constexpr (is_array<A>) result.label = source.label().c_str();
+  result.location = elements.location();
+  result.rank = A::rank;
+  result.element_bytes = sizeof(ElementOf<A>);
+  for (int d = 0; d != A::rank; ++d) {
+    result.extents[d] = elements.extent(d);
+    result.strides[d] = elements.stride(d);
+  }
+  return result;
+}
+
+template <class T>
+struct ScalarOperand {
+  T value;
+  bool in_memory;
+  Operand memory;  ///< Set if `in_memory`.
+};
+
+template <class T, ScalarInput S>
+ScalarOperand<T> scalar(const char* name, const S& source) {
+  ScalarOperand<T> result;
+  result.in_memory = ArrayOrView<S>;
+  if constexpr (ArrayOrView<S>) {
+    static_assert(std::is_same_v<ElementOf<S>, T>, "a scalar in memory must have the operands' element type");
+    result.value = 0;
+    result.memory = operand(name, source);
+  } else {
+    result.value = static_cast<T>(source);
+  }
+  return result;
+}
+
+template <class First, class... Rest>
+constexpr void expect_same_elements() {
+  static_assert((std::is_same_v<ElementOf<First>, ElementOf<Rest>> && ...),
+                "the operands must have the same element type");
+}
+
+template <class First, class... Rest>
+constexpr void expect_alike() {
+  expect_same_elements<First, Rest...>();
+  static_assert(((rank_of<First> == rank_of<Rest>)&&...), "the operands must have the same rank");
+}
+
+}  // namespace detail
+}  // namespace yoke

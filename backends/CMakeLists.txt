@@ -1,0 +1,15 @@
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(processor_family x86)
+else()
+  set(processor_family portable)
+endif()
+
+yoke_add_headers(yoke_backends_headers yoke_core_headers)
+add_subdirectory(serial)
+add_subdirectory(cpu)
+add_subdirectory(cuda)
+
+yoke_add_objects(yoke_backends
+  SOURCES src/float_mode_${processor_family}.cpp src/host_backend.cpp src/host_copy.cpp
+          src/select_space.cpp
+  USES yoke_serial_headers yoke_cpu_headers yoke_cuda_headers)

@@ -1,0 +1,32 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+# Only Highway's headers are used, so the library does not depend on it at run time.
+find_path(YOKE_HIGHWAY_INCLUDE_DIR hwy/highway.h DOC "Highway's headers")
+if(NOT YOKE_HIGHWAY_INCLUDE_DIR)
+  message(FATAL_ERROR "Highway's headers were not found. Install libhwy-dev, or set YOKE_HIGHWAY_INCLUDE_DIR.")
+endif()
+
+yoke_add_headers(yoke_cpu_headers yoke_backends_headers)
+yoke_add_objects(yoke_cpu
+  SOURCES src/backend.cpp src/gemm_plan.cpp src/hardware.cpp
+          src/instruction_sets_${processor_family}.cpp src/team.cpp
+  USES yoke_cpu_headers OpenMP::OpenMP_CXX)
+target_link_libraries(yoke PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
+
+# Compiles src/simd once more, for one Highway target, in the namespace `name`.
+function(yoke_add_instruction_set name highway_target)
+  yoke_add_objects(yoke_cpu_${name}
+    SOURCES src/simd/elementwise.cpp src/simd/gemm.cpp src/simd/gemv.cpp src/simd/probes.cpp
+            src/simd/reduce.cpp src/simd/table.cpp
+    USES yoke_cpu_headers)
+  target_include_directories(yoke_cpu_${name} SYSTEM PRIVATE ${YOKE_HIGHWAY_INCLUDE_DIR})
+  target_compile_definitions(yoke_cpu_${name} PRIVATE YOKE_ISA=${name} HWY_COMPILE_ONLY_STATIC
+                                                      HWY_BASELINE_TARGETS=${highway_target})
+endfunction()
+
+if(processor_family STREQUAL "x86")
+  yoke_add_instruction_set(avx512 HWY_AVX3)
+  yoke_add_instruction_set(avx2 HWY_AVX2)
+endif()
+yoke_add_instruction_set(portable HWY_SCALAR)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "yoke/core/tree.hpp"
+#include "yoke/cpu/team.hpp"
+
+namespace yoke::detail::cpu {
+
+/// The top of the reduction tree, on threads. The terms are cut into equal subtrees, several per
+/// thread so that any thread count balances. `subtree(begin, end)` reduces the terms of one.
+template <class Reducer, class Subtree>
+typename Reducer::Value reduce_in_subtrees(const Reducer& reducer, int threads, Index count,
+                                           const Subtree& subtree) {
+  using Value = typename Reducer::Value;
+  constexpr Index subtrees_per_thread = 32;
+  constexpr Index stack_values = larger(Index{32 << 10} / Index{sizeof(Value)}, Index{1});
+
+  const Index most = threads == 1 ? 1 : threads * subtrees_per_thread;
+  const Index length = leaf_size * power_of_two_above(pieces(pieces(count, leaf_size), most));
+  const Index subtrees = pieces(count, length);
+  if (subtrees == 0) return reducer.identity();
+
+  struct Slot {  // Keeps std::vector<bool> out.
+    Value value;
+  };
+  Slot on_stack[stack_values];
+  std::vector<Slot> on_heap(subtrees > stack_values ? subtrees : 0);
+  Slot* slots = on_heap.empty() ? on_stack : on_heap.data();
+
+  run_team(subtrees == 1 ? 1 : threads, [&](Member member) {
+    const Share mine = member.share(subtrees);
+    for (Index i = mine.begin; i < mine.end; ++i) {
+      slots[i].value = subtree(i * length, smaller((i + 1) * length, count));
+    }
+  });
+  PairwiseCombiner<Reducer> combiner(reducer);
+  for (Index i = 0; i < subtrees; ++i) combiner.push(slots[i].value);
+  return combiner.total();
+}
+
+}  // namespace yoke::detail::cpu

@@ -1,0 +1,94 @@
+#include "hardware.hpp"
+
+#include <omp.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include "yoke/core/message.hpp"
+#include "yoke/cpu/backend.hpp"
+
+namespace yoke::detail::cpu {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The quota of one cgroup folder, in either version's files.
+std::optional<Index> folder_quota(const fs::path& folder) {
+  Index quota = 0;
+  Index period = 0;
+  if (!(std::ifstream(folder / "cpu.max") >> quota >> period)) {
+    std::ifstream(folder / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(folder / "cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) return std::nullopt;
+  return pieces(quota, period);
+}
+
+}  // namespace
+
+std::string processor_name() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "unnamed CPU";
+}
+
+int physical_cores() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return omp_get_num_procs();
+  std::set<std::string> cores;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &allowed) == 0) continue;
+    std::string siblings = std::to_string(cpu);
+    std::ifstream(join("/sys/devices/system/cpu/cpu", cpu, "/topology/thread_siblings_list")) >>
+        siblings;
+    cores.insert(siblings);
+  }
+  return static_cast<int>(cores.size());
+}
+
+const std::array<std::size_t, 3>& cache_bytes() {
+  const auto ask = [](int name) { return static_cast<std::size_t>(std::max(sysconf(name), 0L)); };
+  static const std::array sizes{ask(_SC_LEVEL1_DCACHE_SIZE), ask(_SC_LEVEL2_CACHE_SIZE),
+                                ask(_SC_LEVEL3_CACHE_SIZE)};
+  return sizes;
+}
+
+std::optional<int> cpu_quota(const fs::path& root) {
+  std::optional<int> least;
+  std::ifstream groups(root / "proc/self/cgroup");
+  // A line is "number:controllers:path", with no controllers in version 2.
+  for (std::string line; std::getline(groups, line);) {
+    const std::size_t first = line.find(':');
+    const std::size_t second = line.find(':', first + 1);
+    if (second == std::string::npos) continue;
+    const std::string controllers = line.substr(first + 1, second - first - 1);
+    if (!controllers.empty() && join(",", controllers, ",").find(",cpu,") == std::string::npos) {
+      continue;
+    }
+    // Every ancestor's quota binds too.
+    const fs::path mount = root / "sys/fs/cgroup" / controllers;
+    for (auto group = fs::path(line.substr(second + 1)).relative_path();;
+         group = group.parent_path()) {
+      if (const auto quota = folder_quota(mount / group)) {
+        least = static_cast<int>(std::min<Index>(*quota, least.value_or(most_threads)));
+      }
+      if (group.empty()) break;
+    }
+  }
+  return least;
+}
+
+int default_threads() {
+  static const int quota = cpu_quota().value_or(most_threads);
+  const int limit = environment("OMP_NUM_THREADS").empty() ? quota : most_threads;
+  return std::min({omp_get_max_threads(), omp_get_thread_limit(), limit});
+}
+
+}  // namespace yoke::detail::cpu

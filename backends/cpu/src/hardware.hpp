@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace yoke::detail::cpu {
+
+std::string processor_name();
+
+/// The physical cores in this process's affinity mask.
+int physical_cores();
+
+/// One L1 data, L2 and L3 cache. An entry is 0 if the system does not say.
+const std::array<std::size_t, 3>& cache_bytes();
+
+/// The CPUs' worth of time that this process's cgroups allow, rounded up. Reads proc/ and sys/
+/// under `root`.
+std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
+
+/// OMP_NUM_THREADS if it is set, else what both the affinity mask and the quota allow.
+int default_threads();
+
+}  // namespace yoke::detail::cpu

@@ -1,0 +1,11 @@
+#include "instruction_sets.hpp"
+
+namespace yoke::detail::cpu {
+
+namespace portable {
+extern const KernelTable table;
+}
+
+std::vector<InstructionSet> usable_instruction_sets() { return {{"portable", &portable::table}}; }
+
+}  // namespace yoke::detail::cpu

@@ -1,0 +1,191 @@
+// Each reduction has a `leaf` function for up to 1,024 contiguous terms. Strided terms are gathered
+// first. Sums follow the tree; extremes are the same in any order, so they take the quickest.
+
+#include "yoke/cpu/reduce.hpp"
+
+#include <bit>
+
+#include "kernels.hpp"
+// Last:
+#include "leaf_sums.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace yoke::detail::cpu::YOKE_ISA {
+namespace {
+
+template <class T>
+struct Terms {
+  const T* x;
+  const T* y;
+  Index count;
+  Index first;  ///< The index of x[0] in the whole reduction.
+};
+
+template <class T>
+T leaf(SumOf<T>, const Terms<T>& terms) {
+  using V = Vector<T>;
+  return sum_leaf(terms.x, terms.x, terms.count, [](V lanes, V x, V) { return hn::Add(lanes, x); });
+}
+
+template <class T>
+T leaf(DotOf<T>, const Terms<T>& terms) {
+  return dot_leaf(terms.x, terms.y, terms.count);
+}
+
+template <class T>
+T leaf(Norm1Of<T>, const Terms<T>& terms) {
+  using V = Vector<T>;
+  return sum_leaf(terms.x, terms.x, terms.count,
+                  [](V lanes, V x, V) { return hn::Add(lanes, hn::Abs(x)); });
+}
+
+template <class T>
+typename Norm2Of<T>::Value leaf(Norm2Of<T>, const Terms<T>& terms) {
+  using V = Vector<T>;
+  using R = Norm2Of<T>;
+  const auto is_large = [](V x) { return hn::Gt(hn::Abs(x), splat(R::huge)); };
+  const auto is_small = [](V x) { return hn::Lt(hn::Abs(x), splat(R::tiny)); };
+  const auto squares = [&](const auto& pick) {
+    return sum_leaf(terms.x, terms.x, terms.count, [&](V lanes, V x, V) {
+      const V picked = pick(x);
+      return fused(picked, picked, lanes);
+    });
+  };
+
+  // Most leaves hold only medium values and zeros, and need one pass. Small values are left out of
+  // it, since squares that underflow are slow. A large one shows in the sum.
+  V small_bits = splat(T{0});
+  const T plain = squares([&](V x) {
+    const V small = hn::IfThenElseZero(is_small(x), x);
+    small_bits = hn::Or(small_bits, small);
+    return hn::Xor(x, small);
+  });
+  typename R::Value sums{0, plain, 0};
+  if (!hn::AllTrue(Tag<T>{}, hn::Eq(small_bits, splat(T{0})))) {
+    sums.small = squares([&](V x) { return hn::Mul(hn::IfThenElseZero(is_small(x), x), splat(R::grow)); });
+  }
+  if (!(plain < R::huge * R::huge)) {
+    sums.medium = squares([&](V x) { return hn::IfThenZeroElse(hn::Or(is_small(x), is_large(x)), x); });
+    sums.large = squares([&](V x) { return hn::Mul(hn::IfThenElseZero(is_large(x), x), splat(R::shrink)); });
+  }
+  return sums;
+}
+
+template <class T>
+struct Bounds {
+  T least;
+  T greatest;
+};
+
+/// The extremes of the terms, or NaN for both. Values are compared as integers that order −0 below
+/// +0 and put NaNs beyond the infinities.
+template <class T>
+Bounds<T> bounds(const Terms<T>& terms) {
+  using Key = hwy::MakeSigned<T>;
+  const hn::RebindToSigned<Tag<T>> keys;
+  constexpr int sign_shift = sizeof(T) * 8 - 1;
+  constexpr Key all_but_sign = hwy::LimitsMax<Key>();
+  const auto flip = [](Key bits) -> Key { return bits ^ ((bits >> sign_shift) & all_but_sign); };
+
+  Key least = hwy::LimitsMax<Key>();
+  Key greatest = hwy::LimitsMin<Key>();
+  auto low = hn::Set(keys, least);
+  auto high = hn::Set(keys, greatest);
+  Index i = 0;
+  for (; i + width<T> <= terms.count; i += width<T>) {
+    const auto bits = hn::BitCast(keys, load(terms.x + i));
+    const auto key = hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), hn::Set(keys, all_but_sign)));
+    low = hn::Min(low, key);
+    high = hn::Max(high, key);
+  }
+  least = hn::GetLane(hn::MinOfLanes(keys, low));
+  greatest = hn::GetLane(hn::MaxOfLanes(keys, high));
+  for (; i < terms.count; ++i) {
+    least = smaller(least, flip(std::bit_cast<Key>(terms.x[i])));
+    greatest = larger(greatest, flip(std::bit_cast<Key>(terms.x[i])));
+  }
+  const Bounds<T> found{std::bit_cast<T>(flip(least)), std::bit_cast<T>(flip(greatest))};
+  if (is_nan(found.least)) return {found.least, found.least};
+  if (is_nan(found.greatest)) return {found.greatest, found.greatest};
+  return found;
+}
+
+template <class T>
+T leaf(MinimumOf<T>, const Terms<T>& terms) {
+  return bounds(terms).least;
+}
+
+template <class T>
+T leaf(MaximumOf<T>, const Terms<T>& terms) {
+  return bounds(terms).greatest;
+}
+
+template <class T>
+T leaf(NormMaxOf<T>, const Terms<T>& terms) {
+  const Bounds<T> found = bounds(terms);
+  return larger(magnitude(found.least), magnitude(found.greatest));
+}
+
+/// Gives the leaf's first index. `locate` searches only the leaf that wins.
+template <class T>
+Located<T> leaf(ArgmaxAbsOf<T>, const Terms<T>& terms) {
+  return {leaf(NormMaxOf<T>{}, terms), terms.first};
+}
+
+/// The terms from `first` on, up to a leaf of them, gathered into `buffers` if they are not dense.
+template <class R, class T>
+Terms<T> fetch(const ReductionJob<T>& job, Index first, T (&buffers)[2][leaf_size]) {
+  const Walk<2>& walk = job.walk;
+  const Index count = smaller(Index{leaf_size}, walk.size - first);
+  if (walk.contiguous()) return {job.x + first, job.y + first, count, first};
+  Index filled = 0;
+  walk.for_each_run(first, first + count, [&](Walk<2>::Offsets offsets, Index run) {
+    for (int operand = 0; operand < (R::reads_y ? 2 : 1); ++operand) {
+      const T* from = (operand == 0 ? job.x : job.y) + offsets.of[operand];
+      const Index step = walk.inner_stride(operand);
+      for (Index i = 0; i < run; ++i) buffers[operand][filled + i] = from[i * step];
+    }
+    filled += run;
+  });
+  return {buffers[0], buffers[1], count, first};
+}
+
+template <class T>
+Located<T> locate(const Terms<T>& terms, T largest) {
+  Index i = 0;
+  while (magnitude(terms.x[i]) != largest && !is_nan(terms.x[i])) ++i;
+  return {largest, terms.first + i};
+}
+
+template <class R, class T>
+void run(Backend& backend, const ReductionJob<T>& job) {
+  const Index bytes = job.walk.size * Index{sizeof(T)} * (R::reads_y ? 2 : 1);
+  const auto subtree = [&](Index begin, Index end) {
+    alignas(cache_line_bytes) T buffers[2][leaf_size];
+    PairwiseCombiner<R> leaves({});
+    for (Index first = begin; first < end; first += leaf_size) {
+      leaves.push(leaf(R{}, fetch<R>(job, first, buffers)));
+    }
+    return leaves.total();
+  };
+  auto total = reduce_in_subtrees(R{}, threads_for(backend, bytes), job.walk.size, subtree);
+  if constexpr (std::is_same_v<R, ArgmaxAbsOf<T>>) {
+    T buffers[2][leaf_size];
+    if (total.index >= 0) total = locate(fetch<R>(job, total.index, buffers), total.value);
+  }
+  *static_cast<ResultOf<R>*>(job.result) = R::finish(total);
+}
+
+template <class T>
+void select(Backend& backend, const ReductionJob<T>& job) {
+  const DefaultFloatMode mode;
+  with_reduction<T>(job.reduction, [&]<class R>(R) { run<R>(backend, job); });
+}
+
+}  // namespace
+
+void reduce(Backend& backend, const ReductionJob<float>& job) { select(backend, job); }
+void reduce(Backend& backend, const ReductionJob<double>& job) { select(backend, job); }
+
+}  // namespace yoke::detail::cpu::YOKE_ISA
+HWY_AFTER_NAMESPACE();

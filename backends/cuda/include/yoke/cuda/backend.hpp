@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "yoke/core/backend.hpp"
+
+struct CUstream_st;  // NOLINT(readability-identifier-naming): what a cudaStream_t points to.
+
+namespace yoke::detail::cuda {
+
+inline constexpr int most_devices = 256;
+
+/// A new queue on `device`, by default the caller's current one. Throws if it is not usable.
+std::shared_ptr<Backend> make_backend(std::optional<int> device);
+
+/// A queue on the caller's stream.
+std::shared_ptr<Backend> adopt(CUstream_st* stream);
+
+}  // namespace yoke::detail::cuda

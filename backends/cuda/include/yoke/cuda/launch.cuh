@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <type_traits>
+
+#include "yoke/core/config.hpp"
+#include "yoke/cuda/queue.hpp"
+
+namespace yoke::detail::cuda {
+
+inline constexpr int warp_size = 32;
+inline constexpr unsigned whole_warp = 0xffffffffU;
+inline constexpr Index most_grid_x = 0x7fffffff;
+
+/// A kernel needs leave to use more dynamic shared memory than this.
+inline constexpr std::size_t plain_shared_bytes = std::size_t{48} << 10;
+
+struct LaunchShape {
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes = 0;
+};
+
+/// A one-dimensional launch. A kernel that may need more than CUDA's most blocks loops over them.
+inline LaunchShape linear_shape(Index blocks, int threads) {
+  return {dim3(static_cast<unsigned>(smaller(blocks, most_grid_x))), dim3(static_cast<unsigned>(threads))};
+}
+
+/// Queues a kernel, and throws if that fails. It judges by the call's own status, so an error that
+/// the caller left behind is neither reported nor cleared.
+///
+/// Static, because a file's kernels are known only to the CUDA runtime that it was linked with.
+template <class... Parameters>
+static void launch(const Queue& queue, const char* operation, void (*kernel)(Parameters...),
+                   const LaunchShape& shape, const std::type_identity_t<Parameters>&... arguments) {
+  const DeviceScope scope(queue.ordinal());
+  const auto* entry = reinterpret_cast<const void*>(kernel);
+  cudaError_t status = cudaSuccess;
+  if (shape.shared_bytes > plain_shared_bytes) {
+    status = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  static_cast<int>(shape.shared_bytes));
+  }
+  if (status == cudaSuccess) {
+    void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+    status = cudaLaunchKernel(entry, shape.grid, shape.block, addresses, shape.shared_bytes,
+                              queue.stream());
+  }
+  if (status != cudaSuccess) {
+    cudaGetLastError();
+    throw_error(status, operation);
+  }
+}
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "yoke/core/backend.hpp"
+#include "yoke/core/function_ref.hpp"
+#include "yoke/cuda/backend.hpp"
+
+namespace yoke::detail::cuda {
+
+struct Device;
+
+/// Makes a GPU current, and gives the caller's back afterwards.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device) noexcept;
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+ private:
+  int restore_ = -1;
+};
+
+/// Throws the error for a failed CUDA call. `code` is a cudaError_t.
+[[noreturn]] void throw_error(int code, const char* operation);
+
+/// Device memory in which a reduction's blocks meet. One kernel uses it at a time, in stream order.
+struct ReductionScratch {
+  static constexpr std::size_t ticket_count = 256;
+  static constexpr std::size_t value_bytes = std::size_t{512} << 10;
+
+  unsigned* tickets;  ///< All 0 between kernels.
+  void* values;
+};
+
+/// Pinned memory through which a kernel hands the host a value. The kernel writes `value`, then
+/// sets `*flag` to `stamp`. Polling for that is several microseconds quicker than a fence.
+struct Mailbox {
+  static constexpr std::size_t capacity = 4096;
+
+  void* value;
+  unsigned* flag;
+  unsigned stamp;
+};
+
+/// A CUDA stream.
+class Queue final : public Backend {
+ public:
+  /// Makes a stream, unless one is given.
+  Queue(Device& device, std::optional<CUstream_st*> adopted);
+  ~Queue() override;
+
+  CUstream_st* stream() const { return stream_; }
+  int ordinal() const { return ordinal_; }
+  int multiprocessors() const;
+
+  /// Whether GEMM on doubles uses Hopper's tensor cores.
+  bool double_tensor_cores() const { return double_tensor_cores_; }
+
+  ReductionScratch reduction_scratch() const;
+
+  /// Calls `launch`, which queues a kernel that posts `bytes` to the mailbox, and waits for them.
+  void receive(const char* operation, void* value, std::size_t bytes,
+               FunctionRef<void(Mailbox)> launch);
+
+  std::shared_ptr<Backend> new_queue() const override;
+  void fence() override;
+  std::shared_ptr<Marker> mark() override;
+  void wait_for(Backend& other) override;
+  Pool& pool(MemorySpace space) override;
+  void zero(void* data, std::size_t bytes, MemorySpace space) override;
+  const char* obstacle(const void* data, Location location, Use use) const override;
+
+ private:
+  void release() noexcept;
+
+  Device& device_;
+  int ordinal_;
+  bool double_tensor_cores_;
+  bool owns_stream_ = false;
+  CUstream_st* stream_ = nullptr;
+  std::byte* scratch_ = nullptr;
+
+  std::mutex mailbox_mutex_;
+  std::byte* mailbox_ = nullptr;
+  unsigned stamp_ = 0;
+};
+
+inline Queue& queue_of(Backend& backend) { return static_cast<Queue&>(backend); }
+
+}  // namespace yoke::detail::cuda

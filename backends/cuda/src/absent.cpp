@@ -1,0 +1,22 @@
+// The whole backend, in a build without CUDA.
+
+#include "yoke/backends/machine.hpp"
+#include "yoke/core/message.hpp"
+#include "yoke/cuda/backend.hpp"
+
+namespace yoke {
+
+GpuList gpu_info() {
+  return {{}, "yoke was built without CUDA (install the toolkit and configure with -DYOKE_CUDA=ON)"};
+}
+
+namespace detail::cuda {
+
+std::shared_ptr<Backend> make_backend(std::optional<int>) {
+  fail("cuda: no GPU: ", gpu_info().why_none);
+}
+
+std::shared_ptr<Backend> adopt(CUstream_st*) { return make_backend(std::nullopt); }
+
+}  // namespace detail::cuda
+}  // namespace yoke

@@ -1,0 +1,154 @@
+#include "device.hpp"
+
+#include <array>
+#include <mutex>
+
+#include "kernels.hpp"
+#include "yoke/core/message.hpp"
+
+namespace yoke {
+namespace detail::cuda {
+namespace {
+
+/// Errors after which CUDA refuses all further work in the process.
+bool is_sticky(cudaError_t status) {
+  switch (status) {
+    case cudaErrorIllegalAddress:
+    case cudaErrorAssert:
+    case cudaErrorLaunchFailure:
+    case cudaErrorLaunchTimeout:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorECCUncorrectable: return true;
+    default: return false;
+  }
+}
+
+std::string version_text(int version) { return join(version / 1000, ".", version % 1000 / 10); }
+
+/// The number of GPUs, or 0 with the reason in `why_none`.
+int count_devices(std::string& why_none) {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (worked(status) && count > 0) return count;
+
+  int driver = 0;
+  worked(cudaDriverGetVersion(&driver));
+  if (driver == 0 || status == cudaErrorStubLibrary) {
+    why_none = "no NVIDIA driver is installed";
+  } else if (status == cudaErrorInsufficientDriver) {
+    why_none = join("the NVIDIA driver supports CUDA ", version_text(driver),
+                    ", but yoke was built with CUDA ", version_text(CUDART_VERSION));
+  } else if (status == cudaErrorNoDevice || status == cudaSuccess) {
+    why_none = "the NVIDIA driver shows no device (CUDA_VISIBLE_DEVICES can hide them)";
+  } else {
+    why_none = join("CUDA did not start: ", cudaGetErrorString(status));
+  }
+  return 0;
+}
+
+GpuInfo describe(int ordinal) {
+  cudaDeviceProp gpu{};
+  check(cudaGetDeviceProperties(&gpu, ordinal), "cuda");
+  int kilohertz = 0;
+  worked(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, ordinal));
+  constexpr double transfers_per_clock = 2;
+  return {.device = ordinal,
+          .name = gpu.name,
+          .major = gpu.major,
+          .minor = gpu.minor,
+          .multiprocessors = gpu.multiProcessorCount,
+          .memory_bytes = gpu.totalGlobalMem,
+          .l2_bytes = static_cast<std::size_t>(gpu.l2CacheSize),
+          .bytes_per_second = transfers_per_clock * 1e3 * kilohertz * gpu.memoryBusWidth / 8,
+          .warp_size = gpu.warpSize,
+          .threads_per_block = gpu.maxThreadsPerBlock,
+          .block_limits = std::to_array(gpu.maxThreadsDim),
+          .grid_limits = std::to_array(gpu.maxGridSize),
+          .shared_bytes_per_block = gpu.sharedMemPerBlockOptin,
+          .shared_bytes_per_multiprocessor = gpu.sharedMemPerMultiprocessor};
+}
+
+void check_runnable(const GpuInfo& gpu) {
+  const DeviceScope scope(gpu.device);
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, any_kernel());
+  if (worked(status)) return;
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
+    fail("cuda: ", gpu.name, " has compute capability ", gpu.major, ".", gpu.minor,
+         ", but yoke was built for " YOKE_CUDA_ARCHITECTURES
+         "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=",
+         gpu.major, gpu.minor);
+  }
+  fail("cuda: ", gpu.name, " is not usable: ", cudaGetErrorString(status));
+}
+
+Pool make_pool(const GpuInfo& gpu, MemorySpace space, std::size_t cache_limit) {
+  return {make_allocator(gpu, space), {space, static_cast<std::int16_t>(gpu.device)}, cache_limit};
+}
+
+}  // namespace
+
+// Other libraries allocate from the same memory and cannot ask a pool for it, hence the limits.
+Device::Device(const GpuInfo& description)
+    : info(description),
+      device_pool(make_pool(info, MemorySpace::device, info.memory_bytes / 4)),
+      pinned_pool(make_pool(info, MemorySpace::pinned, host_memory_bytes() / 32)),
+      unified_pool(make_pool(info, MemorySpace::unified, info.memory_bytes / 32)) {}
+
+Device& open_device(std::optional<int> ordinal) {
+  std::string why_none;
+  const int count = count_devices(why_none);
+  if (count == 0) fail("cuda: no GPU: ", why_none);
+  int chosen = ordinal.value_or(0);
+  if (!ordinal) check(cudaGetDevice(&chosen), "cuda");
+  if (chosen >= count) {
+    fail("cuda: no GPU ", chosen, ": this machine has ", count, ", numbered from 0");
+  }
+
+  static std::mutex mutex;
+  static std::array<Device*, most_devices> devices{};
+  const std::lock_guard lock(mutex);
+  Device*& device = devices.at(chosen);
+  if (device == nullptr) {
+    const GpuInfo gpu = describe(chosen);
+    check_runnable(gpu);
+    device = new Device(gpu);
+  }
+  return *device;
+}
+
+// A failure here shows in the call that follows.
+DeviceScope::DeviceScope(int device) noexcept {
+  int current = device;
+  if (worked(cudaGetDevice(&current)) && current != device && worked(cudaSetDevice(device))) {
+    restore_ = current;
+  }
+}
+
+DeviceScope::~DeviceScope() {
+  if (restore_ >= 0) worked(cudaSetDevice(restore_));
+}
+
+void throw_error(int code, const char* operation) {
+  const auto status = static_cast<cudaError_t>(code);
+  cudaGetLastError();
+  fail(operation, ": CUDA failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status), ")",
+       is_sticky(status) ? ". This or an earlier kernel broke the GPU for the rest of the process; "
+                           "the CPU still works. Run under compute-sanitizer to find the kernel"
+                         : "");
+}
+
+}  // namespace detail::cuda
+
+GpuList gpu_info() {
+  GpuList list;
+  const int count = detail::cuda::count_devices(list.why_none);
+  for (int ordinal = 0; ordinal < count; ++ordinal) list.gpus.push_back(detail::cuda::describe(ordinal));
+  return list;
+}
+
+}  // namespace yoke

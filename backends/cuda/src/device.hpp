@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <optional>
+
+#include "yoke/backends/machine.hpp"
+#include "yoke/core/pool.hpp"
+#include "yoke/cuda/queue.hpp"
+
+namespace yoke::detail::cuda {
+
+/// A usable GPU and its pools. It is never destroyed, so that a global Array can outlive `main`.
+struct Device {
+  explicit Device(const GpuInfo& description);
+
+  GpuInfo info;
+  Pool device_pool;
+  Pool pinned_pool;
+  Pool unified_pool;
+};
+
+/// The GPU with this ordinal, by default the caller's current one. Throws if it is not usable.
+Device& open_device(std::optional<int> ordinal);
+
+std::unique_ptr<Allocator> make_allocator(const GpuInfo& gpu, MemorySpace space);
+
+inline void check(cudaError_t status, const char* operation) {
+  if (status != cudaSuccess) throw_error(status, operation);
+}
+
+/// Whether a call worked. If not, its error is cleared, since the caller may share the runtime.
+inline bool worked(cudaError_t status) noexcept {
+  if (status != cudaSuccess) cudaGetLastError();
+  return status == cudaSuccess;
+}
+
+}  // namespace yoke::detail::cuda

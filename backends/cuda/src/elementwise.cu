@@ -1,0 +1,96 @@
+// One kernel serves every formula, since a scalar in device memory is known only when it runs.
+// A thread loads all its elements before it stores any: that keeps the loads in flight together,
+// and is safe when the output is an input.
+
+#include "kernels.hpp"
+#include "packet.cuh"
+#include "yoke/cuda/launch.cuh"
+
+namespace yoke::detail::cuda {
+namespace {
+
+constexpr int threads = 256;
+
+/// With a full multiprocessor, 32 bytes per input and thread keep 64 KiB or more in flight.
+constexpr int bytes_per_thread = 32;
+
+/// Applies `step` to `Count` packets per thread. `place(packet)` gives a packet's offsets.
+template <int Width, int Count, class T, class S, class Place>
+__device__ void apply(const ElementwiseJob<T>& job, S step, Index packets, const Place& place) {
+  const Index first = Index{blockIdx.x} * (threads * Count) + threadIdx.x;
+  Packet<T, Width> x[Count] = {};
+  Packet<T, Width> y[Count] = {};
+  T* z[Count] = {};
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    if (first + i * threads >= packets) break;
+    const Walk<3>::Offsets offsets = place(first + i * threads);
+    if (S::reads_x) x[i] = load_packet<Width>(job.x + offsets.of[0]);
+    if (S::reads_y) y[i] = load_packet<Width>(job.y + offsets.of[1]);
+    z[i] = job.z + offsets.of[2];
+  }
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    if (first + i * threads >= packets) break;
+    for (int j = 0; j < Width; ++j) x[i].of[j] = step(x[i].of[j], y[i].of[j]);
+    store_packet(x[i], z[i]);
+  }
+}
+
+/// Dense operands that reach a packet boundary together, after `head` elements.
+template <class T>
+__global__ void __launch_bounds__(threads) packed_kernel(const __grid_constant__ ElementwiseJob<T> job, Index head, Index packets) {
+  constexpr int width = packet_width<T>;
+  with_step(job, [&](auto step) {
+    apply<width, bytes_per_thread / packet_bytes>(job, step, packets, [&](Index packet) {
+      const Index i = head + packet * width;
+      return Walk<3>::Offsets{{i, i, i}};
+    });
+    if (blockIdx.x == 0) {
+      const Index i = threadIdx.x < head ? threadIdx.x : packets * width + threadIdx.x;
+      if (i < job.walk.size) job.z[i] = step.at(job.x + i, job.y + i);
+    }
+  });
+}
+
+template <class T>
+constexpr int strided_count = 16 / sizeof(T);
+
+template <class T, bool OneDimension>
+__global__ void __launch_bounds__(threads) strided_kernel(const __grid_constant__ ElementwiseJob<T> job) {
+  const Walk<3>& walk = job.walk;
+  with_step(job, [&](auto step) {
+    apply<1, strided_count<T>>(job, step, walk.size, [&](Index i) {
+      if constexpr (OneDimension) {
+        return Walk<3>::Offsets{{i * walk.strides[0][0], i * walk.strides[1][0], i * walk.strides[2][0]}};
+      } else {
+        return walk.offsets(i);
+      }
+    });
+  });
+}
+
+}  // namespace
+
+// An output's elements are distinct and in memory, so the blocks always fit one grid.
+template <class T>
+void elementwise(Backend& backend, const ElementwiseJob<T>& job) {
+  const Queue& queue = queue_of(backend);
+  const char* name = "vector operation";
+  const Index size = job.walk.size;
+  const int skew = misalignment(job.z);
+  if (job.walk.contiguous() && misalignment(job.x) == skew && misalignment(job.y) == skew) {
+    const Index head = smaller(Index{(packet_bytes - skew) % packet_bytes} / Index{sizeof(T)}, size);
+    const Index blocks = pieces(size * Index{sizeof(T)}, Index{threads} * bytes_per_thread);
+    launch(queue, name, packed_kernel<T>, linear_shape(blocks, threads), job, head,
+           (size - head) / packet_width<T>);
+  } else {
+    launch(queue, name, job.walk.rank == 1 ? strided_kernel<T, true> : strided_kernel<T, false>,
+           linear_shape(pieces(size, threads * strided_count<T>), threads), job);
+  }
+}
+
+template void elementwise(Backend&, const ElementwiseJob<float>&);
+template void elementwise(Backend&, const ElementwiseJob<double>&);
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,24 @@
+#include "gemm_fma.cuh"
+
+namespace yoke::detail::cuda {
+namespace {
+
+using Large = FmaShape<128, 128, 8, 8, 8, 2>;
+using Small = FmaShape<64, 64, 16, 4, 4, 2>;
+
+}  // namespace
+
+template <class T>
+void gemm_with_fma(const Queue& queue, const ChainedProduct<T>& product) {
+  with_access(product.job, [&]<class How>(How) {
+    if constexpr (std::is_same_v<T, float>) {
+      if (fills<Large>(queue, product)) return launch_fma_gemm<Large, How>(queue, product);
+    }
+    launch_fma_gemm<Small, How>(queue, product);
+  });
+}
+
+template void gemm_with_fma(const Queue&, const ChainedProduct<float>&);
+template void gemm_with_fma(const Queue&, const ChainedProduct<double>&);
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,41 @@
+// Built for compute capability 9.0 alone, whatever the library's other architectures are.
+
+#include "gemm_tensor.cuh"
+#include "probe.cuh"
+
+namespace yoke::detail::cuda {
+namespace {
+
+using Large = TensorShape<128, 128, 16, 64, 32, 4, 4, 1>;
+using Small = TensorShape<64, 64, 16, 32, 32, 3, 4, 3>;
+
+constexpr int probe_chains = 8;
+constexpr int probe_steps = 1024;
+
+__global__ void __launch_bounds__(probe_threads) probe_kernel(double seed, double* never) {
+  const double a[4] = {seed, -seed, seed / 2, -seed / 2};
+  const double b[2] = {seed, seed / 3};
+  double sums[probe_chains][4] = {};
+  for (int chain = 0; chain < probe_chains; ++chain) sums[chain][0] = chain;
+  for (int step = 0; step < probe_steps; ++step) {
+#pragma unroll
+    for (auto& chain : sums) multiply_add(chain, a, b);
+  }
+  for (const auto& chain : sums) keep(chain[0] + chain[1] + chain[2] + chain[3], never);
+}
+
+}  // namespace
+
+void gemm_with_tensor_cores(const Queue& queue, const ChainedProduct<double>& product) {
+  with_access(product.job, [&]<class How>(How) {
+    if (fills<Large>(queue, product)) return launch_tensor_gemm<Large, How>(queue, product);
+    launch_tensor_gemm<Small, How>(queue, product);
+  });
+}
+
+double tensor_core_probe(const Queue& queue) {
+  constexpr double operations = 2.0 * 16 * 8 * 8 / warp_size;
+  return run_probe(queue, probe_kernel) * operations * probe_chains * probe_steps;
+}
+
+}  // namespace yoke::detail::cuda

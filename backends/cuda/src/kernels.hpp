@@ -1,0 +1,47 @@
+#pragma once
+
+#include "yoke/backends/kernel_table.hpp"
+#include "yoke/cuda/queue.hpp"
+
+namespace yoke::detail::cuda {
+
+template <class T>
+void elementwise(Backend& backend, const ElementwiseJob<T>& job);
+template <class T>
+void reduce(Backend& backend, const ReductionJob<T>& job);
+template <class T>
+void gemv(Backend& backend, const ProductJob<T>& job);
+template <class T>
+void gemm(Backend& backend, const ProductJob<T>& job);
+void copy(Backend& backend, const CopyJob& job);
+
+template <class T>
+double arithmetic_probe(Backend& backend);
+void memory_probe(Backend& backend, double* data, Index count, bool write);
+
+/// A kernel built for the library's architectures, to ask whether a GPU can run them.
+const void* any_kernel();
+
+/// Copies words [begin, end) of a walk with a kernel, which must reach both sides.
+void copy_with_kernel(const Queue& queue, const CopyJob& job, Index begin, Index end);
+
+/// Combines `count` raw sums per element of C pairwise, then applies alpha and beta. `partial` holds
+/// `count` dense row-major copies of C, and is overwritten.
+template <class T>
+void combine_partial_sums(const Queue& queue, const ProductJob<T>& job, T* partial, Index count);
+
+/// A GEMM as its kernels see it: block y takes chain y.
+template <class T>
+struct ChainedProduct {
+  ProductJob<T> job;
+  Index chain_length;
+  Index chains;
+  T* partial;  ///< Where the raw sums go, if there are several chains.
+};
+
+template <class T>
+void gemm_with_fma(const Queue& queue, const ChainedProduct<T>& product);
+void gemm_with_tensor_cores(const Queue& queue, const ChainedProduct<double>& product);
+double tensor_core_probe(const Queue& queue);
+
+}  // namespace yoke::detail::cuda

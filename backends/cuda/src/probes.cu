@@ -1,0 +1,58 @@
+// Kernels that do nothing but load or multiply, to measure a GPU's ceilings.
+
+#include "kernels.hpp"
+#include "packet.cuh"
+#include "probe.cuh"
+
+namespace yoke::detail::cuda {
+namespace {
+
+constexpr int chains = 8;
+constexpr int steps = 16384;
+constexpr int packets_per_thread = 4;
+
+template <class T>
+__global__ void __launch_bounds__(probe_threads) arithmetic_kernel(T seed, T* never) {
+  T sums[chains];
+  for (int chain = 0; chain < chains; ++chain) sums[chain] = static_cast<T>(threadIdx.x + chain);
+#pragma unroll 32
+  for (int step = 0; step < steps; ++step) {
+#pragma unroll
+    for (T& sum : sums) sum = yoke::fma(sum, seed, T{1});
+  }
+  for (const T sum : sums) keep(sum, never);
+}
+
+__global__ void __launch_bounds__(probe_threads) memory_kernel(double* data, bool write, double* never) {
+  double* mine = data + 2 * (Index{blockIdx.x} * packets_per_thread * probe_threads + threadIdx.x);
+  Packet<double> packets[packets_per_thread];
+  for (Index i = 0; i < packets_per_thread; ++i) packets[i] = load_packet<2>(mine + 2 * i * probe_threads);
+  double total = 0;
+  for (Index i = 0; i < packets_per_thread; ++i) {
+    const auto [first, second] = packets[i].of;
+    if (write) store_packet(Packet<double>{{-first, -second}}, mine + 2 * i * probe_threads);
+    total += first + second;
+  }
+  keep(total, never);
+}
+
+}  // namespace
+
+template <class T>
+double arithmetic_probe(Backend& backend) {
+  const Queue& queue = queue_of(backend);
+  if (std::is_same_v<T, double> && queue.double_tensor_cores()) return tensor_core_probe(queue);
+  return run_probe(queue, arithmetic_kernel<T>) * 2 * chains * steps;
+}
+
+template double arithmetic_probe<float>(Backend&);
+template double arithmetic_probe<double>(Backend&);
+
+void memory_probe(Backend& backend, double* data, Index count, bool write) {
+  launch(queue_of(backend), "probe", memory_kernel,
+         linear_shape(count / (Index{2} * packets_per_thread * probe_threads), probe_threads), data, write, nullptr);
+}
+
+const void* any_kernel() { return reinterpret_cast<const void*>(memory_kernel); }
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,48 @@
+#pragma once
+
+// The kernels that a backend compiles. Front functions have checked every argument, and pass no
+// empty job except to `reduce`.
+
+#include <type_traits>
+
+#include "yoke/backends/copy_job.hpp"
+#include "yoke/backends/elementwise.hpp"
+#include "yoke/backends/products.hpp"
+#include "yoke/backends/reductions.hpp"
+#include "yoke/core/backend.hpp"
+
+namespace yoke::detail {
+
+template <class T>
+struct RealKernels {
+  void (*elementwise)(Backend&, const ElementwiseJob<T>&);
+  void (*reduce)(Backend&, const ReductionJob<T>&);
+  void (*gemv)(Backend&, const ProductJob<T>&);
+  void (*gemm)(Backend&, const ProductJob<T>&);
+
+  /// Queues a few milliseconds of the fastest arithmetic that `gemm` may use, on registers alone,
+  /// and returns the number of operations. Null on `serial`.
+  double (*arithmetic_probe)(Backend&);
+};
+
+struct KernelTable {
+  void (*copy)(Backend&, const CopyJob&);
+
+  /// Queues one pass that reads `count` doubles, a multiple of 2^16, and if `write` is set also
+  /// writes them back negated. Null on `serial`.
+  void (*memory_probe)(Backend&, double* data, Index count, bool write);
+
+  RealKernels<float> floats;
+  RealKernels<double> doubles;
+
+  template <Real T>
+  const RealKernels<T>& of() const {
+    if constexpr (std::is_same_v<T, float>) {
+      return floats;
+    } else {
+      return doubles;
+    }
+  }
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+namespace yoke::detail {
+
+enum class Reduction : std::uint8_t {
+  sum,
+  dot,
+  norm1,
+  norm2,
+  norm_max,
+  minimum,
+  maximum,
+  argmax_abs,
+};
+
+}  // namespace yoke::detail

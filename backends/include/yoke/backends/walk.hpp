@@ -1,0 +1,70 @@
+#pragma once
+
+#include "yoke/core/config.hpp"
+
+namespace yoke::detail {
+
+/// The elements of `Operands` views of one shape, numbered from 0 with the last dimension fastest.
+/// Front functions merge dimensions where they can, so dense data arrives with rank 1.
+template <int Operands>
+struct Walk {
+  /// A copy adds a dimension for the words of an element.
+  static constexpr int most_dimensions = max_rank + 1;
+
+  struct Offsets {
+    Index of[Operands];
+  };
+
+  int rank;  ///< At least 1.
+  Index size;
+  Index extents[most_dimensions];
+  Index strides[Operands][most_dimensions];
+
+  /// One dimension, along which every operand has stride 1.
+  static Walk line(Index size) {
+    Walk walk{};
+    walk.rank = 1;
+    walk.size = walk.extents[0] = size;
+    for (auto& strides : walk.strides) strides[0] = 1;
+    return walk;
+  }
+
+  YOKE_FUNCTION Index inner_stride(int operand) const { return strides[operand][rank - 1]; }
+
+  YOKE_FUNCTION bool unit_inner_strides() const {
+    for (int operand = 0; operand < Operands; ++operand) {
+      if (inner_stride(operand) != 1) return false;
+    }
+    return true;
+  }
+
+  YOKE_FUNCTION bool contiguous() const { return rank == 1 && unit_inner_strides(); }
+
+  /// Where element number `position` is in each operand.
+  YOKE_FUNCTION Offsets offsets(Index position) const {
+    Offsets result{};
+    for (int d = rank - 1; d >= 0; --d) {
+      const Index outer = d > 0 ? position / extents[d] : 0;
+      const Index subscript = position - outer * extents[d];
+      for (int operand = 0; operand < Operands; ++operand) {
+        result.of[operand] += subscript * strides[operand][d];
+      }
+      position = outer;
+    }
+    return result;
+  }
+
+  /// Calls `visit(offsets, count)` for each run along the last dimension within [begin, end).
+  template <class Visit>
+  void for_each_run(Index begin, Index end, const Visit& visit) const {
+    if (begin >= end) return;
+    const Index length = extents[rank - 1];
+    for (Index skipped = rank > 1 ? begin % length : begin; begin < end; skipped = 0) {
+      const Index count = smaller(length - skipped, end - begin);
+      visit(offsets(begin), count);
+      begin += count;
+    }
+  }
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,2 @@
+yoke_add_headers(yoke_serial_headers yoke_backends_headers)
+yoke_add_objects(yoke_serial SOURCES src/backend.cpp USES yoke_serial_headers)

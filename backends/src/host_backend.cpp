@@ -1,0 +1,38 @@
+#include "yoke/backends/host_backend.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "yoke/backends/kernel_table.hpp"
+#include "yoke/core/pool.hpp"
+
+namespace yoke::detail {
+
+HostBackend::HostBackend(BackendKind kind, std::string name, const KernelTable& kernels,
+                         int threads)
+    : Backend(kind, std::move(name), kernels), threads_(threads) {}
+
+std::shared_ptr<Backend> HostBackend::new_queue() const {
+  return std::make_shared<HostBackend>(kind(), name(), kernels(), threads_);
+}
+
+Pool& HostBackend::pool(MemorySpace) { return host_pool(); }
+
+void HostBackend::zero(void* data, std::size_t bytes, MemorySpace) {
+  // The fill kernel shares the block out as later loops will, so each page is first touched by the
+  // thread that uses it, and lands on that thread's NUMA node.
+  auto* floats = static_cast<float*>(data);
+  const std::size_t count = bytes / sizeof(float);
+  if (count > 0) {
+    kernels().floats.elementwise(*this, {Formula::fill, {}, {}, floats, floats, floats,
+                                         Walk<3>::line(static_cast<Index>(count))});
+  }
+  std::memset(floats + count, 0, bytes % sizeof(float));
+}
+
+const char* HostBackend::obstacle(const void*, Location location, Use) const {
+  if (location.space != MemorySpace::device) return nullptr;
+  return "which the CPU cannot reach; use the cuda space to copy it to host memory";
+}
+
+}  // namespace yoke::detail

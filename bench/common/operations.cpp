@@ -1,0 +1,152 @@
+#include "operations.hpp"
+
+namespace yoke::bench {
+namespace {
+
+/// Work that moves `elements` and does `flops`, each for every one of `count` items.
+template <class T, class Run>
+Work work(const Stage& stage, Index count, double elements, double flops, Run run) {
+  const auto items = static_cast<double>(count);
+  return {[run, exec = stage.exec()] { run(exec); }, items * elements * sizeof(T), items * flops};
+}
+
+using Exec = const ExecutionSpace&;
+
+template <class T>
+Work bind_fill(Stage& stage, const Shape& shape) {
+  const auto x = stage.output<T>({shape[0]});
+  return work<T>(stage, x.size(), 1, 0, [=](Exec exec) { fill(exec, alpha, x); });
+}
+
+template <class T>
+Work bind_copy(Stage& stage, const Shape& shape) {
+  const auto x = stage.input<T>({shape[0]});
+  const auto y = stage.output<T>({shape[0]});
+  return work<T>(stage, x.size(), 2, 0, [=](Exec exec) { copy(exec, x, y); });
+}
+
+template <class T>
+Work bind_scale(Stage& stage, const Shape& shape) {
+  constexpr double factor = -1.0000001;  // Millions of repeats neither overflow nor underflow.
+  const auto x = stage.updated<T>({shape[0]});
+  return work<T>(stage, x.size(), 2, 1, [=](Exec exec) { scale(exec, factor, x); });
+}
+
+template <class T>
+Work bind_axpy(Stage& stage, const Shape& shape) {
+  const auto x = stage.input<T>({shape[0]});
+  const auto y = stage.updated<T>({shape[0]});
+  return work<T>(stage, x.size(), 3, 2, [=](Exec exec) { axpy(exec, alpha, x, y); });
+}
+
+template <class T>
+Work bind_axpby(Stage& stage, const Shape& shape) {
+  const auto x = stage.input<T>({shape[0]});
+  const auto y = stage.updated<T>({shape[0]});
+  return work<T>(stage, x.size(), 3, 3, [=](Exec exec) { axpby(exec, alpha, x, 1 - alpha, y); });
+}
+
+/// z from x and y.
+template <class T, int Flops, auto Call>
+Work bind_binary(Stage& stage, const Shape& shape) {
+  const auto x = stage.input<T>({shape[0]});
+  const auto y = stage.input<T>({shape[0]});
+  const auto z = stage.output<T>({shape[0]});
+  return work<T>(stage, x.size(), 3, Flops, [=](Exec exec) { Call(exec, x, y, z); });
+}
+
+template <class T>
+Work bind_dot(Stage& stage, const Shape& shape) {
+  const auto x = stage.input<T>({shape[0]});
+  const auto y = stage.input<T>({shape[0]});
+  const auto result = stage.output<T, 0>({});
+  return work<T>(stage, x.size(), 2, 2, [=](Exec exec) { dot(exec, x, y, result); });
+}
+
+template <class T, int Flops, auto Call>
+Work bind_reduction(Stage& stage, const Shape& shape) {
+  const auto x = stage.input<T>({shape[0]});
+  const auto result = stage.output<decltype(Call(stage.exec(), x)), 0>({});
+  return work<T>(stage, x.size(), 1, Flops, [=](Exec exec) { Call(exec, x, result); });
+}
+
+template <class T, bool Transposed>
+Work bind_gemv(Stage& stage, const Shape& shape) {
+  const Index m = shape[0];
+  const Index n = shape[1];
+  const auto stored = stage.input<T, 2>({Transposed ? n : m, Transposed ? m : n});
+  const View<const T, 2, Layout::strided> as_stored = stored;
+  const auto a = Transposed ? transposed(as_stored) : as_stored;
+  const auto x = stage.input<T>({n});
+  const auto y = stage.output<T>({m});
+  return work<T>(stage, 1, static_cast<double>(a.size() + m + n), 2 * static_cast<double>(a.size()),
+                 [=](Exec exec) { gemv(exec, alpha, a, x, 0, y); });
+}
+
+template <class T, auto Call>
+Work bind_product(Stage& stage, const Shape& shape) {
+  const auto a = stage.input<T, 2>({shape[0], shape[2]});
+  const auto b = stage.input<T, 2>({shape[2], shape[1]});
+  const auto c = stage.output<T, 2>({shape[0], shape[1]});
+  return work<T>(stage, 1, static_cast<double>(a.size() + b.size() + c.size()),
+                 2 * static_cast<double>(c.size()) * static_cast<double>(shape[2]),
+                 [=](Exec exec) { Call(exec, a, b, c); });
+}
+
+template <int Flops, auto Call>
+Operation binary(std::string_view name, bool by_default = false) {
+  return {name, &vector_family, by_default, bind_binary<float, Flops, Call>, bind_binary<double, Flops, Call>};
+}
+
+template <int Flops, auto Call>
+Operation reduction(std::string_view name, bool by_default = false) {
+  return {name, &vector_family, by_default, bind_reduction<float, Flops, Call>, bind_reduction<double, Flops, Call>};
+}
+
+template <auto Call>
+Operation product(std::string_view name, bool by_default = false) {
+  return {name, &gemm_family, by_default, bind_product<float, Call>, bind_product<double, Call>};
+}
+
+constexpr auto call_add = [](Exec exec, auto... operands) { add(exec, operands...); };
+constexpr auto call_multiply = [](Exec exec, auto... operands) { multiply(exec, operands...); };
+constexpr auto call_triad = [](Exec exec, auto... operands) { triad(exec, alpha, operands...); };
+constexpr auto call_sum = [](Exec exec, auto... operands) { return sum(exec, operands...); };
+constexpr auto call_norm1 = [](Exec exec, auto... operands) { return norm1(exec, operands...); };
+constexpr auto call_norm2 = [](Exec exec, auto... operands) { return norm2(exec, operands...); };
+constexpr auto call_norm_max = [](Exec exec, auto... operands) { return norm_max(exec, operands...); };
+constexpr auto call_minimum = [](Exec exec, auto... operands) { return minimum(exec, operands...); };
+constexpr auto call_maximum = [](Exec exec, auto... operands) { return maximum(exec, operands...); };
+constexpr auto call_argmax_abs = [](Exec exec, auto... operands) { return argmax_abs(exec, operands...); };
+constexpr auto call_gemm = [](Exec exec, auto a, auto b, auto c) { gemm(exec, alpha, a, b, 0, c); };
+constexpr auto call_matmul = [](Exec exec, auto... operands) { matmul(exec, operands...); };
+
+}  // namespace
+
+const std::vector<Operation>& built_in_operations() {
+  static const std::vector<Operation> operations{
+      {"fill", &vector_family, false, bind_fill<float>, bind_fill<double>},
+      {"copy", &vector_family, false, bind_copy<float>, bind_copy<double>},
+      {"scale", &vector_family, false, bind_scale<float>, bind_scale<double>},
+      binary<1, call_add>("add", true),
+      binary<1, call_multiply>("multiply"),
+      {"axpy", &vector_family, true, bind_axpy<float>, bind_axpy<double>},
+      {"axpby", &vector_family, false, bind_axpby<float>, bind_axpby<double>},
+      binary<2, call_triad>("triad"),
+      reduction<1, call_sum>("sum"),
+      {"dot", &vector_family, true, bind_dot<float>, bind_dot<double>},
+      reduction<1, call_norm1>("norm1"),
+      reduction<2, call_norm2>("norm2", true),
+      reduction<1, call_norm_max>("norm_max"),
+      reduction<1, call_minimum>("minimum"),
+      reduction<1, call_maximum>("maximum"),
+      reduction<1, call_argmax_abs>("argmax_abs"),
+      {"gemv", &gemv_family, true, bind_gemv<float, false>, bind_gemv<double, false>},
+      {"gemv_transposed", &gemv_family, false, bind_gemv<float, true>, bind_gemv<double, true>},
+      product<call_gemm>("gemm", true),
+      product<call_matmul>("matmul"),
+  };
+  return operations;
+}
+
+}  // namespace yoke::bench

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "operations.hpp"
+#include "timing.hpp"
+
+namespace yoke::bench {
+
+/// One library's time for one case on one backend.
+struct Result {
+  Case what;
+  std::string backend;
+  std::string library;
+  int threads;
+  MemorySpace memory;
+  Timing timing;
+  double bytes;
+  double flops;
+  std::optional<bool> same_bits;
+  std::optional<double> seconds_with_transfers;
+
+  /// "3012 GB/s" or "51200 GFLOP/s", whichever the operation is judged by.
+  std::string rate_text() const;
+};
+
+/// Throws now, before anything is measured, if a results file could not be written there.
+void check_writable(const std::filesystem::path& file);
+
+/// Writes format 1. An existing file is replaced only by a complete one.
+void write_results(const std::filesystem::path& file, const std::vector<ExecutionSpace>& spaces,
+                   const std::vector<Result>& results);
+
+/// The GPU that the first `cuda` space uses, or else the machine's first.
+std::optional<GpuInfo> gpu_of(const std::vector<ExecutionSpace>& spaces);
+
+}  // namespace yoke::bench

@@ -1,0 +1,88 @@
+// From the words of a command line to the cases to run.
+
+#include <algorithm>
+#include <cmath>
+
+#include "operations.hpp"
+#include "yoke/core/message.hpp"
+
+namespace yoke::bench {
+namespace {
+
+using detail::fail;
+
+const Operation* find(const std::vector<Operation>& catalogue, std::string_view name) {
+  const auto found = std::find_if(catalogue.begin(), catalogue.end(), [&](const Operation& operation) { return operation.name == name; });
+  return found == catalogue.end() ? nullptr : &*found;
+}
+
+std::vector<Case> named_cases(const std::vector<Operation>& catalogue, const Selection& selection) {
+  std::vector<Case> cases;
+  const auto add = [&](const Operation& operation, std::optional<Type> only) {
+    for (const Type type : {Type::f32, Type::f64}) {
+      if (only.value_or(type) == type) cases.push_back({&operation, type, {}});
+    }
+  };
+  for (const Operation& operation : catalogue) {
+    if (selection.operations.empty() && operation.by_default) add(operation, selection.type);
+  }
+  for (const std::string& name : selection.operations) {
+    const bool blas_prefix = name.starts_with('s') || name.starts_with('d');
+    if (name == "all") {
+      for (const Operation& operation : catalogue) add(operation, selection.type);
+    } else if (const Operation* operation = find(catalogue, name)) {
+      add(*operation, selection.type);
+    } else if (const Operation* typed = blas_prefix ? find(catalogue, name.substr(1)) : nullptr) {
+      const Type type = name[0] == 's' ? Type::f32 : Type::f64;
+      if (selection.type.value_or(type) != type) {
+        fail(name, " is ", to_string(type), ", but --type is ", to_string(*selection.type), "; name ", typed->name, " instead");
+      }
+      add(*typed, type);
+    } else {
+      fail("unknown operation \"", name, "\"; use ", operation_names(catalogue), " or all");
+    }
+  }
+  return cases;
+}
+
+/// One number is every side. But beside vectors, a number far above any default side can only mean
+/// a count of elements.
+Shape shape_for(const Operation& operation, const Shape& size, bool beside_vectors) {
+  const Family& family = *operation.family;
+  if (size.size() == family.sides) return size;
+  if (size.size() != 1) {
+    fail("--size: ", operation.name, " takes one number",
+         family.sides > 1 ? detail::join(" or ", family.sides) : "", ", but ", shape_text(size), " has ", size.size());
+  }
+  Index side = size[0];
+  if (beside_vectors && side > family.defaults.with_gpu) {
+    side = std::llround(std::pow(static_cast<double>(side), 1.0 / family.array_rank));
+  }
+  return Shape(family.sides, side);  // NOLINT(modernize-return-braced-init-list): that is a list.
+}
+
+}  // namespace
+
+std::string Case::name() const {
+  return detail::join(operation->name, " ", to_string(type), " ", shape_text(shape));
+}
+
+std::string operation_names(const std::vector<Operation>& catalogue) {
+  std::string names;
+  for (const Operation& operation : catalogue) names.append(names.empty() ? "" : ", ").append(operation.name);
+  return names;
+}
+
+std::vector<Case> select_cases(const std::vector<Operation>& catalogue, const Selection& selection,
+                               Index DefaultSides::*default_side) {
+  std::vector<Case> cases = named_cases(catalogue, selection);
+  const bool has_vectors = std::any_of(cases.begin(), cases.end(), [](const Case& one) { return one.operation->family->sides == 1; });
+  for (Case& one : cases) {
+    const Family& family = *one.operation->family;
+    one.shape = selection.size ? shape_for(*one.operation, parse_shape(*selection.size), has_vectors)
+                               : Shape(family.sides, family.defaults.*default_side);
+  }
+  return cases;
+}
+
+}  // namespace yoke::bench

@@ -1,0 +1,54 @@
+#include "contest.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "common/reference.hpp"
+
+namespace yoke::bench {
+namespace {
+
+constexpr int rounds = 7;
+constexpr double seconds_per_turn = 0.04;
+
+/// Longer than OpenBLAS's and MKL's idle threads spin.
+constexpr std::chrono::milliseconds spin_time{220};
+
+}  // namespace
+
+bool Entry::agrees() const { return difference <= (result.what.type == Type::f32 ? 1e-3 : 1e-11); }
+
+std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec, const std::vector<Peer>& peers) {
+  Stage stage(exec, MemorySpace::device);
+  const Work work = what.bind(stage);
+  const Outputs expected = stage.run_once(work.run);
+
+  std::vector<Entry> entries;
+  std::vector<Sampler> samplers;
+  const auto enter = [&](const std::string& library, const std::function<void()>& run, double difference) {
+    entries.push_back({{what, to_string(exec.kind()), library, exec.threads(), exec.memory_space(), {}, work.bytes, work.flops, {}, {}}, difference});
+    samplers.emplace_back(exec, run);
+  };
+  enter("yoke", work.run, 0);
+  entries[0].result.same_bits = expected == reference_for(what, work.flops).outputs;
+  bool spins = false;
+  for (const Peer& peer : peers) {
+    if (const auto run = peer.bind(what, stage)) {
+      enter(peer.name, run, relative_difference(stage.run_once(run), expected));
+      spins = spins || peer.spins;
+    }
+  }
+
+  for (int round = 0; round < rounds; ++round) {
+    for (Sampler& sampler : samplers) {
+      if (spins) std::this_thread::sleep_for(spin_time);
+      sampler.warm_up();
+      sampler.sample(1, seconds_per_turn);
+    }
+  }
+  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].result.timing = samplers[i].timing();
+  return entries;
+}
+
+}  // namespace yoke::bench

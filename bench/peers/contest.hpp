@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "common/results.hpp"
+#include "peer.hpp"
+
+namespace yoke::bench {
+
+struct Entry {
+  Result result;
+  double difference;  ///< From yoke's outputs, relative to their norm.
+
+  /// Whether the difference is no more than another order of summation explains.
+  bool agrees() const;
+};
+
+/// Checks and times yoke, which comes first, and each peer that has the operation, in turns.
+std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec, const std::vector<Peer>& peers);
+
+}  // namespace yoke::bench

@@ -1,0 +1,7 @@
+#include "peer.hpp"
+
+namespace yoke::bench {
+
+std::vector<Peer> gpu_peers(const ExecutionSpace&) { return {}; }
+
+}  // namespace yoke::bench

@@ -1,0 +1,51 @@
+# Flags for yoke's own targets. None of them reaches a consumer.
+function(yoke_set_flags target)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+                                             CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
+
+  # These come after the user's flags, so that the same bits survive a parent's -ffast-math.
+  set(exact -fno-fast-math -ffp-contract=off -fno-math-errno)
+  set(warnings -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion)
+  set(nvcc --fmad=false --ftz=false --prec-div=true --prec-sqrt=true)
+  if(YOKE_WARNINGS_AS_ERRORS)
+    list(APPEND warnings -Werror)
+    list(APPEND nvcc --Werror=all-warnings)
+  endif()
+  string(JOIN "," host_flags ${exact} ${warnings})
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact};${warnings};-Wpedantic>"
+                                           "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc};-Xcompiler=${host_flags}>")
+
+  if(YOKE_SANITIZE)
+    set(sanitize -fsanitize=${YOKE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${sanitize}>")
+    target_link_options(${target} PRIVATE -fsanitize=${YOKE_SANITIZE})
+  endif()
+endfunction()
+
+# Publishes this folder's include/ as the interface target `name`, on top of the targets that follow.
+function(yoke_add_headers name)
+  add_library(${name} INTERFACE)
+  target_include_directories(${name} INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
+  target_link_libraries(${name} INTERFACE ${ARGN})
+  target_include_directories(yoke INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  install(DIRECTORY include/ TYPE INCLUDE)
+endfunction()
+
+# Compiles SOURCES into the library. They see only the targets in USES.
+function(yoke_add_objects name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(${name} OBJECT ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+  yoke_set_flags(${name})
+  target_sources(yoke PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+# A program that links the library, and lands in the build's bin/.
+function(yoke_add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE yoke::yoke)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin BUILD_RPATH_USE_ORIGIN ON)
+  yoke_set_flags(${name})
+endfunction()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+/// Marks a function that kernels may call on the CPU and on the GPU.
+#ifdef __CUDACC__
+#define YOKE_FUNCTION __host__ __device__
+#else
+#define YOKE_FUNCTION
+#endif
+
+namespace yoke {
+
+/// The type of every size, stride and subscript.
+using Index = std::int64_t;
+
+/// The highest rank of an Array or a View.
+inline constexpr int max_rank = 6;
+
+/// The element types of the built-in arithmetic.
+template <class T>
+concept Real = std::same_as<T, float> || std::same_as<T, double>;
+
+/// a·b + c with one rounding, and so the same bits on every backend.
+YOKE_FUNCTION inline float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+YOKE_FUNCTION inline double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+
+namespace detail {
+
+template <class T>
+YOKE_FUNCTION constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+YOKE_FUNCTION constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+/// How many pieces of `piece` items cover `count` items.
+YOKE_FUNCTION constexpr Index pieces(Index count, Index piece) {
+  return count / piece + (count % piece != 0 ? 1 : 0);
+}
+
+YOKE_FUNCTION constexpr Index round_up(Index count, Index multiple) {
+  return pieces(count, multiple) * multiple;
+}
+
+/// The least power of two that is not below `count`.
+YOKE_FUNCTION constexpr Index power_of_two_above(Index count) {
+  Index power = 1;
+  while (power < count) power *= 2;
+  return power;
+}
+
+}  // namespace detail
+}  // namespace yoke

@@ -1,0 +1,1 @@
+yoke_add_program(saxpy saxpy/saxpy.cpp)

@@ -1,0 +1,88 @@
+find_package(doctest REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+add_library(yoke_test_main STATIC support/main.cpp)
+target_include_directories(yoke_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(yoke_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(yoke_test_main PUBLIC yoke::yoke doctest::doctest Threads::Threads)
+yoke_set_flags(yoke_test_main)
+
+function(add_test_program name)
+  yoke_add_program(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE yoke_test_main)
+  target_compile_options(${name} PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:-O1>)  # Halves the build.
+endfunction()
+
+yoke_add_program(test-launcher support/launcher.cpp)
+
+# Runs COMMAND with YOKE_BACKEND and ENVIRONMENT set. It is skipped where the hardware is missing.
+# With OUTPUT, a regular expression, it must also print a match and end with CODE.
+function(add_backend_test name backend)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CODE;OUTPUT;LABEL" "COMMAND;ENVIRONMENT")
+  list(POP_FRONT arg_COMMAND program)
+  if(DEFINED arg_OUTPUT)
+    set(expect ${CMAKE_COMMAND} -DCODE=${arg_CODE} "-DOUTPUT=${arg_OUTPUT}" -P ${CMAKE_CURRENT_SOURCE_DIR}/process/expect.cmake --)
+  endif()
+  add_test(NAME ${name} COMMAND test-launcher ${expect} $<TARGET_FILE:${program}> ${arg_COMMAND})
+  if(backend STREQUAL "cuda")
+    list(APPEND arg_LABEL gpu)
+  else()
+    list(APPEND arg_ENVIRONMENT CUDA_VISIBLE_DEVICES=)
+  endif()
+  # Tests run more threads than a small machine has cores, where spinning would starve them.
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 LABELS "${arg_LABEL}"
+                       ENVIRONMENT "YOKE_BACKEND=${backend};OMP_WAIT_POLICY=passive;${arg_ENVIRONMENT}")
+endfunction()
+
+# One body of tests, on every backend, thread count and instruction set.
+add_test_program(backend-tests
+  backend/array_test.cpp backend/bad_input_test.cpp backend/copy_test.cpp
+  backend/float_mode_test.cpp backend/large_test.cpp backend/matrix_test.cpp
+  backend/reduction_test.cpp backend/stored_bits_test.cpp backend/vector_test.cpp)
+set(suite backend-tests --test-suite-exclude=large)
+foreach(backend serial cpu:1 cpu:2 cpu:3 cpu:7 cuda)
+  add_backend_test(backend/${backend} ${backend} COMMAND ${suite})
+endforeach()
+add_backend_test(backend/cpu:3/avx2 cpu:3 COMMAND ${suite} ENVIRONMENT YOKE_ISA=avx2)
+add_backend_test(backend/cpu:2/portable cpu:2 COMMAND ${suite} ENVIRONMENT YOKE_ISA=portable)
+add_backend_test(backend/cpu:7/thread-limit cpu:7 COMMAND ${suite} ENVIRONMENT OMP_THREAD_LIMIT=2)
+add_backend_test(backend/cuda/portable cuda COMMAND ${suite} --test-case=*gemm*,*product*,*bits* ENVIRONMENT YOKE_CUDA_KERNELS=portable)
+
+yoke_add_program(outlive-main process/outlive_main.cpp)
+target_link_libraries(outlive-main PRIVATE Threads::Threads)
+foreach(backend cpu cuda)
+  add_backend_test(large/${backend} ${backend} COMMAND backend-tests --test-suite=large LABEL large)
+  add_backend_test(outlive-main/${backend} ${backend} COMMAND outlive-main CODE 0 OUTPUT "^$")
+  add_backend_test(example/saxpy/${backend} ${backend} COMMAND saxpy CODE 0 OUTPUT "saxpy on ${backend}:.* 0 of 1000000 wrong")
+endforeach()
+set_tests_properties(large/cpu large/cuda PROPERTIES RUN_SERIAL ON)
+
+add_test_program(host-tests
+  host/definition_test.cpp host/pool_test.cpp host/select_space_test.cpp host/threads_test.cpp
+  host/view_test.cpp)
+target_include_directories(host-tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/cpu/src)
+target_link_libraries(host-tests PRIVATE OpenMP::OpenMP_CXX)
+add_backend_test(host cpu COMMAND host-tests)
+
+if(YOKE_HAS_CUDA)
+  add_test_program(cuda-tests cuda/stream_test.cu)
+  yoke_add_program(broken-gpu cuda/broken_gpu.cu)
+  target_link_libraries(cuda-tests PRIVATE CUDA::cudart_static)
+  target_link_libraries(broken-gpu PRIVATE CUDA::cudart_static)
+  add_backend_test(cuda/streams cuda COMMAND cuda-tests)
+  add_backend_test(cuda/broken-gpu cuda COMMAND broken-gpu)
+endif()
+
+if(YOKE_PROGRAMS)
+  find_package(nlohmann_json REQUIRED)
+  target_sources(host-tests PRIVATE host/compare_test.cpp)
+  target_link_libraries(host-tests PRIVATE yoke_bench nlohmann_json::nlohmann_json)
+  include(program.cmake)
+endif()
+
+# A sanitized library needs a sanitized consumer.
+if(NOT YOKE_SANITIZE)
+  add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package
+           -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
+endif()

@@ -1,0 +1,117 @@
+// The cuda backend beside a caller's own CUDA code. A slow kernel makes a missing wait show.
+
+#include <cuda_runtime.h>
+
+#include "support/support.hpp"
+
+namespace test {
+namespace {
+
+__global__ void stall_kernel() {
+  constexpr long long cycles = 100'000'000;  // About 50 ms.
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+__global__ void store_kernel(float* to, float value) { *to = value; }
+
+void stall(const ExecutionSpace& exec) {
+  REQUIRE(cudaLaunchKernel(stall_kernel, 1, 1, nullptr, 0, yoke::cuda_stream(exec)) == cudaSuccess);
+}
+
+constexpr Index n = 100'000;
+
+/// CUDA loads a kernel at its first launch, and waits for the whole GPU to do so.
+void load_kernels() {
+  Array<float> x(space(), {n});
+  yoke::fill(space(), 1, x);
+  yoke::sum(space(), x);
+}
+
+TEST_CASE("a block is not reused while a queue still reads it") {
+  load_kernels();
+  const ExecutionSpace other = space().new_queue();
+  for (const bool borrowed : {false, true}) {
+    const ExecutionSpace& reader = borrowed ? other : space();
+    const ExecutionSpace& writer = borrowed ? space() : other;
+    Array<float, 0> total(reader, {});
+    const float* address = nullptr;
+    {
+      Array<float> ones(space(), {n});
+      address = ones.data();
+      yoke::fill(space(), 1, ones);
+      ones.used_on(reader);
+      reader.wait_for(space());
+      stall(reader);
+      yoke::sum(reader, ones, total);
+    }
+    Array<float> nines(writer, {n});
+    CHECK(nines.data() != address);
+    yoke::fill(writer, 9, nines);
+    CHECK(download(total, reader)[0] == n);
+  }
+}
+
+TEST_CASE("a pinned source may die before its copy has run") {
+  Array<float> target(space(), {n});
+  {
+    Array<float> source(space(), {n}, "", MemorySpace::pinned);
+    yoke::fill(serial(), 7, source);
+    stall(space());
+    yoke::copy(space(), source, target);
+  }
+  Array<float> next(space(), {n}, "", MemorySpace::pinned);
+  yoke::fill(serial(), 1, next);
+  CHECK(holds(target, std::vector<float>(n, 7)));
+}
+
+TEST_CASE("a copy is done with pageable memory when it returns") {
+  Array<float> target(space(), {n});
+  std::vector<float> source(n, 7);
+  stall(space());
+  yoke::copy(space(), yoke::view(source), target);
+  source.assign(n, 1);
+  CHECK(holds(target, std::vector<float>(n, 7)));
+}
+
+TEST_CASE("wait_for orders two queues") {
+  load_kernels();
+  const ExecutionSpace other = space().new_queue();
+  Array<float> x(space(), {n});
+  stall(space());
+  yoke::fill(space(), 2, x);
+  other.wait_for(space());
+  CHECK(yoke::sum(other, x) == 2 * n);
+}
+
+TEST_CASE("an adopted stream and foreign memory stay the caller's") {
+  cudaStream_t stream = nullptr;
+  float* memory = nullptr;
+  REQUIRE(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess);
+  REQUIRE(cudaMalloc(&memory, sizeof(float)) == cudaSuccess);
+  {
+    const ExecutionSpace exec = yoke::adopt_stream(stream);
+    CHECK(yoke::cuda_stream(exec) == stream);
+    const auto x = yoke::view(memory, 1, MemorySpace::device);
+    stall(exec);
+    float value = 5;
+    void* arguments[] = {&memory, &value};
+    REQUIRE(cudaLaunchKernel(store_kernel, 1, 1, arguments, 0, stream) == cudaSuccess);
+    yoke::scale(exec, 2, x);
+    CHECK(download(x, exec)[0] == 10);
+  }
+  CHECK(cudaMemsetAsync(memory, 0, sizeof(float), stream) == cudaSuccess);
+  CHECK(cudaStreamDestroy(stream) == cudaSuccess);
+  CHECK(cudaFree(memory) == cudaSuccess);
+}
+
+TEST_CASE("an error that the caller left behind is not yoke's") {
+  REQUIRE(cudaSetDevice(-1) != cudaSuccess);
+  std::vector<float> values;
+  for (int i = 1; i <= 100; ++i) values.push_back(static_cast<float>(i));
+  CHECK(yoke::sum(space(), upload(values)) == 5050);
+  CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
+}
+
+}  // namespace
+}  // namespace test
