@@ -14,13 +14,15 @@ std::string describe(const Operand& operand) {
 std::string describe_shape(const Operand& operand) {
   const std::string shape = shape_text(operand.extents, operand.rank);
   if (operand.rank != 1) return join(describe(operand), " is ", shape);
-  return join(describe(operand), " has ", shape, operand.extents[0] == 1 ? " element" : " elements");
+  return join(describe(operand), " has ", shape,
+              operand.extents[0] == 1 ? " element" : " elements");
 }
 
 void Checks::reachable(const Operand& operand) const {
   if (operand.size() == 0) return;
   if (operand.data == nullptr) {
-    fail(operation_, ": ", describe(operand), " has no memory; it was default-constructed or moved from");
+    fail(operation_, ": ", describe(operand),
+         " has no memory; it was default-constructed or moved from");
   }
   if (const char* obstacle = backend_.obstacle(operand.data, operand.location, use_)) {
     fail(operation_, " on ", backend_.name(), ": ", describe(operand), " is in ",
@@ -38,7 +40,8 @@ void Checks::writable(const Operand& output) const {
 
 void Checks::same_shape(const Operand& a, const Operand& b) const {
   if (!std::equal(a.extents, a.extents + a.rank, b.extents)) {
-    fail(operation_, ": ", describe_shape(a), " and ", describe_shape(b), "; their shapes must be equal");
+    fail(operation_, ": ", describe_shape(a), " and ", describe_shape(b),
+         "; their shapes must be equal");
   }
 }
 

@@ -16,7 +16,8 @@ Matrix<T> as_matrix(const Operand& operand) {
     matrix.column_stride = operand.strides[1];
   }
   if (operand.size() == 0) return {nullptr, matrix.rows, matrix.columns, 0, 0};
-  // The stride of an extent of 1 is arbitrary. Make it the longer one, so that it misleads no kernel.
+  // The stride of an extent of 1 is arbitrary. Make it the longer one, so that it misleads no
+  // kernel.
   if (matrix.columns == 1) matrix.column_stride = matrix.rows * matrix.row_stride;
   if (matrix.rows == 1) matrix.row_stride = matrix.columns * matrix.column_stride;
   return matrix;
@@ -42,10 +43,12 @@ template <Real T>
 void gemv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const Operand& a,
           const Operand& x, const ScalarOperand<T>& beta, const Operand& y) {
   if (a.extents[1] != x.extents[0]) {
-    fail("gemv: ", describe_shape(a), " and ", describe_shape(x), "; A's columns must equal x's length");
+    fail("gemv: ", describe_shape(a), " and ", describe_shape(x),
+         "; A's columns must equal x's length");
   }
   if (a.extents[0] != y.extents[0]) {
-    fail("gemv: ", describe_shape(a), " and ", describe_shape(y), "; A's rows must equal y's length");
+    fail("gemv: ", describe_shape(a), " and ", describe_shape(y),
+         "; A's rows must equal y's length");
   }
   const ProductJob<T> job = checked_product(exec, "gemv", alpha, a, x, beta, y);
   if (y.size() > 0) exec.backend().kernels().of<T>().gemv(exec.backend(), job);
@@ -55,7 +58,8 @@ template <Real T>
 void gemm(const ExecutionSpace& exec, const char* operation, const ScalarOperand<T>& alpha,
           const Operand& a, const Operand& b, const ScalarOperand<T>& beta, const Operand& c) {
   if (a.extents[1] != b.extents[0]) {
-    fail(operation, ": ", describe_shape(a), " and ", describe_shape(b), "; A's columns must equal B's rows");
+    fail(operation, ": ", describe_shape(a), " and ", describe_shape(b),
+         "; A's columns must equal B's rows");
   }
   if (c.extents[0] != a.extents[0] || c.extents[1] != b.extents[1]) {
     fail(operation, ": ", describe_shape(a), ", ", describe_shape(b), " and ", describe_shape(c),
@@ -70,9 +74,13 @@ void gemm(const ExecutionSpace& exec, const char* operation, const ScalarOperand
   exec.backend().kernels().of<T>().gemm(exec.backend(), job);
 }
 
-template void gemv(const ExecutionSpace&, const ScalarOperand<float>&, const Operand&, const Operand&, const ScalarOperand<float>&, const Operand&);
-template void gemv(const ExecutionSpace&, const ScalarOperand<double>&, const Operand&, const Operand&, const ScalarOperand<double>&, const Operand&);
-template void gemm(const ExecutionSpace&, const char*, const ScalarOperand<float>&, const Operand&, const Operand&, const ScalarOperand<float>&, const Operand&);
-template void gemm(const ExecutionSpace&, const char*, const ScalarOperand<double>&, const Operand&, const Operand&, const ScalarOperand<double>&, const Operand&);
+template void gemv(const ExecutionSpace&, const ScalarOperand<float>&, const Operand&,
+                   const Operand&, const ScalarOperand<float>&, const Operand&);
+template void gemv(const ExecutionSpace&, const ScalarOperand<double>&, const Operand&,
+                   const Operand&, const ScalarOperand<double>&, const Operand&);
+template void gemm(const ExecutionSpace&, const char*, const ScalarOperand<float>&, const Operand&,
+                   const Operand&, const ScalarOperand<float>&, const Operand&);
+template void gemm(const ExecutionSpace&, const char*, const ScalarOperand<double>&, const Operand&,
+                   const Operand&, const ScalarOperand<double>&, const Operand&);
 
 }  // namespace yoke::detail

@@ -48,7 +48,9 @@ void reduce(const ExecutionSpace& exec, Reduction reduction, const Operand& x, c
                        queued != nullptr ? queued->data : returned, queued == nullptr});
 }
 
-template void reduce<float>(const ExecutionSpace&, Reduction, const Operand&, const Operand&, const Operand*, void*);
-template void reduce<double>(const ExecutionSpace&, Reduction, const Operand&, const Operand&, const Operand*, void*);
+template void reduce<float>(const ExecutionSpace&, Reduction, const Operand&, const Operand&,
+                            const Operand*, void*);
+template void reduce<double>(const ExecutionSpace&, Reduction, const Operand&, const Operand&,
+                             const Operand*, void*);
 
 }  // namespace yoke::detail

@@ -23,7 +23,8 @@ void elementwise(const ExecutionSpace& exec, const char* operation, Formula form
 
   const PlannedWalk<3> plan = plan_walk<3>({&x, &y, &z}, Order::memory);
   exec.backend().kernels().of<T>().elementwise(
-      exec.backend(), {formula, a_scalar, b_scalar, plan.start<T>(0), plan.start<T>(1), plan.start<T>(2), plan.walk});
+      exec.backend(), {formula, a_scalar, b_scalar, plan.start<T>(0), plan.start<T>(1),
+                       plan.start<T>(2), plan.walk});
 }
 
 }  // namespace
@@ -39,27 +40,32 @@ void VectorOperations<T>::scale(const ExecutionSpace& exec, const Scalar& a, con
 }
 
 template <Real T>
-void VectorOperations<T>::add(const ExecutionSpace& exec, const Operand& x, const Operand& y, const Operand& z) {
+void VectorOperations<T>::add(const ExecutionSpace& exec, const Operand& x, const Operand& y,
+                              const Operand& z) {
   elementwise<T>(exec, "add", Formula::add, nullptr, x, nullptr, y, z);
 }
 
 template <Real T>
-void VectorOperations<T>::multiply(const ExecutionSpace& exec, const Operand& x, const Operand& y, const Operand& z) {
+void VectorOperations<T>::multiply(const ExecutionSpace& exec, const Operand& x, const Operand& y,
+                                   const Operand& z) {
   elementwise<T>(exec, "multiply", Formula::multiply, nullptr, x, nullptr, y, z);
 }
 
 template <Real T>
-void VectorOperations<T>::axpy(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Operand& y) {
+void VectorOperations<T>::axpy(const ExecutionSpace& exec, const Scalar& a, const Operand& x,
+                               const Operand& y) {
   elementwise<T>(exec, "axpy", Formula::triad, &a, x, nullptr, y, y);
 }
 
 template <Real T>
-void VectorOperations<T>::axpby(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Scalar& b, const Operand& y) {
+void VectorOperations<T>::axpby(const ExecutionSpace& exec, const Scalar& a, const Operand& x,
+                                const Scalar& b, const Operand& y) {
   elementwise<T>(exec, "axpby", Formula::axpby, &a, x, &b, y, y);
 }
 
 template <Real T>
-void VectorOperations<T>::triad(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Operand& y, const Operand& z) {
+void VectorOperations<T>::triad(const ExecutionSpace& exec, const Scalar& a, const Operand& x,
+                                const Operand& y, const Operand& z) {
   elementwise<T>(exec, "triad", Formula::triad, &a, x, nullptr, y, z);
 }
 

@@ -24,8 +24,9 @@ void HostBackend::zero(void* data, std::size_t bytes, MemorySpace) {
   auto* floats = static_cast<float*>(data);
   const std::size_t count = bytes / sizeof(float);
   if (count > 0) {
-    kernels().floats.elementwise(*this, {Formula::fill, {}, {}, floats, floats, floats,
-                                         Walk<3>::line(static_cast<Index>(count))});
+    kernels().floats.elementwise(
+        *this,
+        {Formula::fill, {}, {}, floats, floats, floats, Walk<3>::line(static_cast<Index>(count))});
   }
   std::memset(floats + count, 0, bytes % sizeof(float));
 }

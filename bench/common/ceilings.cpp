@@ -20,7 +20,8 @@ Index probe_doubles(const ExecutionSpace& exec) {
     for (const GpuInfo& gpu : gpu_info().gpus) bytes = std::min(bytes, gpu.memory_bytes / 8);
   } else {
     const CpuInfo cpu = cpu_info();
-    bytes = std::min(std::max(8 * cpu.cache_bytes[2], 256 * mebibyte), std::min(cpu.memory_bytes / 8, 1024 * mebibyte));
+    bytes = std::min(std::max(8 * cpu.cache_bytes[2], 256 * mebibyte),
+                     std::min(cpu.memory_bytes / 8, 1024 * mebibyte));
   }
   return static_cast<Index>(bytes / mebibyte * mebibyte / sizeof(double));
 }
@@ -29,8 +30,11 @@ double bandwidth(const ExecutionSpace& exec) {
   Array<double> data(uninitialized, exec, {probe_doubles(exec)}, "bandwidth probe");
   fill(exec, 0.7, data);
   const auto rate = [&](bool write) {
-    const auto pass = [&] { exec.backend().kernels().memory_probe(exec.backend(), data.data(), data.size(), write); };
-    return static_cast<double>(data.size()) * sizeof(double) * (write ? 2 : 1) / measure(exec, pass, seconds_per_probe).seconds;
+    const auto pass = [&] {
+      exec.backend().kernels().memory_probe(exec.backend(), data.data(), data.size(), write);
+    };
+    return static_cast<double>(data.size()) * sizeof(double) * (write ? 2 : 1) /
+           measure(exec, pass, seconds_per_probe).seconds;
   };
   return std::max(rate(false), rate(true));
 }
@@ -38,7 +42,9 @@ double bandwidth(const ExecutionSpace& exec) {
 template <class T>
 double flops(const ExecutionSpace& exec) {
   double operations = 0;
-  const auto probe = [&] { operations = exec.backend().kernels().of<T>().arithmetic_probe(exec.backend()); };
+  const auto probe = [&] {
+    operations = exec.backend().kernels().of<T>().arithmetic_probe(exec.backend());
+  };
   const double seconds = measure(exec, probe, seconds_per_probe).seconds;
   return operations / seconds;
 }

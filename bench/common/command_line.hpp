@@ -20,20 +20,32 @@ struct CommonOptions {
   std::optional<std::string> json;
 };
 
-inline void add_common_options(CLI::App& command, const std::vector<Operation>& catalogue, CommonOptions& options) {
+inline void add_common_options(CLI::App& command, const std::vector<Operation>& catalogue,
+                               CommonOptions& options) {
   using Text = const std::string&;
-  command.add_option("OP", options.selection.operations, operation_names(catalogue) + ", or all. A prefix s or d, as in saxpy, picks the type");
-  command.add_option_function<std::string>("--size", [&](Text size) { options.selection.size = size; },
-                                           "A vector's length or a matrix's side: 1000000, 1e6, 2^20, 1M, or MxNxK")
+  command.add_option(
+      "OP", options.selection.operations,
+      operation_names(catalogue) + ", or all. A prefix s or d, as in saxpy, picks the type");
+  command
+      .add_option_function<std::string>(
+          "--size", [&](Text size) { options.selection.size = size; },
+          "A vector's length or a matrix's side: 1000000, 1e6, 2^20, 1M, or MxNxK")
       ->type_name("N");
-  command.add_option_function<std::string>("--type", [&](Text type) { options.selection.type = type == "f32" ? Type::f32 : Type::f64; },
-                                           "The element type (default: both)")
+  command
+      .add_option_function<std::string>(
+          "--type",
+          [&](Text type) { options.selection.type = type == "f32" ? Type::f32 : Type::f64; },
+          "The element type (default: both)")
       ->check(CLI::IsMember({"f32", "f64"}));
-  command.add_option("--backends", options.backends, "Spaces, with commas between: serial, cpu[:threads], cuda[:device]")
+  command
+      .add_option("--backends", options.backends,
+                  "Spaces, with commas between: serial, cpu[:threads], cuda[:device]")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("LIST");
-  command.add_option_function<std::string>("--json", [&](Text file) { options.json = file; }, "Also write the results to this file")
+  command
+      .add_option_function<std::string>(
+          "--json", [&](Text file) { options.json = file; }, "Also write the results to this file")
       ->type_name("FILE");
 }
 

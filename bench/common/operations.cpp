@@ -95,12 +95,14 @@ Work bind_product(Stage& stage, const Shape& shape) {
 
 template <int Flops, auto Call>
 Operation binary(std::string_view name, bool by_default = false) {
-  return {name, &vector_family, by_default, bind_binary<float, Flops, Call>, bind_binary<double, Flops, Call>};
+  return {name, &vector_family, by_default, bind_binary<float, Flops, Call>,
+          bind_binary<double, Flops, Call>};
 }
 
 template <int Flops, auto Call>
 Operation reduction(std::string_view name, bool by_default = false) {
-  return {name, &vector_family, by_default, bind_reduction<float, Flops, Call>, bind_reduction<double, Flops, Call>};
+  return {name, &vector_family, by_default, bind_reduction<float, Flops, Call>,
+          bind_reduction<double, Flops, Call>};
 }
 
 template <auto Call>
@@ -114,10 +116,18 @@ constexpr auto call_triad = [](Exec exec, auto... operands) { triad(exec, alpha,
 constexpr auto call_sum = [](Exec exec, auto... operands) { return sum(exec, operands...); };
 constexpr auto call_norm1 = [](Exec exec, auto... operands) { return norm1(exec, operands...); };
 constexpr auto call_norm2 = [](Exec exec, auto... operands) { return norm2(exec, operands...); };
-constexpr auto call_norm_max = [](Exec exec, auto... operands) { return norm_max(exec, operands...); };
-constexpr auto call_minimum = [](Exec exec, auto... operands) { return minimum(exec, operands...); };
-constexpr auto call_maximum = [](Exec exec, auto... operands) { return maximum(exec, operands...); };
-constexpr auto call_argmax_abs = [](Exec exec, auto... operands) { return argmax_abs(exec, operands...); };
+constexpr auto call_norm_max = [](Exec exec, auto... operands) {
+  return norm_max(exec, operands...);
+};
+constexpr auto call_minimum = [](Exec exec, auto... operands) {
+  return minimum(exec, operands...);
+};
+constexpr auto call_maximum = [](Exec exec, auto... operands) {
+  return maximum(exec, operands...);
+};
+constexpr auto call_argmax_abs = [](Exec exec, auto... operands) {
+  return argmax_abs(exec, operands...);
+};
 constexpr auto call_gemm = [](Exec exec, auto a, auto b, auto c) { gemm(exec, alpha, a, b, 0, c); };
 constexpr auto call_matmul = [](Exec exec, auto... operands) { matmul(exec, operands...); };
 

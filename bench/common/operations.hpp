@@ -82,6 +82,6 @@ std::string operation_names(const std::vector<Operation>& catalogue);
 
 /// Throws for an unknown operation, or a size that does not suit one.
 std::vector<Case> select_cases(const std::vector<Operation>& catalogue, const Selection& selection,
-                               Index DefaultSides::*default_side);
+                               Index DefaultSides::* default_side);
 
 }  // namespace yoke::bench

@@ -17,7 +17,8 @@ class Progress {
   ~Progress() { show(""); }
 
   void next(const std::string& what) {
-    show(std::string("[").append(std::to_string(++step_)) + "/" + std::to_string(steps_) + "] " + what);
+    show(std::string("[").append(std::to_string(++step_)) + "/" + std::to_string(steps_) + "] " +
+         what);
   }
 
  private:

@@ -52,7 +52,8 @@ bool is_special(const fs::path& file) { return fs::exists(file) && !fs::is_regul
 
 std::string Result::rate_text() const {
   const bool by_flops = what.operation->family->counts_flops;
-  return number_text((by_flops ? flops : bytes) / timing.seconds / 1e9) + (by_flops ? " GFLOP/s" : " GB/s");
+  return number_text((by_flops ? flops : bytes) / timing.seconds / 1e9) +
+         (by_flops ? " GFLOP/s" : " GB/s");
 }
 
 void check_writable(const fs::path& file) {
@@ -79,7 +80,8 @@ void write_results(const fs::path& file, const std::vector<ExecutionSpace>& spac
 
   const bool in_place = is_special(file);
   const fs::path target = in_place ? file : fs::weakly_canonical(file);
-  const fs::path draft = in_place ? target : fs::path(detail::join(target.string(), ".", getpid(), ".part"));
+  const fs::path draft =
+      in_place ? target : fs::path(detail::join(target.string(), ".", getpid(), ".part"));
   std::ofstream out(draft);
   out << document.dump(1, ' ', false, Json::error_handler_t::replace) << '\n';
   out.close();

@@ -12,7 +12,9 @@ namespace {
 using detail::fail;
 
 const Operation* find(const std::vector<Operation>& catalogue, std::string_view name) {
-  const auto found = std::find_if(catalogue.begin(), catalogue.end(), [&](const Operation& operation) { return operation.name == name; });
+  const auto found =
+      std::find_if(catalogue.begin(), catalogue.end(),
+                   [&](const Operation& operation) { return operation.name == name; });
   return found == catalogue.end() ? nullptr : &*found;
 }
 
@@ -35,7 +37,8 @@ std::vector<Case> named_cases(const std::vector<Operation>& catalogue, const Sel
     } else if (const Operation* typed = blas_prefix ? find(catalogue, name.substr(1)) : nullptr) {
       const Type type = name[0] == 's' ? Type::f32 : Type::f64;
       if (selection.type.value_or(type) != type) {
-        fail(name, " is ", to_string(type), ", but --type is ", to_string(*selection.type), "; name ", typed->name, " instead");
+        fail(name, " is ", to_string(type), ", but --type is ", to_string(*selection.type),
+             "; name ", typed->name, " instead");
       }
       add(*typed, type);
     } else {
@@ -52,7 +55,8 @@ Shape shape_for(const Operation& operation, const Shape& size, bool beside_vecto
   if (size.size() == family.sides) return size;
   if (size.size() != 1) {
     fail("--size: ", operation.name, " takes one number",
-         family.sides > 1 ? detail::join(" or ", family.sides) : "", ", but ", shape_text(size), " has ", size.size());
+         family.sides > 1 ? detail::join(" or ", family.sides) : "", ", but ", shape_text(size),
+         " has ", size.size());
   }
   Index side = size[0];
   if (beside_vectors && side > family.defaults.with_gpu) {
@@ -69,18 +73,22 @@ std::string Case::name() const {
 
 std::string operation_names(const std::vector<Operation>& catalogue) {
   std::string names;
-  for (const Operation& operation : catalogue) names.append(names.empty() ? "" : ", ").append(operation.name);
+  for (const Operation& operation : catalogue)
+    names.append(names.empty() ? "" : ", ").append(operation.name);
   return names;
 }
 
 std::vector<Case> select_cases(const std::vector<Operation>& catalogue, const Selection& selection,
-                               Index DefaultSides::*default_side) {
+                               Index DefaultSides::* default_side) {
   std::vector<Case> cases = named_cases(catalogue, selection);
-  const bool has_vectors = std::any_of(cases.begin(), cases.end(), [](const Case& one) { return one.operation->family->sides == 1; });
+  const bool has_vectors = std::any_of(cases.begin(), cases.end(), [](const Case& one) {
+    return one.operation->family->sides == 1;
+  });
   for (Case& one : cases) {
     const Family& family = *one.operation->family;
-    one.shape = selection.size ? shape_for(*one.operation, parse_shape(*selection.size), has_vectors)
-                               : Shape(family.sides, family.defaults.*default_side);
+    one.shape = selection.size
+                    ? shape_for(*one.operation, parse_shape(*selection.size), has_vectors)
+                    : Shape(family.sides, family.defaults.*default_side);
   }
   return cases;
 }

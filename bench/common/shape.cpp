@@ -27,8 +27,14 @@ std::optional<double> take_number(std::string_view& text) {
 }
 
 std::optional<double> parse_count(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, double>, 8> suffixes{
-      {{"", 1}, {"k", 1e3}, {"K", 1e3}, {"M", 1e6}, {"G", 1e9}, {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}}};
+  constexpr std::array<std::pair<std::string_view, double>, 8> suffixes{{{"", 1},
+                                                                         {"k", 1e3},
+                                                                         {"K", 1e3},
+                                                                         {"M", 1e6},
+                                                                         {"G", 1e9},
+                                                                         {"Ki", 0x1p10},
+                                                                         {"Mi", 0x1p20},
+                                                                         {"Gi", 0x1p30}}};
   const auto number = take_number(text);
   if (!number || *number <= 0) return std::nullopt;
   if (text.starts_with('^')) {
@@ -53,7 +59,8 @@ Shape parse_shape(std::string_view text) {
     if (count > largest_size) detail::fail("--size: \"", text, "\" is too large for any memory");
     constexpr double rounding = 1e-15;  // 1.1k is not exactly 1100 in binary.
     if (!(count >= 1) || std::abs(count - std::round(count)) > count * rounding) {
-      detail::fail("--size: \"", text, "\" is not a size; use whole numbers from 1 up, such as "
+      detail::fail("--size: \"", text,
+                   "\" is not a size; use whole numbers from 1 up, such as "
                    "1000000, 1e6, 2^20, 1M or 512x256x128");
     }
     shape.push_back(std::llround(count));

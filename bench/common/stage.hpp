@@ -10,7 +10,8 @@
 
 namespace yoke::bench {
 
-/// Fills with values in (−1, 1) that use the whole significand. The same seed gives the same values.
+/// Fills with values in (−1, 1) that use the whole significand. The same seed gives the same
+/// values.
 void fill_random(View<float> values, std::uint64_t seed);
 void fill_random(View<double> values, std::uint64_t seed);
 
@@ -43,7 +44,8 @@ class Stage {
 
   /// An array that `make` fills on the host.
   template <class T, int Rank = 1>
-  View<const T, Rank> input(const Extents<Rank>& extents, const std::function<void(View<T>)>& make) {
+  View<const T, Rank> input(const Extents<Rank>& extents,
+                            const std::function<void(View<T>)>& make) {
     return add<T>(extents, make, false);
   }
 
@@ -94,11 +96,14 @@ class Stage {
   }
 
   template <class T, int Rank>
-  View<T, Rank> add(const Extents<Rank>& extents, const std::function<void(View<T>)>& make, bool written) {
+  View<T, Rank> add(const Extents<Rank>& extents, const std::function<void(View<T>)>& make,
+                    bool written) {
     const auto array = std::make_shared<Array<T, Rank>>(exec_, extents, "", memory_);
     const Index bytes = array->size() * Index{sizeof(T)};
     Buffer buffer{array,
-                  {static_cast<std::byte*>(static_cast<void*>(array->data())), {bytes}, array->memory_space()},
+                  {static_cast<std::byte*>(static_cast<void*>(array->data())),
+                   {bytes},
+                   array->memory_space()},
                   {host_, {make ? bytes : 0}},
                   {host_, {written ? bytes : 0}},
                   std::is_same_v<T, float>    ? Outputs::Kind::floats

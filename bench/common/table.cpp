@@ -28,7 +28,8 @@ void Table::add_group(std::string title, const std::vector<std::string>& heading
 void Table::print(std::ostream& out) const {
   std::vector<std::size_t> widths(rows_[0].size());
   for (const auto& row : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), row[i].size());
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths.at(i) = std::max(widths.at(i), row[i].size());
   }
 
   std::string titles;
@@ -38,7 +39,8 @@ void Table::print(std::ostream& out) const {
     for (std::size_t i = 0; i < group.count; ++i) width += widths[group.first + i];
     const std::size_t needed = std::max(width, group.title.size());
     widths[group.first] += needed - width;
-    titles += join(group.first > 0 ? " | " : "", group.title, std::string(needed - group.title.size(), ' '));
+    titles += join(group.first > 0 ? " | " : "", group.title,
+                   std::string(needed - group.title.size(), ' '));
     rule += join(group.first > 0 ? "-+-" : "", std::string(needed, '-'));
   }
   if (titles.find_first_not_of(" |") != std::string::npos) print_line(out, titles);
@@ -47,7 +49,9 @@ void Table::print(std::ostream& out) const {
     std::string line;
     for (const Group& group : groups_) {
       for (std::size_t i = group.first; i < group.first + group.count; ++i) {
-        const std::string gap = i == 0 ? "" : i == group.first ? " | " : std::string(column_gap, ' ');
+        const std::string gap = i == 0             ? ""
+                                : i == group.first ? " | "
+                                                   : std::string(column_gap, ' ');
         line += join(gap, group.align == Align::left ? std::left : std::right,
                      std::setw(static_cast<int>(widths[i])), row.at(i));
       }

@@ -39,7 +39,8 @@ Timing Sampler::timing() const {
   const auto quantile = [&](double fraction) {
     const double place = fraction * static_cast<double>(sorted.size() - 1);
     const auto below = static_cast<std::size_t>(place);
-    return std::lerp(sorted.at(below), sorted[std::min(below + 1, sorted.size() - 1)], place - std::floor(place));
+    return std::lerp(sorted.at(below), sorted[std::min(below + 1, sorted.size() - 1)],
+                     place - std::floor(place));
   };
   const double median = quantile(0.5);
   return {median, (quantile(0.75) - quantile(0.25)) / median};

@@ -48,15 +48,22 @@ std::function<void()> bind(void* library, const Case& what, const Stage& stage) 
     return [=] { *at(1) = norm2(m, at(0), 1); };
   }
   if (name == "gemv" || name == "gemv_transposed") {
-    auto* gemv = routine<T, void(int, int, int, int, T, In, int, In, int, T, T*, int)>(library, "gemv");
+    auto* gemv =
+        routine<T, void(int, int, int, int, T, In, int, In, int, T, T*, int)>(library, "gemv");
     const bool plain = name == "gemv";
     const int pitch = plain ? sides[1] : m;
     const int lines = plain ? m : sides[1];
-    return [=] { gemv(row_major, plain ? as_stored : transpose, lines, pitch, scalar, at(0), pitch, at(1), 1, 0, at(2), 1); };
+    return [=] {
+      gemv(row_major, plain ? as_stored : transpose, lines, pitch, scalar, at(0), pitch, at(1), 1,
+           0, at(2), 1);
+    };
   }
   if (name == "gemm") {
-    auto* gemm = routine<T, void(int, int, int, int, int, int, T, In, int, In, int, T, T*, int)>(library, "gemm");
-    return [=, n = sides[1], k = sides[2]] { gemm(row_major, as_stored, as_stored, m, n, k, scalar, at(0), k, at(1), n, 0, at(2), n); };
+    auto* gemm = routine<T, void(int, int, int, int, int, int, T, In, int, In, int, T, T*, int)>(
+        library, "gemm");
+    return [=, n = sides[1], k = sides[2]] {
+      gemm(row_major, as_stored, as_stored, m, n, k, scalar, at(0), k, at(1), n, 0, at(2), n);
+    };
   }
   return {};
 }
@@ -74,7 +81,8 @@ std::string library_name(void* library, const std::string& file) {
 std::vector<int> blas_sides(const Shape& shape) {
   std::vector<int> sides;
   for (const Index side : shape) {
-    if (side > std::numeric_limits<int>::max()) fail("--size: ", side, " does not fit a BLAS's 32-bit sizes");
+    if (side > std::numeric_limits<int>::max())
+      fail("--size: ", side, " does not fit a BLAS's 32-bit sizes");
     sides.push_back(static_cast<int>(side));
   }
   return sides;

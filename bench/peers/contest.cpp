@@ -19,15 +19,27 @@ constexpr std::chrono::milliseconds spin_time{220};
 
 bool Entry::agrees() const { return difference <= (result.what.type == Type::f32 ? 1e-3 : 1e-11); }
 
-std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec, const std::vector<Peer>& peers) {
+std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
+                               const std::vector<Peer>& peers) {
   Stage stage(exec, MemorySpace::device);
   const Work work = what.bind(stage);
   const Outputs expected = stage.run_once(work.run);
 
   std::vector<Entry> entries;
   std::vector<Sampler> samplers;
-  const auto enter = [&](const std::string& library, const std::function<void()>& run, double difference) {
-    entries.push_back({{what, to_string(exec.kind()), library, exec.threads(), exec.memory_space(), {}, work.bytes, work.flops, {}, {}}, difference});
+  const auto enter = [&](const std::string& library, const std::function<void()>& run,
+                         double difference) {
+    entries.push_back({{what,
+                        to_string(exec.kind()),
+                        library,
+                        exec.threads(),
+                        exec.memory_space(),
+                        {},
+                        work.bytes,
+                        work.flops,
+                        {},
+                        {}},
+                       difference});
     samplers.emplace_back(exec, run);
   };
   enter("yoke", work.run, 0);

@@ -16,6 +16,7 @@ struct Entry {
 };
 
 /// Checks and times yoke, which comes first, and each peer that has the operation, in turns.
-std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec, const std::vector<Peer>& peers);
+std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
+                               const std::vector<Peer>& peers);
 
 }  // namespace yoke::bench

@@ -9,7 +9,8 @@ namespace {
 using Handle = std::shared_ptr<cublasContext>;
 
 void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS) detail::fail("cuBLAS failed: ", cublasGetStatusString(status));
+  if (status != CUBLAS_STATUS_SUCCESS)
+    detail::fail("cuBLAS failed: ", cublasGetStatusString(status));
 }
 
 /// The routines for T, with 32-bit sizes: those are the ones that NVIDIA tunes.
@@ -50,25 +51,30 @@ std::function<void()> bind(const Handle& handle, const Case& what, const Stage& 
   const std::string_view name = what.operation->name;
   const int m = sides[0];
   if (name == "axpy") {
-    return with(CUBLAS_POINTER_MODE_HOST, [=](auto h) { return Blas::axpy(h, m, &scalar, at(0), 1, at(1), 1); });
+    return with(CUBLAS_POINTER_MODE_HOST,
+                [=](auto h) { return Blas::axpy(h, m, &scalar, at(0), 1, at(1), 1); });
   }
   if (name == "dot") {
-    return with(CUBLAS_POINTER_MODE_DEVICE, [=](auto h) { return Blas::dot(h, m, at(0), 1, at(1), 1, at(2)); });
+    return with(CUBLAS_POINTER_MODE_DEVICE,
+                [=](auto h) { return Blas::dot(h, m, at(0), 1, at(1), 1, at(2)); });
   }
   if (name == "norm2") {
-    return with(CUBLAS_POINTER_MODE_DEVICE, [=](auto h) { return Blas::norm2(h, m, at(0), 1, at(1)); });
+    return with(CUBLAS_POINTER_MODE_DEVICE,
+                [=](auto h) { return Blas::norm2(h, m, at(0), 1, at(1)); });
   }
   if (name == "gemv" || name == "gemv_transposed") {
     const bool plain = name == "gemv";
     const int pitch = plain ? sides[1] : m;
     const int lines = plain ? m : sides[1];
     return with(CUBLAS_POINTER_MODE_HOST, [=](auto h) {
-      return Blas::gemv(h, plain ? CUBLAS_OP_T : CUBLAS_OP_N, pitch, lines, &scalar, at(0), pitch, at(1), 1, &zero, at(2), 1);
+      return Blas::gemv(h, plain ? CUBLAS_OP_T : CUBLAS_OP_N, pitch, lines, &scalar, at(0), pitch,
+                        at(1), 1, &zero, at(2), 1);
     });
   }
   if (name == "gemm") {
     return with(CUBLAS_POINTER_MODE_HOST, [=, n = sides[1], k = sides[2]](auto h) {
-      return Blas::gemm(h, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &scalar, at(1), n, at(0), k, &zero, at(2), n);
+      return Blas::gemm(h, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &scalar, at(1), n, at(0), k, &zero,
+                        at(2), n);
     });
   }
   return {};

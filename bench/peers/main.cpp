@@ -32,10 +32,16 @@ void add_rows(Table& table, const ExecutionSpace& exec, const std::vector<Entry>
   const Result& ours = entries.front().result;
   std::string of_pins;
   if (exec.kind() == BackendKind::cuda && !ours.what.operation->family->counts_flops) {
-    of_pins = percent_text(ours.bytes / ours.timing.seconds / gpu_of({exec}).value().bytes_per_second);
+    of_pins =
+        percent_text(ours.bytes / ours.timing.seconds / gpu_of({exec}).value().bytes_per_second);
   }
-  const std::vector<std::string> start{std::string(ours.what.operation->name), to_string(ours.what.type), shape_text(ours.what.shape), exec.name(),
-                                       seconds_text(ours.timing.seconds), ours.rate_text(), of_pins};
+  const std::vector<std::string> start{std::string(ours.what.operation->name),
+                                       to_string(ours.what.type),
+                                       shape_text(ours.what.shape),
+                                       exec.name(),
+                                       seconds_text(ours.timing.seconds),
+                                       ours.rate_text(),
+                                       of_pins};
   const auto add = [&](std::initializer_list<std::string> rest) {
     std::vector<std::string> row = start;
     row.insert(row.end(), rest);
@@ -45,13 +51,16 @@ void add_rows(Table& table, const ExecutionSpace& exec, const std::vector<Entry>
   if (entries.size() == 1) add({"none", "", "", "", ""});
   for (std::size_t i = 1; i < entries.size(); ++i) {
     const Result& theirs = entries[i].result;
-    add({theirs.library, seconds_text(theirs.timing.seconds), theirs.rate_text(), number_text(theirs.timing.seconds / ours.timing.seconds),
+    add({theirs.library, seconds_text(theirs.timing.seconds), theirs.rate_text(),
+         number_text(theirs.timing.seconds / ours.timing.seconds),
          entries[i].agrees() ? "agree" : detail::join("DIFFER by ", entries[i].difference)});
   }
 }
 
-int run(const std::vector<Operation>& catalogue, CommonOptions options, const std::vector<std::string>& libraries) {
-  const std::vector<Case> cases = select_cases(catalogue, options.selection, &DefaultSides::against_peers);
+int run(const std::vector<Operation>& catalogue, CommonOptions options,
+        const std::vector<std::string>& libraries) {
+  const std::vector<Case> cases =
+      select_cases(catalogue, options.selection, &DefaultSides::against_peers);
   if (options.json) check_writable(*options.json);
   if (options.backends.empty()) options.backends = {"auto"};
 
@@ -93,10 +102,13 @@ int main(int argc, char** argv) {
   using namespace yoke::bench;
 
   const std::vector<Operation> catalogue = contested_operations();
-  CLI::App app("Times yoke beside other libraries, on the same data, and checks their results.", "yoke-peers");
+  CLI::App app("Times yoke beside other libraries, on the same data, and checks their results.",
+               "yoke-peers");
   CommonOptions options;
   std::vector<std::string> libraries;
   add_common_options(app, catalogue, options);
-  app.add_option("--blas", libraries, "A CBLAS shared library to face on the CPU; may be repeated")->allow_extra_args(false)->type_name("FILE");
+  app.add_option("--blas", libraries, "A CBLAS shared library to face on the CPU; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
   return run_program(app, argc, argv, [&] { return run(catalogue, options, libraries); });
 }

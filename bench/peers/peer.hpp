@@ -13,7 +13,8 @@ namespace yoke::bench {
 struct Peer {
   std::string name;
 
-  /// Empty if the peer lacks the operation. The stage's arrays are in the order of yoke's arguments.
+  /// Empty if the peer lacks the operation. The stage's arrays are in the order of yoke's
+  /// arguments.
   std::function<std::function<void()>(const Case&, const Stage&)> bind;
 
   /// Whether it has threads of its own, which spin for a while after each call.

@@ -14,7 +14,8 @@ constexpr double seconds_per_timing = 0.1;
 
 bool is_gpu(const ExecutionSpace& exec) { return exec.kind() == BackendKind::cuda; }
 
-std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names, std::ostream& out) {
+std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names,
+                                          std::ostream& out) {
   if (names.empty()) {
     const ExecutionSpace best = select_space("auto");
     if (is_gpu(best)) return {select_space("cpu"), best};
@@ -27,7 +28,8 @@ std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names,
   return spaces;
 }
 
-ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& spaces, MemorySpace memory) {
+ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& spaces,
+                          MemorySpace memory) {
   ComparedCase compared;
   std::vector<Outputs> outputs;
   std::optional<Reference> reference;
@@ -36,8 +38,16 @@ ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& s
     const Work work = what.bind(stage);
     outputs.push_back(stage.run_once(work.run));
     if (exec.kind() == BackendKind::serial) reference = {"serial", outputs.back()};
-    Result result{what, to_string(exec.kind()), "yoke", exec.threads(), is_gpu(exec) ? memory : MemorySpace::host,
-                  measure(exec, work.run, seconds_per_timing), work.bytes, work.flops, {}, {}};
+    Result result{what,
+                  to_string(exec.kind()),
+                  "yoke",
+                  exec.threads(),
+                  is_gpu(exec) ? memory : MemorySpace::host,
+                  measure(exec, work.run, seconds_per_timing),
+                  work.bytes,
+                  work.flops,
+                  {},
+                  {}};
     if (is_gpu(exec)) {
       const auto round_trip = [&] {
         stage.upload();
@@ -51,26 +61,30 @@ ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& s
 
   if (!reference) reference = reference_for(what, compared.results.front().flops);
   compared.reference = reference->backend;
-  for (std::size_t i = 0; i < spaces.size(); ++i) compared.results[i].same_bits = outputs[i] == reference->outputs;
+  for (std::size_t i = 0; i < spaces.size(); ++i)
+    compared.results[i].same_bits = outputs[i] == reference->outputs;
   return compared;
 }
 
 }  // namespace
 
-bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& options, std::ostream& out) {
+bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& options,
+                 std::ostream& out) {
   select_cases(catalogue, options.selection, &DefaultSides::with_gpu);  // Bad words fail first.
   if (options.json) check_writable(*options.json);
   const std::vector<ExecutionSpace> spaces = choose_spaces(options.backends, out);
 
   const auto uses = [&](BackendKind kind) {
-    return std::any_of(spaces.begin(), spaces.end(), [&](const auto& exec) { return exec.kind() == kind; });
+    return std::any_of(spaces.begin(), spaces.end(),
+                       [&](const auto& exec) { return exec.kind() == kind; });
   };
   auto default_side = &DefaultSides::without_gpu;
   if (uses(BackendKind::cuda) && !uses(BackendKind::serial)) default_side = &DefaultSides::with_gpu;
   std::vector<Case> cases = select_cases(catalogue, options.selection, default_side);
   if (uses(BackendKind::cuda) && options.memory == MemorySpace::unified) {
     const auto smaller = select_cases(catalogue, options.selection, &DefaultSides::unified);
-    for (std::size_t i = 0; i < cases.size(); ++i) cases[i].shape = std::min(cases[i].shape, smaller[i].shape);
+    for (std::size_t i = 0; i < cases.size(); ++i)
+      cases[i].shape = std::min(cases[i].shape, smaller[i].shape);
   }
 
   std::vector<Ceilings> ceilings;
@@ -94,7 +108,8 @@ bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& 
   print_comparison(out, spaces, ceilings, compared);
   out.flush();
   if (options.json) write_results(*options.json, spaces, results);
-  return std::all_of(results.begin(), results.end(), [](const Result& result) { return result.same_bits == true; });
+  return std::all_of(results.begin(), results.end(),
+                     [](const Result& result) { return result.same_bits == true; });
 }
 
 }  // namespace yoke::bench

@@ -18,6 +18,7 @@ struct CompareOptions {
 
 /// Times and checks each case on each backend, and prints the table.
 /// Returns whether all the bits were equal. Throws for bad options.
-bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& options, std::ostream& out);
+bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& options,
+                 std::ostream& out);
 
 }  // namespace yoke::bench

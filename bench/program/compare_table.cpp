@@ -32,9 +32,11 @@ std::size_t subject_of(const std::vector<ExecutionSpace>& spaces) {
 std::string bits_text(const ComparedCase& compared, const std::vector<ExecutionSpace>& spaces) {
   std::string differing;
   for (std::size_t i = 0; i < spaces.size(); ++i) {
-    if (compared.results[i].same_bits == false) differing += join(differing.empty() ? "" : ", ", spaces[i].name());
+    if (compared.results[i].same_bits == false)
+      differing += join(differing.empty() ? "" : ", ", spaces[i].name());
   }
-  return differing.empty() ? "same as " + compared.reference : join("MISMATCH: ", differing, " against ", compared.reference);
+  return differing.empty() ? "same as " + compared.reference
+                           : join("MISMATCH: ", differing, " against ", compared.reference);
 }
 
 void print_ceilings(std::ostream& out, const ExecutionSpace& exec, const Ceilings& ceilings) {
@@ -43,16 +45,19 @@ void print_ceilings(std::ostream& out, const ExecutionSpace& exec, const Ceiling
   if (exec.kind() == BackendKind::cuda) {
     out << gpu_of({exec}).value().name;
   } else {
-    out << cpu.name << ", " << (exec.kind() == BackendKind::cpu ? cpu.instruction_set : "plain loops on one thread");
+    out << cpu.name << ", "
+        << (exec.kind() == BackendKind::cpu ? cpu.instruction_set : "plain loops on one thread");
   }
-  out << "\n  measured ceilings: " << number_text(ceilings.bytes_per_second / 1e9) << " GB/s from memory, "
-      << number_text(ceilings.float_flops / 1e9) << " GFLOP/s f32, " << number_text(ceilings.double_flops / 1e9) << " GFLOP/s f64\n";
+  out << "\n  measured ceilings: " << number_text(ceilings.bytes_per_second / 1e9)
+      << " GB/s from memory, " << number_text(ceilings.float_flops / 1e9) << " GFLOP/s f32, "
+      << number_text(ceilings.double_flops / 1e9) << " GFLOP/s f64\n";
 }
 
 }  // namespace
 
 void print_comparison(std::ostream& out, const std::vector<ExecutionSpace>& spaces,
-                      const std::vector<Ceilings>& ceilings, const std::vector<ComparedCase>& cases) {
+                      const std::vector<Ceilings>& ceilings,
+                      const std::vector<ComparedCase>& cases) {
   const std::size_t subject = subject_of(spaces);
   const bool shows_speedup = spaces.size() > 1;
   const bool shows_transfers = shows_speedup && spaces[subject].kind() == BackendKind::cuda;
@@ -64,7 +69,8 @@ void print_comparison(std::ostream& out, const std::vector<ExecutionSpace>& spac
     table.add_group(spaces[i].name(), {"time", "rate", "ceiling"}, Align::right);
   }
   if (shows_transfers) {
-    table.add_group(spaces[subject].name() + " speed-up", {"alone", "with transfers"}, Align::right);
+    table.add_group(spaces[subject].name() + " speed-up", {"alone", "with transfers"},
+                    Align::right);
   } else if (shows_speedup) {
     table.add_group(spaces[subject].name(), {"speed-up"}, Align::right);
   }
@@ -73,17 +79,20 @@ void print_comparison(std::ostream& out, const std::vector<ExecutionSpace>& spac
   bool beyond_ceiling = false;
   for (const ComparedCase& compared : cases) {
     const Result& mine = compared.results[subject];
-    std::vector<std::string> row{std::string(mine.what.operation->name), to_string(mine.what.type), shape_text(mine.what.shape)};
+    std::vector<std::string> row{std::string(mine.what.operation->name), to_string(mine.what.type),
+                                 shape_text(mine.what.shape)};
     double best_other = std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < spaces.size(); ++i) {
       const Result& result = compared.results[i];
       const double share = share_of_ceiling(result, ceilings[i]);
-      row.insert(row.end(), {seconds_text(result.timing.seconds), result.rate_text(), percent_text(share)});
+      row.insert(row.end(),
+                 {seconds_text(result.timing.seconds), result.rate_text(), percent_text(share)});
       beyond_ceiling = beyond_ceiling || share > 1.05;
       if (i != subject) best_other = std::min(best_other, result.timing.seconds);
     }
     if (shows_speedup) row.push_back(number_text(best_other / mine.timing.seconds) + "x");
-    if (shows_transfers) row.push_back(number_text(best_other / mine.seconds_with_transfers.value()) + "x");
+    if (shows_transfers)
+      row.push_back(number_text(best_other / mine.seconds_with_transfers.value()) + "x");
     row.push_back(bits_text(compared, spaces));
     table.add_row(std::move(row));
   }

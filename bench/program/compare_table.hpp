@@ -15,6 +15,7 @@ struct ComparedCase {
 };
 
 void print_comparison(std::ostream& out, const std::vector<ExecutionSpace>& spaces,
-                      const std::vector<Ceilings>& ceilings, const std::vector<ComparedCase>& cases);
+                      const std::vector<Ceilings>& ceilings,
+                      const std::vector<ComparedCase>& cases);
 
 }  // namespace yoke::bench

@@ -59,7 +59,8 @@ void print_info(std::ostream& out) {
 
   const ExecutionSpace exec = select_space();
   out << "\nDefault space: " << exec.name();
-  if (!list.gpus.empty() && !exec.selection_note().empty()) out << " (" << exec.selection_note() << ")";
+  if (!list.gpus.empty() && !exec.selection_note().empty())
+    out << " (" << exec.selection_note() << ")";
   out << '\n';
 }
 

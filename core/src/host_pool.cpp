@@ -18,7 +18,7 @@ struct HostMemory {
 };
 
 HostMemory host_memory() {
-  struct sysinfo machine {};
+  struct sysinfo machine{};
   sysinfo(&machine);
   return {machine.totalram * machine.mem_unit, machine.totalswap * machine.mem_unit};
 }

@@ -83,7 +83,8 @@ void Pool::trim() {
 
 void Pool::move_out(Cache::iterator block, Cache& destination) {
   const auto [first, last] = by_size_.equal_range(block->bytes);
-  by_size_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == block; }));
+  by_size_.erase(
+      std::find_if(first, last, [&](const auto& entry) { return entry.second == block; }));
   cached_bytes_ -= block->bytes;
   destination.splice(destination.end(), cache_, block);
 }

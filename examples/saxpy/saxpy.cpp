@@ -1,4 +1,5 @@
-// y = 2x + y on a program's own std::vectors, on whichever backend the machine or YOKE_BACKEND picks.
+// y = 2x + y on a program's own std::vectors, on whichever backend the machine or YOKE_BACKEND
+// picks.
 
 #include <cstdio>
 #include <vector>
@@ -27,7 +28,8 @@ int main() try {
 
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < n; ++i) wrong += y[i] == 2 * x[i] + 1 ? 0 : 1;
-  std::printf("saxpy on %s: y = %g, %g, %g, ...; %zu of %zu wrong\n", exec.name().c_str(), y[0], y[1], y[2], wrong, n);
+  std::printf("saxpy on %s: y = %g, %g, %g, ...; %zu of %zu wrong\n", exec.name().c_str(), y[0],
+              y[1], y[2], wrong, n);
   return wrong == 0 ? 0 : 1;
 } catch (const yoke::Error& error) {
   std::fprintf(stderr, "%s\n", error.what());

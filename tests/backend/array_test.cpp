@@ -6,7 +6,8 @@
 namespace test {
 namespace {
 
-constexpr MemorySpace every_space[] = {MemorySpace::host, MemorySpace::pinned, MemorySpace::unified, MemorySpace::device};
+constexpr MemorySpace every_space[] = {MemorySpace::host, MemorySpace::pinned, MemorySpace::unified,
+                                       MemorySpace::device};
 
 TEST_CASE("an array starts zeroed in every memory space, in a reused block too") {
   for (const MemorySpace memory : every_space) {
@@ -54,7 +55,8 @@ TEST_CASE("an array knows its shape, and moving it empties the source") {
 
 TEST_CASE("a negative or overflowing size is refused") {
   constexpr Index big = Index{1} << 32;
-  CHECK_ERROR("Array \"x\": bad size -1; an extent cannot be negative", Array<float>(space(), {-1}, "x"));
+  CHECK_ERROR("Array \"x\": bad size -1; an extent cannot be negative",
+              Array<float>(space(), {-1}, "x"));
   CHECK_ERROR("bad size -5x-5", Array<float, 2>(space(), {-5, -5}));
   CHECK_ERROR("bad size 0x-5", Array<float, 2>(space(), {0, -5}));
   CHECK_ERROR("overflow", Array<char, 2>(space(), {big, big}));
@@ -65,7 +67,8 @@ TEST_CASE("a negative or overflowing size is refused") {
 TEST_CASE("running out of memory is an error, and the space carries on") {
   for (const MemorySpace memory : every_space) {
     if (memory == MemorySpace::unified && on_gpu()) continue;  // A slip here could hang the GPU.
-    CHECK_ERROR("Array \"huge\": out of memory: cannot allocate 1 PiB", Array<char>(space(), {Index{1} << 50}, "huge", memory));
+    CHECK_ERROR("Array \"huge\": out of memory: cannot allocate 1 PiB",
+                Array<char>(space(), {Index{1} << 50}, "huge", memory));
     CHECK(yoke::sum(space(), upload<float>({1, 2, 3})) == 6);
   }
 }

@@ -21,7 +21,8 @@ std::vector<float> count_from_zero(Index count) {
 /// Copies between random geometries in two memory spaces, against loops written out here.
 template <class T>
 void check_copy(Random& random, MemorySpace from_space, MemorySpace to_space) {
-  const yoke::Extents<3> extents{random.integer(0, 6), random.integer(1, 9), random.pick<Index>({1, 3, 16, 50})};
+  const yoke::Extents<3> extents{random.integer(0, 6), random.integer(1, 9),
+                                 random.pick<Index>({1, 3, 16, 50})};
   const Geometry<3> from = scattered(random, extents);
   const Geometry<3> to = random.integer(0, 3) == 0 ? from : scattered(random, extents);
   const auto noise = [&](Index count) {
@@ -32,7 +33,8 @@ void check_copy(Random& random, MemorySpace from_space, MemorySpace to_space) {
     return values;
   };
   const auto place = [](T* data, const Geometry<3>& geometry, MemorySpace memory) {
-    return View<T, 3, Layout::strided>(data + geometry.offset, geometry.extents, geometry.strides, memory);
+    return View<T, 3, Layout::strided>(data + geometry.offset, geometry.extents, geometry.strides,
+                                       memory);
   };
   std::vector<T> source = noise(from.span);
   std::vector<T> expected = noise(to.span);
@@ -41,7 +43,8 @@ void check_copy(Random& random, MemorySpace from_space, MemorySpace to_space) {
   yoke::copy(space(), yoke::view(source), from_array);
   yoke::copy(space(), yoke::view(expected), to_array);
 
-  yoke::copy(space(), place(from_array.data(), from, from_array.memory_space()), place(to_array.data(), to, to_array.memory_space()));
+  yoke::copy(space(), place(from_array.data(), from, from_array.memory_space()),
+             place(to_array.data(), to, to_array.memory_space()));
   const auto read = place(source.data(), from, MemorySpace::host);
   const auto write = place(expected.data(), to, MemorySpace::host);
   for (Index i = 0; i < extents[0]; ++i) {
@@ -52,9 +55,11 @@ void check_copy(Random& random, MemorySpace from_space, MemorySpace to_space) {
   REQUIRE(holds(to_array, expected));
 }
 
-TEST_CASE_TEMPLATE("copy joins any spaces, layouts and strides", T, std::uint8_t, std::int16_t, Colour, std::int32_t, std::int64_t, std::array<std::int64_t, 6>) {
+TEST_CASE_TEMPLATE("copy joins any spaces, layouts and strides", T, std::uint8_t, std::int16_t,
+                   Colour, std::int32_t, std::int64_t, std::array<std::int64_t, 6>) {
   Random random(1);
-  constexpr MemorySpace spaces[] = {MemorySpace::host, MemorySpace::pinned, MemorySpace::unified, MemorySpace::device};
+  constexpr MemorySpace spaces[] = {MemorySpace::host, MemorySpace::pinned, MemorySpace::unified,
+                                    MemorySpace::device};
   for (const MemorySpace from : spaces) {
     for (const MemorySpace to : spaces) {
       for (int round = 0; round < 6; ++round) {
@@ -98,13 +103,15 @@ TEST_CASE("a rank-6 transpose reverses every subscript") {
   Array<float, 6> b(space(), a.extents());
   yoke::copy(space(), yoke::transposed(a), b);
   const std::vector<float> result = download(b);
-  CHECK(yoke::view<6>(result, b.extents())(1, 2, 0, 1, 0, 0) == yoke::view<6>(values, a.extents())(0, 0, 1, 0, 2, 1));
+  CHECK(yoke::view<6>(result, b.extents())(1, 2, 0, 1, 0, 0) ==
+        yoke::view<6>(values, a.extents())(0, 0, 1, 0, 2, 1));
   CHECK(holds(yoke::transposed(b), values));
 }
 
 TEST_CASE("overlap is refused, and interleaving is not") {
   auto x = upload(count_from_zero(6));
-  CHECK_ERROR("copy: from and to overlap", yoke::copy(space(), slice(x, between(0, 5)), slice(x, between(1, 6))));
+  CHECK_ERROR("copy: from and to overlap",
+              yoke::copy(space(), slice(x, between(0, 5)), slice(x, between(1, 6))));
   CHECK_ERROR("overlap", yoke::copy(space(), yoke::reversed(x), x));
   yoke::copy(space(), x, x);
   CHECK(holds(x, {0, 1, 2, 3, 4, 5}));

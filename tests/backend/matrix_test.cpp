@@ -14,7 +14,8 @@ struct Sides {
 
 /// With beta = 0, C starts as NaN, which must not survive.
 template <class T, int Rank>
-void check_product(Random& random, const Geometry<2>& a_at, const Geometry<Rank>& b_at, const Geometry<Rank>& c_at, T scale = 1) {
+void check_product(Random& random, const Geometry<2>& a_at, const Geometry<Rank>& b_at,
+                   const Geometry<Rank>& c_at, T scale = 1) {
   Mirrored<T, 2> a(random, a_at);
   Mirrored<T, Rank> b(random, b_at);
   Mirrored<T, Rank> c(random, c_at);
@@ -41,7 +42,8 @@ void check_all_transposes(Random& random, Sides sides, Index padding, T scale = 
   const auto [m, n, k] = sides;
   for (const Layout a : layouts) {
     for (const Layout b : layouts) {
-      INFO(sides.m, "x", sides.n, "x", sides.k, ", layouts ", static_cast<int>(a), " and ", static_cast<int>(b), ", padding ", padding);
+      INFO(sides.m, "x", sides.n, "x", sides.k, ", layouts ", static_cast<int>(a), " and ",
+           static_cast<int>(b), ", padding ", padding);
       check_product<T>(random, dense<2>({m, k}, a, 0, padding), dense<2>({k, n}, b, 0, padding),
                        dense<2>({m, n}, Layout::row_major, 0, padding), scale);
     }
@@ -53,11 +55,13 @@ TEST_CASE_TEMPLATE("products give known answers", T, float, double) {
   Array<T, 2> c(space(), {2, 2});
   yoke::matmul(space(), a, yoke::transposed(a), c);
   CHECK(holds(c, {14, 32, 32, 77}));
-  yoke::gemm(space(), 2, slice(a, yoke::all, between(0, 2)), slice(a, yoke::all, between(1, 3)), -1, c);
+  yoke::gemm(space(), 2, slice(a, yoke::all, between(0, 2)), slice(a, yoke::all, between(1, 3)), -1,
+             c);
   CHECK(holds(c, {10, -2, 34, 7}));
 
   auto y = upload<T>({1, 1, 1});
-  yoke::gemv(space(), upload<T, 0>({2}, {}), yoke::transposed(a), upload<T>({1, -1}), upload<T, 0>({3}, {}), y);
+  yoke::gemv(space(), upload<T, 0>({2}, {}), yoke::transposed(a), upload<T>({1, -1}),
+             upload<T, 0>({3}, {}), y);
   CHECK(holds(y, {-3, -3, -3}));
 }
 
@@ -84,7 +88,9 @@ TEST_CASE_TEMPLATE("alpha = 0 and an empty k never read A or B", T, float, doubl
 TEST_CASE_TEMPLATE("gemm matches serial on any shape and strides", T, float, double) {
   Random random(9);
   for (int round = 0; round < 120; ++round) {
-    const auto side = [&] { return random.integer(round % 10 == 0 ? 0 : 1, random.pick<Index>({4, 40, 140})); };
+    const auto side = [&] {
+      return random.integer(round % 10 == 0 ? 0 : 1, random.pick<Index>({4, 40, 140}));
+    };
     const Sides sides{side(), side(), side()};
     INFO("round ", round, ": ", sides.m, "x", sides.n, "x", sides.k);
     const auto a = scattered<2>(random, {sides.m, sides.k});
@@ -108,7 +114,8 @@ TEST_CASE_TEMPLATE("gemm matches serial where it splits k", T, float, double) {
   check_all_transposes<T>(random, {1, 2, 270'001}, 0);
 }
 
-TEST_CASE_TEMPLATE("gemm keeps subnormals and the sign of a sum that underflows", T, float, double) {
+TEST_CASE_TEMPLATE("gemm keeps subnormals and the sign of a sum that underflows", T, float,
+                   double) {
   Random random(12);
   const T root = std::sqrt(std::numeric_limits<T>::min());
   for (const T scale : {root / 16, root * std::numeric_limits<T>::epsilon()}) {
@@ -130,7 +137,7 @@ TEST_CASE_TEMPLATE("an infinity in gemm stays in its row", T, float, double) {
 TEST_CASE_TEMPLATE("a large gemm matches serial", T, float, double) {
   Random random(13);
   for (const Sides sides : {Sides{1540, 1668, 84}, Sides{1601, 1539, 37}}) {
- const auto [m, n, k] = sides;
+    const auto [m, n, k] = sides;
     for (const Layout a_layout : layouts) {
       for (const Layout b_layout : layouts) {
         Mirrored<T, 2> a(random, dense<2>({m, k}, a_layout));
@@ -141,7 +148,9 @@ TEST_CASE_TEMPLATE("a large gemm matches serial", T, float, double) {
         const auto check_part = [&](yoke::SteppedInterval rows, yoke::SteppedInterval columns) {
           const auto part = slice(c, rows, columns);
           std::vector<T> expected(part.size(), 1);
-          yoke::gemm(serial(), 0.5, slice(a.on_host(), rows, yoke::all), slice(b.on_host(), yoke::all, columns), 3, yoke::view<2>(expected, part.extents()));
+          yoke::gemm(serial(), 0.5, slice(a.on_host(), rows, yoke::all),
+                     slice(b.on_host(), yoke::all, columns), 3,
+                     yoke::view<2>(expected, part.extents()));
           REQUIRE(holds(part, expected));
         };
         check_part(between(m - 1, -1, -127), between(0, n, 1));
@@ -176,7 +185,12 @@ TEST_CASE_TEMPLATE("gemv matches serial on any shape and strides", T, float, dou
 
 TEST_CASE_TEMPLATE("gemv matches serial on tall, wide and square matrices", T, float, double) {
   Random random(16);
-  for (const auto& sides : {yoke::Extents<2>{30'000, 3}, {2100, 130}, {3, 70'001}, {20, 34'000}, {260, 3072}, {67, 5125}}) {
+  for (const auto& sides : {yoke::Extents<2>{30'000, 3},
+                            {2100, 130},
+                            {3, 70'001},
+                            {20, 34'000},
+                            {260, 3072},
+                            {67, 5125}}) {
     for (const Layout layout : layouts) {
       INFO(sides[0], "x", sides[1], ", layout ", static_cast<int>(layout));
       check_product<T>(random, dense(sides, layout), dense<1>({sides[1]}), dense<1>({sides[0]}));

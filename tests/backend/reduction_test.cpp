@@ -6,10 +6,14 @@ namespace {
 template <class T, int Rank>
 void check_reductions(Mirrored<T, Rank>& x, Mirrored<T, Rank>& y) {
   const auto results = [](const ExecutionSpace& exec, auto u, auto v) {
-    return std::vector<double>{yoke::sum(exec, u),      yoke::dot(exec, u, v),  yoke::norm1(exec, u),   yoke::norm2(exec, u),
-                               yoke::norm_max(exec, u), yoke::minimum(exec, u), yoke::maximum(exec, u), static_cast<double>(yoke::argmax_abs(exec, u))};
+    return std::vector<double>{
+        yoke::sum(exec, u),      yoke::dot(exec, u, v),
+        yoke::norm1(exec, u),    yoke::norm2(exec, u),
+        yoke::norm_max(exec, u), yoke::minimum(exec, u),
+        yoke::maximum(exec, u),  static_cast<double>(yoke::argmax_abs(exec, u))};
   };
-  const Index differing_reduction = first_difference(results(space(), x.sent(), y.sent()), results(serial(), x.on_host(), y.on_host()));
+  const Index differing_reduction = first_difference(results(space(), x.sent(), y.sent()),
+                                                     results(serial(), x.on_host(), y.on_host()));
   REQUIRE(differing_reduction == -1);
 }
 
@@ -20,7 +24,8 @@ void check_scattered(Random& random, const yoke::Extents<Rank>& extents) {
   check_reductions(x, y);
 }
 
-TEST_CASE_TEMPLATE("reductions give known answers, returned or left on the space", T, float, double) {
+TEST_CASE_TEMPLATE("reductions give known answers, returned or left on the space", T, float,
+                   double) {
   const auto x = upload<T>({3, -4, 0, 12});
   CHECK(yoke::sum(space(), x) == 11);
   CHECK(yoke::dot(space(), x, yoke::reversed(x)) == 72);
@@ -95,7 +100,9 @@ TEST_CASE_TEMPLATE("one NaN wins wherever it is", T, float, double) {
 }
 
 TEST_CASE("norm2 neither overflows nor underflows") {
-  const auto near = [](double value, double expected) { return std::abs(value / expected - 1) < 2e-7; };
+  const auto near = [](double value, double expected) {
+    return std::abs(value / expected - 1) < 2e-7;
+  };
   CHECK(near(yoke::norm2(space(), upload<float>({3e20F, 4e20F})), 5e20));
   CHECK(near(yoke::norm2(space(), upload<float>({3e-30F, 4e-30F})), 5e-30));
   CHECK(near(yoke::norm2(space(), upload<double>({3e-310, 4e-310})), 5e-310));
@@ -107,7 +114,9 @@ TEST_CASE("norm2 neither overflows nor underflows") {
 TEST_CASE_TEMPLATE("a dot whose products all underflow is +0", T, float, double) {
   const T tiny = std::numeric_limits<T>::min();
   for (const Index n : {1, 128, 1024, 3000}) {
-    CHECK(same(yoke::dot(space(), upload(std::vector<T>(n, tiny)), upload(std::vector<T>(n, -tiny))), T{0}));
+    CHECK(
+        same(yoke::dot(space(), upload(std::vector<T>(n, tiny)), upload(std::vector<T>(n, -tiny))),
+             T{0}));
   }
 }
 
@@ -128,21 +137,26 @@ TEST_CASE_TEMPLATE("reductions match serial on any shape and strides", T, float,
   for (int round = 0; round < 30; ++round) {
     CAPTURE(round);
     check_scattered<T, 1>(random, {random.integer(1, random.pick<Index>({200, 5000, 150'000}))});
-    check_scattered<T, 3>(random, {random.integer(1, 30), random.integer(1, 50), random.integer(1, 70)});
+    check_scattered<T, 3>(random,
+                          {random.integer(1, 30), random.integer(1, 50), random.integer(1, 70)});
   }
 }
 
-TEST_CASE_TEMPLATE("reductions match serial across the whole range of exponents", T, float, double) {
+TEST_CASE_TEMPLATE("reductions match serial across the whole range of exponents", T, float,
+                   double) {
   using Limits = std::numeric_limits<T>;
   Random random(7);
   for (int round = 0; round < 60; ++round) {
     CAPTURE(round);
     const Index centre = random.integer(Limits::min_exponent - 10, Limits::max_exponent - 20);
-    const auto middle = random.pick<Index>({centre, Limits::min_exponent / 2, sizeof(T) == 4 ? 40 : 480});
+    const auto middle =
+        random.pick<Index>({centre, Limits::min_exponent / 2, sizeof(T) == 4 ? 40 : 480});
     const auto geometry = dense<1>({random.integer(1, 4000)});
     Mirrored<T, 1> x(random, geometry);
     Mirrored<T, 1> y(random, geometry);
-    x.transform([&](T value) { return std::ldexp(value, static_cast<int>(middle + random.integer(-3, 3))); });
+    x.transform([&](T value) {
+      return std::ldexp(value, static_cast<int>(middle + random.integer(-3, 3)));
+    });
     check_reductions(x, y);
   }
 }

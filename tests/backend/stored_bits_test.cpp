@@ -11,7 +11,8 @@ namespace {
 template <class T>
 std::uint64_t fingerprint(const std::vector<T>& values) {
   std::uint64_t hash = 0;
-  for (const double value : values) hash = std::rotl(hash, 29) * 0x100000001b3U + std::bit_cast<std::uint64_t>(value);
+  for (const double value : values)
+    hash = std::rotl(hash, 29) * 0x100000001b3U + std::bit_cast<std::uint64_t>(value);
   return hash;
 }
 
@@ -20,7 +21,8 @@ std::vector<std::uint64_t> fingerprints() {
   Random random(2026);
   const auto a = upload<T, 2>(random.reals<T>(Index{24} * 5000), {24, 5000});
   auto b = upload<T, 2>(random.reals<T>(a.size()), a.extents());
-  const std::vector<T> reductions{yoke::sum(space(), a), yoke::dot(space(), a, b), yoke::norm1(space(), a), yoke::norm2(space(), a)};
+  const std::vector<T> reductions{yoke::sum(space(), a), yoke::dot(space(), a, b),
+                                  yoke::norm1(space(), a), yoke::norm2(space(), a)};
   yoke::axpby(space(), 0.3, a, 0.9, b);
 
   auto split = upload<T, 2>(random.reals<T>(Index{24} * 24), {24, 24});
@@ -28,14 +30,20 @@ std::vector<std::uint64_t> fingerprints() {
   auto y = upload(random.reals<T>(24));
   const auto some = yoke::between(0, 700);
   yoke::gemm(space(), 0.3, a, yoke::transposed(b), 0.9, split);
-  yoke::gemm(space(), 0.3, yoke::slice(a, yoke::all, some), yoke::transposed(yoke::slice(b, yoke::all, some)), 0.9, whole);
+  yoke::gemm(space(), 0.3, yoke::slice(a, yoke::all, some),
+             yoke::transposed(yoke::slice(b, yoke::all, some)), 0.9, whole);
   yoke::gemv(space(), 0.3, a, yoke::slice(b, 0, yoke::all), 0.9, y);
-  return {fingerprint(reductions), fingerprint(download(b)), fingerprint(download(split)), fingerprint(download(whole)), fingerprint(download(y))};
+  return {fingerprint(reductions), fingerprint(download(b)), fingerprint(download(split)),
+          fingerprint(download(whole)), fingerprint(download(y))};
 }
 
 TEST_CASE("results have the bits that they have always had") {
-  const std::vector<std::uint64_t> floats{0x5802cc0960eb6b7b, 0x9150ea28f50b5cc7, 0x19c8d684f128191a, 0x75c4997d2746d8bd, 0xa27f44123d916a54};
-  const std::vector<std::uint64_t> doubles{0x01ee1f53d661747b, 0x1b050abfc75bb880, 0x1e781be795545303, 0xf962757751937d1d, 0x4fc2c80103b4d5f0};
+  const std::vector<std::uint64_t> floats{0x5802cc0960eb6b7b, 0x9150ea28f50b5cc7,
+                                          0x19c8d684f128191a, 0x75c4997d2746d8bd,
+                                          0xa27f44123d916a54};
+  const std::vector<std::uint64_t> doubles{0x01ee1f53d661747b, 0x1b050abfc75bb880,
+                                           0x1e781be795545303, 0xf962757751937d1d,
+                                           0x4fc2c80103b4d5f0};
   const auto found_floats = fingerprints<float>();
   const auto found_doubles = fingerprints<double>();
   for (std::size_t i = 0; i < floats.size(); ++i) {

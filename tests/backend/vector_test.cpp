@@ -24,7 +24,8 @@ void check_scattered(Random& random, const yoke::Extents<Rank>& extents) {
   Mirrored<T, Rank> z(random, scattered(random, extents));
   const T a = random.real<T>();
   check_against_serial(all_operations(a, random.real<T>()), x, y, z);
-  check_against_serial([=](const ExecutionSpace& exec, auto view) { yoke::fill(exec, a, view); }, x);
+  check_against_serial([=](const ExecutionSpace& exec, auto view) { yoke::fill(exec, a, view); },
+                       x);
 }
 
 TEST_CASE_TEMPLATE("vector operations give known answers", T, float, double) {
@@ -63,7 +64,8 @@ TEST_CASE_TEMPLATE("axpy is right at every offset and short length", T, float, d
         INFO("offsets ", x_offset, " and ", y_offset, ", n = ", n);
         Mirrored<T, 1> x(random, dense<1>({n}, Layout::row_major, x_offset));
         Mirrored<T, 1> y(random, dense<1>({n}, Layout::row_major, y_offset));
-        check_against_serial([](const ExecutionSpace& exec, auto u, auto v) { yoke::axpy(exec, 0.3, u, v); }, x, y);
+        check_against_serial(
+            [](const ExecutionSpace& exec, auto u, auto v) { yoke::axpy(exec, 0.3, u, v); }, x, y);
       }
     }
   }
@@ -75,7 +77,8 @@ TEST_CASE_TEMPLATE("vector operations match serial on any shape and strides", T,
     CAPTURE(round);
     check_scattered<T, 1>(random, {random.integer(0, random.pick<Index>({5, 300, 5000, 120'000}))});
     check_scattered<T, 2>(random, {random.integer(0, 250), random.integer(1, 250)});
-    check_scattered<T, 4>(random, {random.integer(1, 5), random.integer(1, 5), random.integer(1, 9), random.integer(1, 40)});
+    check_scattered<T, 4>(random, {random.integer(1, 5), random.integer(1, 5), random.integer(1, 9),
+                                   random.integer(1, 40)});
   }
   check_scattered<T, 6>(random, {2, 3, 2, 3, 2, 5});
 }

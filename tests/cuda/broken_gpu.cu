@@ -24,7 +24,8 @@ int main() {
   } catch (const yoke::Error& error) {
     std::puts(error.what());
     const std::vector<float> values{1, 2, 3};
-    const bool explained = std::string_view(error.what()).find("broke the GPU") != std::string_view::npos;
+    const bool explained =
+        std::string_view(error.what()).find("broke the GPU") != std::string_view::npos;
     return explained && yoke::sum(yoke::select_space("cpu"), yoke::view(values)) == 6 ? 0 : 1;
   }
   return 1;

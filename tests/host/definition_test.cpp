@@ -18,7 +18,8 @@ template <class T>
 T pairwise(std::vector<T> values) {
   while (values.size() > 1) {
     std::vector<T> above;
-    for (std::size_t i = 0; i < values.size(); i += 2) above.push_back(i + 1 < values.size() ? values[i] + values[i + 1] : values[i]);
+    for (std::size_t i = 0; i < values.size(); i += 2)
+      above.push_back(i + 1 < values.size() ? values[i] + values[i + 1] : values[i]);
     values = above;
   }
   return values.at(0);
@@ -30,7 +31,8 @@ T dot_by_the_manual(const std::vector<T>& x, const std::vector<T>& y) {
   for (std::size_t first = 0; first < x.size(); first += 1024) {
     std::vector<T> lanes(128, 0);
     for (std::size_t lane = 0; lane < 128; ++lane) {
-      for (std::size_t i = first + lane; i < std::min(first + 1024, x.size()); i += 128) lanes[lane] = std::fma(x[i], y[i], lanes[lane]);
+      for (std::size_t i = first + lane; i < std::min(first + 1024, x.size()); i += 128)
+        lanes[lane] = std::fma(x[i], y[i], lanes[lane]);
     }
     for (std::size_t half = 64; half > 0; half /= 2) {
       for (std::size_t lane = 0; lane < half; ++lane) lanes[lane] += lanes[lane + half];
@@ -68,9 +70,11 @@ TEST_CASE_TEMPLATE("reductions are close to higher precision", T, float, double)
     // Errors of random sign grow as the root of the count. A sum in sequence would miss these.
     const Wide bound = 8 * unit_roundoff<T>;
     CHECK(std::abs(yoke::sum(serial(), yoke::view(x)) - sum) <= bound * std::sqrt(squares));
-    CHECK(std::abs(yoke::dot(serial(), yoke::view(x), yoke::view(y)) - dot) <= bound * std::sqrt(squares));
+    CHECK(std::abs(yoke::dot(serial(), yoke::view(x), yoke::view(y)) - dot) <=
+          bound * std::sqrt(squares));
     CHECK(std::abs(yoke::norm1(serial(), yoke::view(x)) - norm1) <= bound * norm1);
-    CHECK(std::abs(yoke::norm2(serial(), yoke::view(x)) - std::sqrt(squares)) <= bound * std::sqrt(squares));
+    CHECK(std::abs(yoke::norm2(serial(), yoke::view(x)) - std::sqrt(squares)) <=
+          bound * std::sqrt(squares));
     const auto by_magnitude = [](T a, T b) { return std::abs(a) < std::abs(b); };
     const auto largest = std::max_element(x.begin(), x.end(), by_magnitude);
     CHECK(yoke::argmax_abs(serial(), yoke::view(x)) == largest - x.begin());
@@ -82,7 +86,8 @@ TEST_CASE_TEMPLATE("reductions are close to higher precision", T, float, double)
 
 TEST_CASE_TEMPLATE("norm2 is close to higher precision at every exponent", T, float, double) {
   Random random(22);
-  for (int exponent = std::numeric_limits<T>::min_exponent; exponent < std::numeric_limits<T>::max_exponent - 4; ++exponent) {
+  for (int exponent = std::numeric_limits<T>::min_exponent;
+       exponent < std::numeric_limits<T>::max_exponent - 4; ++exponent) {
     std::vector<T> x = random.reals<T>(50);
     Wide squares = 0;
     for (T& value : x) {
@@ -90,7 +95,8 @@ TEST_CASE_TEMPLATE("norm2 is close to higher precision at every exponent", T, fl
       squares += Wide{value} * value;
     }
     CAPTURE(exponent);
-    REQUIRE(std::abs(yoke::norm2(serial(), yoke::view(x)) / std::sqrt(squares) - 1) <= 4 * unit_roundoff<T>);
+    REQUIRE(std::abs(yoke::norm2(serial(), yoke::view(x)) / std::sqrt(squares) - 1) <=
+            4 * unit_roundoff<T>);
   }
 }
 
@@ -111,10 +117,12 @@ TEST_CASE_TEMPLATE("vector operations are the formulas of the manual", T, float,
   }
 }
 
-TEST_CASE_TEMPLATE("products follow the manual's order, and are close to higher precision", T, float, double) {
+TEST_CASE_TEMPLATE("products follow the manual's order, and are close to higher precision", T,
+                   float, double) {
   Random random(24);
   // Each k, and the length of its chains for a 3x2 output.
-  for (const auto& [k, chain] : {std::pair<Index, Index>{7, 7}, {4095, 4095}, {4096, 256}, {300'000, 512}}) {
+  for (const auto& [k, chain] :
+       {std::pair<Index, Index>{7, 7}, {4095, 4095}, {4096, 256}, {300'000, 512}}) {
     const auto a = random.reals<T>(3 * k);
     const auto b = random.reals<T>(2 * k);
     const auto old = random.reals<T>(6);
@@ -122,8 +130,10 @@ TEST_CASE_TEMPLATE("products follow the manual's order, and are close to higher 
     const T beta = random.real<T>();
     std::vector<T> c = old;
     std::vector<T> y(old.begin(), old.begin() + 3);
-    yoke::gemm(serial(), alpha, yoke::view<2>(a, {3, k}), yoke::view<2, Layout::column_major>(b, {k, 2}), beta, yoke::view<2>(c, {3, 2}));
-    yoke::gemv(serial(), alpha, yoke::view<2>(a, {3, k}), yoke::view(b.data(), k), beta, yoke::view(y));
+    yoke::gemm(serial(), alpha, yoke::view<2>(a, {3, k}),
+               yoke::view<2, Layout::column_major>(b, {k, 2}), beta, yoke::view<2>(c, {3, 2}));
+    yoke::gemv(serial(), alpha, yoke::view<2>(a, {3, k}), yoke::view(b.data(), k), beta,
+               yoke::view(y));
 
     for (Index i = 0; i < 6; ++i) {
       const std::vector<T> row(a.begin() + i / 2 * k, a.begin() + (i / 2 + 1) * k);

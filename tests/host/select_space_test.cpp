@@ -20,7 +20,8 @@ TEST_CASE("a bad name is refused with the good ones") {
   for (const char* name : {"gpu", "", "CPU", "serial:2", "cpu 4", "auto:1"}) {
     CHECK_ERROR("; use serial, cpu[:threads], cuda[:device], or auto", select_space(name));
   }
-  for (const char* name : {"cpu:", "cpu:0", "cpu:-1", "cpu:4x", "cpu:1.5", "cpu:1025", "cpu:99999999999999"}) {
+  for (const char* name :
+       {"cpu:", "cpu:0", "cpu:-1", "cpu:4x", "cpu:1.5", "cpu:1025", "cpu:99999999999999"}) {
     CHECK_ERROR("the threads must be a whole number from 1 to 1024", select_space(name));
   }
   CHECK_ERROR("the device must be a whole number", select_space("cuda:-1"));

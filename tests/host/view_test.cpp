@@ -14,34 +14,31 @@ using yoke::between;
 using yoke::slice;
 
 template <class A>
-concept HasView = requires(A&& source) {
-  yoke::view(std::forward<A>(source));
-};
+concept HasView = requires(A&& source) { yoke::view(std::forward<A>(source)); };
 template <class A>
-concept HasViewMember = requires(A&& source) {
-  std::forward<A>(source).view();
-};
+concept HasViewMember = requires(A&& source) { std::forward<A>(source).view(); };
 template <class A>
-concept Transposes = requires(A&& source) {
-  yoke::transposed(std::forward<A>(source));
-};
+concept Transposes = requires(A&& source) { yoke::transposed(std::forward<A>(source)); };
 template <class A>
-concept Scales = requires(A&& source) {
-  yoke::scale(space(), 2, std::forward<A>(source));
-};
+concept Scales = requires(A&& source) { yoke::scale(space(), 2, std::forward<A>(source)); };
 
 static_assert(std::is_trivially_copyable_v<View<float, 3>>);
-static_assert(!std::is_copy_constructible_v<Array<float>> && std::is_nothrow_move_constructible_v<Array<float>>);
-static_assert(std::is_same_v<decltype(std::declval<const Array<float>&>().view()), View<const float>>);
+static_assert(!std::is_copy_constructible_v<Array<float>> &&
+              std::is_nothrow_move_constructible_v<Array<float>>);
+static_assert(
+    std::is_same_v<decltype(std::declval<const Array<float>&>().view()), View<const float>>);
 static_assert(HasView<Array<float>&> && !HasView<Array<float>>);
 static_assert(HasViewMember<Array<float>&> && !HasViewMember<Array<float>>);
-static_assert(HasView<std::vector<float>&> && !HasView<std::vector<float>> && HasView<std::span<float>>);
+static_assert(HasView<std::vector<float>&> && !HasView<std::vector<float>> &&
+              HasView<std::span<float>>);
 static_assert(Transposes<View<float, 2>> && !Transposes<Array<float, 2>>);
-static_assert(Scales<View<float>> && !Scales<View<const float>> && !Scales<const Array<float>&> && !Scales<View<int>>);
+static_assert(Scales<View<float>> && !Scales<View<const float>> && !Scales<const Array<float>&> &&
+              !Scales<View<int>>);
 static_assert(std::is_convertible_v<View<float, 2>, View<const float, 2, Layout::strided>>);
 static_assert(!std::is_convertible_v<View<const float>, View<float>>);
 static_assert(!std::is_convertible_v<View<float, 2, Layout::column_major>, View<float, 2>>);
-static_assert(!std::is_constructible_v<yoke::Extents<2>, int> && !std::is_constructible_v<yoke::Extents<1>, double>);
+static_assert(!std::is_constructible_v<yoke::Extents<2>, int> &&
+              !std::is_constructible_v<yoke::Extents<1>, double>);
 
 TEST_CASE("subscripts follow the layout and the pitch") {
   std::array<int, 12> cells{};
@@ -82,19 +79,24 @@ TEST_CASE("a bad slice or view is refused") {
   CHECK_ERROR("cannot be negative", yoke::view(cells.data(), -1));
   CHECK_ERROR("the pointer is null", View<float>(nullptr, {3}));
   CHECK_ERROR("last stride must be 1", View<float, 2>(cells.data(), {2, 2}, {4, 2}));
-  CHECK_ERROR("overflow", View<float, 1, Layout::strided>(cells.data(), {3}, {std::numeric_limits<Index>::min()}));
+  CHECK_ERROR("overflow", View<float, 1, Layout::strided>(cells.data(), {3},
+                                                          {std::numeric_limits<Index>::min()}));
 }
 
 TEST_CASE("the overlap tests agree with listing every element") {
   Random random(25);
   std::vector<float> cells(1000);
   for (int round = 0; round < 4000; ++round) {
-    const yoke::Extents<3> extents{random.integer(1, 3), random.integer(1, 4), random.integer(1, 3)};
+    const yoke::Extents<3> extents{random.integer(1, 3), random.integer(1, 4),
+                                   random.integer(1, 3)};
     const auto draw = [&](std::set<const float*>& elements) {
-      const yoke::Strides<3> strides{random.integer(-30, 30), random.integer(-9, 9), random.integer(-4, 4)};
-      const View<float, 3, Layout::strided> view(&cells[random.integer(480, 520)], extents, strides);
+      const yoke::Strides<3> strides{random.integer(-30, 30), random.integer(-9, 9),
+                                     random.integer(-4, 4)};
+      const View<float, 3, Layout::strided> view(&cells[random.integer(480, 520)], extents,
+                                                 strides);
       for (Index i = 0; i < view.size(); ++i) {
-        elements.insert(&view(i / extents[2] / extents[1], i / extents[2] % extents[1], i % extents[2]));
+        elements.insert(
+            &view(i / extents[2] / extents[1], i / extents[2] % extents[1], i % extents[2]));
       }
       return view;
     };
@@ -103,8 +105,11 @@ TEST_CASE("the overlap tests agree with listing every element") {
     const auto from = draw(read);
     const auto to = draw(written);
     if (from.data() == to.data()) continue;
-    const bool shared = std::any_of(read.begin(), read.end(), [&](const float* at) { return written.contains(at); });
-    const char* expected = shared ? "overlap in memory" : static_cast<Index>(written.size()) < to.size() ? "overlap each other" : "no error";
+    const bool shared = std::any_of(read.begin(), read.end(),
+                                    [&](const float* at) { return written.contains(at); });
+    const char* expected = shared                                           ? "overlap in memory"
+                           : static_cast<Index>(written.size()) < to.size() ? "overlap each other"
+                                                                            : "no error";
     CAPTURE(round);
     CHECK_ERROR(expected, yoke::copy(serial(), from, to));
   }

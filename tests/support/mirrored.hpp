@@ -19,7 +19,8 @@ struct Geometry {
 
 /// Dense, with `offset` elements in front and `padding` after each line.
 template <int Rank>
-Geometry<Rank> dense(const yoke::Extents<Rank>& extents, Layout layout = Layout::row_major, Index offset = 0, Index padding = 0) {
+Geometry<Rank> dense(const yoke::Extents<Rank>& extents, Layout layout = Layout::row_major,
+                     Index offset = 0, Index padding = 0) {
   Geometry<Rank> geometry{extents, extents, offset, 1};
   for (int step = 0; step < Rank; ++step) {
     const int d = layout == Layout::row_major ? Rank - 1 - step : step;
@@ -35,7 +36,7 @@ template <int Rank>
 Geometry<Rank> scattered(Random& random, const yoke::Extents<Rank>& extents) {
   if (random.coin()) {
     const Layout layout = random.coin() ? Layout::row_major : Layout::column_major;
-    const Index offset = random.pick<Index>({0, 0, 0, 1, 2, 3, 4});
+    const auto offset = random.pick<Index>({0, 0, 0, 1, 2, 3, 4});
     return dense(extents, layout, offset, random.pick<Index>({0, 0, 1, 4}));
   }
   std::array<int, Rank> order{};
@@ -43,7 +44,7 @@ Geometry<Rank> scattered(Random& random, const yoke::Extents<Rank>& extents) {
   for (int d = Rank - 1; d > 0; --d) std::swap(order[d], order[random.integer(0, d)]);
   Geometry<Rank> geometry{extents, extents, random.integer(0, 7), 0};
   geometry.span = geometry.offset;
-  Index stride = random.pick<Index>({1, 1, 2, 3});
+  auto stride = random.pick<Index>({1, 1, 2, 3});
   for (const int d : order) {
     const Index extent = std::max(extents[d], Index{1});
     const bool backwards = random.integer(0, 3) == 0;
@@ -83,7 +84,8 @@ class Mirrored {
   static constexpr Index guard = 16;
 
   View<T, Rank, Layout::strided> place(View<T> buffer) const {
-    return {buffer.data() + guard + geometry_.offset, geometry_.extents, geometry_.strides, buffer.memory_space()};
+    return {buffer.data() + guard + geometry_.offset, geometry_.extents, geometry_.strides,
+            buffer.memory_space()};
   }
 
   Geometry<Rank> geometry_;
@@ -97,7 +99,8 @@ template <class Call, class... Operands>
 void check_against_serial(const Call& call, Operands&... operands) {
   call(space(), operands.sent()...);
   call(serial(), operands.on_host()...);
-  for (const Index first_differing_cell : {operands.difference()...}) REQUIRE(first_differing_cell == -1);
+  for (const Index first_differing_cell : {operands.difference()...})
+    REQUIRE(first_differing_cell == -1);
 }
 
 }  // namespace test

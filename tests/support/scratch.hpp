@@ -44,7 +44,8 @@ class ScratchFolder {
     std::ofstream(path / name) << text;
   }
 
-  const std::filesystem::path path = std::filesystem::temp_directory_path() / ("yoke-test-" + std::to_string(getpid()));
+  const std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("yoke-test-" + std::to_string(getpid()));
 };
 
 }  // namespace test

@@ -17,8 +17,9 @@ inline int check_backend() {
     return 0;
   } catch (const yoke::Error& error) {
     const std::string_view message = error.what();
-    const bool skip = (message.starts_with("cuda: no GPU") && environment("YOKE_REQUIRE_GPU") != "1") ||
-                      message.starts_with("cpu: YOKE_ISA");
+    const bool skip =
+        (message.starts_with("cuda: no GPU") && environment("YOKE_REQUIRE_GPU") != "1") ||
+        message.starts_with("cpu: YOKE_ISA");
     std::printf("%s: %s\n", skip ? "skipped" : "failed", error.what());
     return skip ? skipped : 1;
   }

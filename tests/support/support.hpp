@@ -92,7 +92,8 @@ Index first_difference(const std::vector<T>& a, const std::vector<T>& b) {
 }
 
 template <class T, int Rank>
-Array<T, Rank> upload(const std::vector<T>& values, const yoke::Extents<Rank>& extents, const ExecutionSpace& exec = space()) {
+Array<T, Rank> upload(const std::vector<T>& values, const yoke::Extents<Rank>& extents,
+                      const ExecutionSpace& exec = space()) {
   Array<T, Rank> array(exec, extents);
   yoke::copy(exec, yoke::view<Rank>(values, extents), array);
   return array;
@@ -134,8 +135,8 @@ inline bool contains(const std::string& text, const std::string& part) {
 }  // namespace test
 
 /// Checks that a statement throws a yoke::Error whose message contains `part`.
-#define CHECK_ERROR(part, ...)                                         \
-  do {                                                                 \
+#define CHECK_ERROR(part, ...)                                        \
+  do {                                                                \
     const std::string message = test::error_of([&] { __VA_ARGS__; }); \
-    CHECK_MESSAGE(test::contains(message, part), message);             \
+    CHECK_MESSAGE(test::contains(message, part), message);            \
   } while (false)

@@ -17,9 +17,9 @@ void fill(const ExecutionSpace& exec, const ScalarOperand<T>& value, const Opera
 
 }  // namespace detail
 
-/// Copies `from` onto `to`, between any memory spaces, layouts and strides. It is done with pageable
-/// host memory when it returns; pinned and unified memory need a fence.
-/// Throws if the shapes differ, if they overlap, or if `exec` cannot reach one of them.
+/// Copies `from` onto `to`, between any memory spaces, layouts and strides. It is done with
+/// pageable host memory when it returns; pinned and unified memory need a fence. Throws if the
+/// shapes differ, if they overlap, or if `exec` cannot reach one of them.
 template <ArrayOrView From, Output To>
 void copy(const ExecutionSpace& exec, const From& from, To&& to) {
   detail::expect_alike<From, To>();
@@ -38,7 +38,8 @@ void fill(const ExecutionSpace& exec, const Value& value, X&& x) {
     detail::fill(exec, detail::operand("value", value), detail::operand("x", x));
   } else {
     const auto element = static_cast<T>(value);
-    detail::fill(exec, detail::operand("value", View<const T, 0>(&element, {})), detail::operand("x", x));
+    detail::fill(exec, detail::operand("value", View<const T, 0>(&element, {})),
+                 detail::operand("x", x));
   }
 }
 

@@ -31,7 +31,8 @@ Result reduce_now(const ExecutionSpace& exec, Reduction reduction, const X& x, c
 }
 
 template <class X, class Y, class R>
-void reduce_into(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y, const R& result) {
+void reduce_into(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y,
+                 const R& result) {
   expect_alike<X, Y>();
   const Operand queued = operand("result", result);
   reduce<ElementOf<X>>(exec, reduction, operand("x", x), operand("y", y), &queued, nullptr);

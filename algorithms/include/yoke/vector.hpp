@@ -18,10 +18,13 @@ struct VectorOperations {
 
   static void scale(const ExecutionSpace& exec, const Scalar& a, const Operand& x);
   static void add(const ExecutionSpace& exec, const Operand& x, const Operand& y, const Operand& z);
-  static void multiply(const ExecutionSpace& exec, const Operand& x, const Operand& y, const Operand& z);
+  static void multiply(const ExecutionSpace& exec, const Operand& x, const Operand& y,
+                       const Operand& z);
   static void axpy(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Operand& y);
-  static void axpby(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Scalar& b, const Operand& y);
-  static void triad(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Operand& y, const Operand& z);
+  static void axpby(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Scalar& b,
+                    const Operand& y);
+  static void triad(const ExecutionSpace& exec, const Scalar& a, const Operand& x, const Operand& y,
+                    const Operand& z);
 };
 
 }  // namespace detail
@@ -37,14 +40,16 @@ void scale(const ExecutionSpace& exec, const A& a, X&& x) {
 template <RealInput X, RealInput Y, RealOutput Z>
 void add(const ExecutionSpace& exec, const X& x, const Y& y, Z&& z) {
   detail::expect_alike<X, Y, Z>();
-  detail::VectorOperations<ElementOf<Z>>::add(exec, detail::operand("x", x), detail::operand("y", y), detail::operand("z", z));
+  detail::VectorOperations<ElementOf<Z>>::add(exec, detail::operand("x", x),
+                                              detail::operand("y", y), detail::operand("z", z));
 }
 
 /// z = x·y, element by element.
 template <RealInput X, RealInput Y, RealOutput Z>
 void multiply(const ExecutionSpace& exec, const X& x, const Y& y, Z&& z) {
   detail::expect_alike<X, Y, Z>();
-  detail::VectorOperations<ElementOf<Z>>::multiply(exec, detail::operand("x", x), detail::operand("y", y), detail::operand("z", z));
+  detail::VectorOperations<ElementOf<Z>>::multiply(
+      exec, detail::operand("x", x), detail::operand("y", y), detail::operand("z", z));
 }
 
 /// y = a·x + y, rounded once. If a is 0, x is not read.
@@ -52,7 +57,8 @@ template <ScalarInput A, RealInput X, RealOutput Y>
 void axpy(const ExecutionSpace& exec, const A& a, const X& x, Y&& y) {
   using T = ElementOf<Y>;
   detail::expect_alike<X, Y>();
-  detail::VectorOperations<T>::axpy(exec, detail::scalar<T>("a", a), detail::operand("x", x), detail::operand("y", y));
+  detail::VectorOperations<T>::axpy(exec, detail::scalar<T>("a", a), detail::operand("x", x),
+                                    detail::operand("y", y));
 }
 
 /// y = fma(a, x, b·y). If a is 0, x is not read, and if b is 0, y is not.
@@ -60,7 +66,8 @@ template <ScalarInput A, RealInput X, ScalarInput B, RealOutput Y>
 void axpby(const ExecutionSpace& exec, const A& a, const X& x, const B& b, Y&& y) {
   using T = ElementOf<Y>;
   detail::expect_alike<X, Y>();
-  detail::VectorOperations<T>::axpby(exec, detail::scalar<T>("a", a), detail::operand("x", x), detail::scalar<T>("b", b), detail::operand("y", y));
+  detail::VectorOperations<T>::axpby(exec, detail::scalar<T>("a", a), detail::operand("x", x),
+                                     detail::scalar<T>("b", b), detail::operand("y", y));
 }
 
 /// z = a·x + y, rounded once. If a is 0, x is not read.
@@ -68,7 +75,8 @@ template <ScalarInput A, RealInput X, RealInput Y, RealOutput Z>
 void triad(const ExecutionSpace& exec, const A& a, const X& x, const Y& y, Z&& z) {
   using T = ElementOf<Z>;
   detail::expect_alike<X, Y, Z>();
-  detail::VectorOperations<T>::triad(exec, detail::scalar<T>("a", a), detail::operand("x", x), detail::operand("y", y), detail::operand("z", z));
+  detail::VectorOperations<T>::triad(exec, detail::scalar<T>("a", a), detail::operand("x", x),
+                                     detail::operand("y", y), detail::operand("z", z));
 }
 
 }  // namespace yoke

@@ -60,7 +60,8 @@ GemmPlan plan_gemm(Index m, Index n, Index k, int threads, const RegisterTile& t
   choose_blocks(plan, m, n, tile);
 
   constexpr Index assumed_l2_bytes = Index{512} << 10;
-  const auto l2_bytes = cache_bytes()[1] != 0 ? static_cast<Index>(cache_bytes()[1]) : assumed_l2_bytes;
+  const auto l2_bytes =
+      cache_bytes()[1] != 0 ? static_cast<Index>(cache_bytes()[1]) : assumed_l2_bytes;
   plan.panel_depth = pieces(plan.chain, pieces(plan.chain, tile.depth));
   // B's panel takes half of L2, and A and the accumulators stream through the rest.
   const Index tiles = l2_bytes / 2 / (plan.panel_depth * tile.columns * tile.element_bytes);

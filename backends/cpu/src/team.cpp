@@ -17,9 +17,9 @@ namespace {
 std::atomic<bool> parent_had_threads{false};
 std::atomic<bool> workers_lost{false};
 
-[[maybe_unused]] const int fork_handlers = pthread_atfork(
-    [] { parent_had_threads = __libc_single_threaded == 0; }, nullptr,
-    [] { workers_lost = workers_lost || parent_had_threads; });
+[[maybe_unused]] const int fork_handlers =
+    pthread_atfork([] { parent_had_threads = __libc_single_threaded == 0; }, nullptr,
+                   [] { workers_lost = workers_lost || parent_had_threads; });
 
 thread_local bool in_team = false;
 

@@ -7,7 +7,8 @@
 namespace yoke {
 
 GpuList gpu_info() {
-  return {{}, "yoke was built without CUDA (install the toolkit and configure with -DYOKE_CUDA=ON)"};
+  return {{},
+          "yoke was built without CUDA (install the toolkit and configure with -DYOKE_CUDA=ON)"};
 }
 
 namespace detail::cuda {

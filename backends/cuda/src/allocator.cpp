@@ -16,9 +16,11 @@ class CudaAllocator final : public Allocator {
     if (!may_ask_for(bytes)) return nullptr;
     void* data = nullptr;
     // Not cudaMallocAsync: GPU-aware MPI has failed on its memory.
-    const cudaError_t status = space_ == MemorySpace::device   ? cudaMalloc(&data, bytes)
-                               : space_ == MemorySpace::pinned ? cudaHostAlloc(&data, bytes, cudaHostAllocPortable | cudaHostAllocMapped)
-                                                               : cudaMallocManaged(&data, bytes);
+    const cudaError_t status =
+        space_ == MemorySpace::device ? cudaMalloc(&data, bytes)
+        : space_ == MemorySpace::pinned
+            ? cudaHostAlloc(&data, bytes, cudaHostAllocPortable | cudaHostAllocMapped)
+            : cudaMallocManaged(&data, bytes);
     if (!worked(status) && status == cudaErrorMemoryAllocation) return nullptr;
     check(status, "allocation");
     held_bytes_ += bytes;
@@ -49,8 +51,8 @@ class CudaAllocator final : public Allocator {
   bool may_ask_for(std::size_t bytes) const {
     if (space_ == MemorySpace::pinned) return held_bytes_ + bytes <= host_memory_bytes();
     if (space_ == MemorySpace::device) return bytes <= gpu_bytes_;
-    // The driver would grant more unified memory than the GPU holds, which can hang it. Blocks whose
-    // pages are now on the host do not lower the free count, hence the second test.
+    // The driver would grant more unified memory than the GPU holds, which can hang it. Blocks
+    // whose pages are now on the host do not lower the free count, hence the second test.
     return bytes <= free_bytes() && held_bytes_ + bytes <= gpu_bytes_;
   }
 

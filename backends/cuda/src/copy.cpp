@@ -14,7 +14,8 @@ constexpr Index staging_bytes = Index{8} << 20;
 /// The strides that number a walk's words in order.
 void make_dense(Walk<2>& walk, int operand) {
   Index stride = 1;
-  for (int d = walk.rank - 1; d >= 0; stride *= walk.extents[d--]) walk.strides[operand][d] = stride;
+  for (int d = walk.rank - 1; d >= 0; stride *= walk.extents[d--])
+    walk.strides[operand][d] = stride;
 }
 
 /// Copies a source that repeats, such as the value of a `fill`, by sending it over only once.
@@ -26,9 +27,11 @@ bool copy_repeated_value(Queue& queue, CopyJob job) {
   const Index step = walk.inner_stride(0);
   if (step != 0 && (step != 1 || walk.rank == 1)) return false;
 
-  const auto bytes = static_cast<std::size_t>((step == 0 ? 1 : walk.extents[walk.rank - 1]) * job.word_bytes);
+  const auto bytes =
+      static_cast<std::size_t>((step == 0 ? 1 : walk.extents[walk.rank - 1]) * job.word_bytes);
   const Block value(queue, bytes, MemorySpace::device, "copy");
-  check(cudaMemcpyAsync(value.as<void>(), job.from, bytes, cudaMemcpyDefault, queue.stream()), "copy");
+  check(cudaMemcpyAsync(value.as<void>(), job.from, bytes, cudaMemcpyDefault, queue.stream()),
+        "copy");
   job.from = value.as<std::byte>();
   copy_with_kernel(queue, job, 0, walk.size);
   queue.fence();
@@ -37,7 +40,8 @@ bool copy_repeated_value(Queue& queue, CopyJob job) {
 
 void copy_through_staging(Queue& queue, const CopyJob& job, bool upload) {
   const Index piece = smaller(job.walk.size, staging_bytes / job.word_bytes);
-  const Block staging(queue, static_cast<std::size_t>(piece * job.word_bytes), MemorySpace::pinned, "copy");
+  const Block staging(queue, static_cast<std::size_t>(piece * job.word_bytes), MemorySpace::pinned,
+                      "copy");
   CopyJob gather = job;
   CopyJob scatter = job;
   scatter.from = gather.to = staging.as<std::byte>();

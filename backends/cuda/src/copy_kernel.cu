@@ -8,7 +8,8 @@ constexpr int threads = 256;
 constexpr int words_per_thread = 4;
 
 template <class W>
-__global__ void __launch_bounds__(threads) copy_kernel(const __grid_constant__ CopyJob job, Index begin, Index end) {
+__global__ void __launch_bounds__(threads)
+    copy_kernel(const __grid_constant__ CopyJob job, Index begin, Index end) {
   const Index first = begin + Index{blockIdx.x} * (threads * words_per_thread) + threadIdx.x;
   W words[words_per_thread];
   Index places[words_per_thread];
@@ -28,16 +29,20 @@ __global__ void __launch_bounds__(threads) copy_kernel(const __grid_constant__ C
 
 /// An integer type of the same size, which nvcc moves in one instruction.
 template <class W>
-using Machine = std::conditional_t<sizeof(W) == 16, uint4,
-                std::conditional_t<sizeof(W) == 8, uint2,
-                std::conditional_t<sizeof(W) == 4, unsigned, std::conditional_t<sizeof(W) == 2, unsigned short, unsigned char>>>>;
+using Machine = std::conditional_t<
+    sizeof(W) == 16, uint4,
+    std::conditional_t<
+        sizeof(W) == 8, uint2,
+        std::conditional_t<sizeof(W) == 4, unsigned,
+                           std::conditional_t<sizeof(W) == 2, unsigned short, unsigned char>>>>;
 
 }  // namespace
 
 void copy_with_kernel(const Queue& queue, const CopyJob& job, Index begin, Index end) {
   with_word(job, [&]<class W>(W) {
     launch(queue, "copy", copy_kernel<Machine<W>>,
-           linear_shape(pieces(end - begin, Index{threads} * words_per_thread), threads), job, begin, end);
+           linear_shape(pieces(end - begin, Index{threads} * words_per_thread), threads), job,
+           begin, end);
   });
 }
 

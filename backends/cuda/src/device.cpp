@@ -136,7 +136,8 @@ DeviceScope::~DeviceScope() {
 void throw_error(int code, const char* operation) {
   const auto status = static_cast<cudaError_t>(code);
   cudaGetLastError();
-  fail(operation, ": CUDA failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status), ")",
+  fail(operation, ": CUDA failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status),
+       ")",
        is_sticky(status) ? ". This or an earlier kernel broke the GPU for the rest of the process; "
                            "the CPU still works. Run under compute-sanitizer to find the kernel"
                          : "");
@@ -147,7 +148,8 @@ void throw_error(int code, const char* operation) {
 GpuList gpu_info() {
   GpuList list;
   const int count = detail::cuda::count_devices(list.why_none);
-  for (int ordinal = 0; ordinal < count; ++ordinal) list.gpus.push_back(detail::cuda::describe(ordinal));
+  for (int ordinal = 0; ordinal < count; ++ordinal)
+    list.gpus.push_back(detail::cuda::describe(ordinal));
   return list;
 }
 

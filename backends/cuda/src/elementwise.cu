@@ -39,7 +39,8 @@ __device__ void apply(const ElementwiseJob<T>& job, S step, Index packets, const
 
 /// Dense operands that reach a packet boundary together, after `head` elements.
 template <class T>
-__global__ void __launch_bounds__(threads) packed_kernel(const __grid_constant__ ElementwiseJob<T> job, Index head, Index packets) {
+__global__ void __launch_bounds__(threads)
+    packed_kernel(const __grid_constant__ ElementwiseJob<T> job, Index head, Index packets) {
   constexpr int width = packet_width<T>;
   with_step(job, [&](auto step) {
     apply<width, bytes_per_thread / packet_bytes>(job, step, packets, [&](Index packet) {
@@ -57,12 +58,14 @@ template <class T>
 constexpr int strided_count = 16 / sizeof(T);
 
 template <class T, bool OneDimension>
-__global__ void __launch_bounds__(threads) strided_kernel(const __grid_constant__ ElementwiseJob<T> job) {
+__global__ void __launch_bounds__(threads)
+    strided_kernel(const __grid_constant__ ElementwiseJob<T> job) {
   const Walk<3>& walk = job.walk;
   with_step(job, [&](auto step) {
     apply<1, strided_count<T>>(job, step, walk.size, [&](Index i) {
       if constexpr (OneDimension) {
-        return Walk<3>::Offsets{{i * walk.strides[0][0], i * walk.strides[1][0], i * walk.strides[2][0]}};
+        return Walk<3>::Offsets{
+            {i * walk.strides[0][0], i * walk.strides[1][0], i * walk.strides[2][0]}};
       } else {
         return walk.offsets(i);
       }
@@ -80,7 +83,8 @@ void elementwise(Backend& backend, const ElementwiseJob<T>& job) {
   const Index size = job.walk.size;
   const int skew = misalignment(job.z);
   if (job.walk.contiguous() && misalignment(job.x) == skew && misalignment(job.y) == skew) {
-    const Index head = smaller(Index{(packet_bytes - skew) % packet_bytes} / Index{sizeof(T)}, size);
+    const Index head =
+        smaller(Index{(packet_bytes - skew) % packet_bytes} / Index{sizeof(T)}, size);
     const Index blocks = pieces(size * Index{sizeof(T)}, Index{threads} * bytes_per_thread);
     launch(queue, name, packed_kernel<T>, linear_shape(blocks, threads), job, head,
            (size - head) / packet_width<T>);

@@ -11,9 +11,10 @@ void gemm(Backend& backend, const ProductJob<T>& job) {
   const Index depth = larger(job.a.columns, Index{1});
   const Index length = chain_length(job.c.rows, job.c.columns, depth);
   const Index chains = pieces(depth, length);
-  const Block workspace =
-      chains == 1 ? Block()
-                  : Block(backend, chains * job.c.rows * job.c.columns * sizeof(T), MemorySpace::device, "gemm");
+  const Block workspace = chains == 1
+                              ? Block()
+                              : Block(backend, chains * job.c.rows * job.c.columns * sizeof(T),
+                                      MemorySpace::device, "gemm");
   const ChainedProduct<T> product{job, length, chains, workspace.as<T>()};
 
   if constexpr (std::is_same_v<T, double>) {

@@ -3,7 +3,12 @@
 namespace yoke::detail::cuda {
 namespace {
 
-using Large = FmaShape<128, 128, 8, 8, 8, 2>;
+/// 16x8 per thread needs 6 shared loads per 128 multiply-adds. Two blocks hide each other's
+/// barrier, and slabs of 8 keep the unrolled loop within the instruction cache.
+using Large = FmaShape<128, 128, 8, 16, 8, 2>;
+
+/// For outputs too small to fill the GPU with large tiles, and for doubles, whose arithmetic is
+/// slow enough to hide the extra loads.
 using Small = FmaShape<64, 64, 16, 4, 4, 2>;
 
 }  // namespace

@@ -12,7 +12,8 @@
 
 namespace yoke::detail::cuda {
 
-template <int Rows, int Columns, int Depth, int ThreadRows, int ThreadColumns, int BlocksPerMultiprocessor>
+template <int Rows, int Columns, int Depth, int ThreadRows, int ThreadColumns,
+          int BlocksPerMultiprocessor>
 struct FmaShape {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;
@@ -63,11 +64,11 @@ class SlabCarrier {
           held_[i][p] = load_packet<width>(source);
         } else {
 #pragma unroll
-        for (int j = 0; j < width; ++j) {
-          const bool exists = (!Partial || k_of(p) + (AlongK ? j : 0) < k_left) &&
-                              (AlongK || Packed || j <= last_in_packet_);
-          held_[i][p].of[j] = exists ? source[j * (AlongK ? k_stride_ : row_stride_)] : padding_;
-        }
+          for (int j = 0; j < width; ++j) {
+            const bool exists = (!Partial || k_of(p) + (AlongK ? j : 0) < k_left) &&
+                                (AlongK || Packed || j <= last_in_packet_);
+            held_[i][p].of[j] = exists ? source[j * (AlongK ? k_stride_ : row_stride_)] : padding_;
+          }
         }
       }
       sources_[i] += Shape::depth * k_stride_;
@@ -93,7 +94,8 @@ class SlabCarrier {
   static constexpr int width = packet_width<T>;
 
   // Along k, neighbouring threads take 8 columns of a row. Otherwise they take a whole column.
-  static constexpr int threads_per_line = AlongK ? larger(8 / width, Shape::threads / Rows) : Rows / width;
+  static constexpr int threads_per_line =
+      AlongK ? larger(8 / width, Shape::threads / Rows) : Rows / width;
   static constexpr int lines_per_pass = Shape::threads / threads_per_line;
   static constexpr int k_per_pass = AlongK ? threads_per_line * width : lines_per_pass;
   static constexpr int k_passes = Shape::depth / k_per_pass;
@@ -101,8 +103,12 @@ class SlabCarrier {
   static_assert(k_passes * row_passes * Shape::threads * width == Rows * Shape::depth);
 
   __device__ static int line() { return static_cast<int>(threadIdx.x / threads_per_line); }
-  __device__ static int within() { return static_cast<int>(threadIdx.x % threads_per_line) * width; }
-  __device__ static int row_of(int pass) { return AlongK ? line() + pass * lines_per_pass : within(); }
+  __device__ static int within() {
+    return static_cast<int>(threadIdx.x % threads_per_line) * width;
+  }
+  __device__ static int row_of(int pass) {
+    return AlongK ? line() + pass * lines_per_pass : within();
+  }
   __device__ static int k_of(int pass) { return (AlongK ? within() : line()) + pass * k_per_pass; }
 
   const T* sources_[row_passes];
@@ -125,7 +131,8 @@ struct Fragment {
 
   __device__ void load(const T* first) {
 #pragma unroll
-    for (int i = 0; i < Count; i += width) packets[i / width] = load_packet<width>(first + place(i));
+    for (int i = 0; i < Count; i += width)
+      packets[i / width] = load_packet<width>(first + place(i));
   }
 
   __device__ T operator[](int i) const { return packets[i / width].of[i % width]; }
@@ -148,8 +155,10 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
   // Lanes go in 2x4 groups of 8, so that each quarter of a warp reads few distinct packets.
   const int lane_row = lane_id() / 16 * 2 + lane_id() % 2;
   const int lane_column = lane_id() / 2 % Shape::lanes_across;
-  const int row = warp_id() / Shape::warps_across * Shape::lanes_down * Shape::thread_rows + lane_row * width;
-  const int column = warp_id() % Shape::warps_across * Shape::lanes_across * Shape::thread_columns + lane_column * width;
+  const int row =
+      warp_id() / Shape::warps_across * Shape::lanes_down * Shape::thread_rows + lane_row * width;
+  const int column = warp_id() % Shape::warps_across * Shape::lanes_across * Shape::thread_columns +
+                     lane_column * width;
 
   T sums[Shape::thread_rows][Shape::thread_columns] = {};
   AFragment a_values[2];

@@ -6,7 +6,11 @@
 namespace yoke::detail::cuda {
 namespace {
 
-using Large = TensorShape<128, 128, 16, 64, 32, 4, 4, 1>;
+/// A warp's 32x64 sums take half of its registers. Steps of 4 leave room for two sets of fragments,
+/// where steps of 8 spill.
+using Large = TensorShape<128, 128, 16, 32, 64, 4, 4, 1>;
+
+/// For outputs too small to fill the GPU with large tiles.
 using Small = TensorShape<64, 64, 16, 32, 32, 3, 4, 3>;
 
 constexpr int probe_chains = 8;

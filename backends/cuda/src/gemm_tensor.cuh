@@ -13,7 +13,8 @@
 
 namespace yoke::detail::cuda {
 
-template <int Rows, int Columns, int Depth, int WarpRows, int WarpColumns, int Stages, int Step, int BlocksPerMultiprocessor>
+template <int Rows, int Columns, int Depth, int WarpRows, int WarpColumns, int Stages, int Step,
+          int BlocksPerMultiprocessor>
 struct TensorShape {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;
@@ -46,7 +47,9 @@ class SlabRing {
  public:
   static constexpr int stage_size = lines * pitch;
 
-  __device__ static int offset(int row, int k) { return AlongK ? row * pitch + k : k * pitch + row; }
+  __device__ static int offset(int row, int k) {
+    return AlongK ? row * pitch + k : k * pitch + row;
+  }
 
   __device__ SlabRing(const Matrix<const double>& panel, double* shared, double padding)
       : source_(panel.at(row_of(0), k_of(0))),
@@ -61,7 +64,8 @@ class SlabRing {
   __device__ void copy_part(int stage, int part) {
 #pragma unroll
     for (int pass = part * passes / Parts; pass < (part + 1) * passes / Parts; ++pass) {
-      if (row_of(pass) < rows_) copy_async<8 * width>(target(stage, pass), source_ + pass * pass_stride_);
+      if (row_of(pass) < rows_)
+        copy_async<8 * width>(target(stage, pass), source_ + pass * pass_stride_);
     }
     if (part == Parts - 1) source_ += slab_stride_;
   }
@@ -82,8 +86,12 @@ class SlabRing {
   }
 
  private:
-  __device__ static int line(int pass) { return static_cast<int>(threadIdx.x / threads_per_line) + pass * lines_per_pass; }
-  __device__ static int within() { return static_cast<int>(threadIdx.x % threads_per_line) * width; }
+  __device__ static int line(int pass) {
+    return static_cast<int>(threadIdx.x / threads_per_line) + pass * lines_per_pass;
+  }
+  __device__ static int within() {
+    return static_cast<int>(threadIdx.x % threads_per_line) * width;
+  }
   __device__ static int row_of(int pass) { return AlongK ? line(pass) : within(); }
   __device__ static int k_of(int pass) { return AlongK ? within() : line(pass); }
 
@@ -104,7 +112,8 @@ struct TensorRings {
   using A = SlabRing<Shape::rows, Shape, How::a_along_k, How::packed>;
   using B = SlabRing<Shape::columns, Shape, How::b_along_k, How::packed>;
 
-  static constexpr std::size_t shared_bytes = Shape::stages * (A::stage_size + B::stage_size) * sizeof(double);
+  static constexpr std::size_t shared_bytes =
+      Shape::stages * (A::stage_size + B::stage_size) * sizeof(double);
 };
 
 template <class Shape, class How>
@@ -140,7 +149,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
       const int k = step * Shape::step + 4 * quad;
 #pragma unroll
       for (int i = 0; i < 2 * down; ++i) {
-        a[step % 2][i / 2][2 * quad + i % 2] = a_mine[stage * ARing::stage_size + ARing::offset(8 * i, k)];
+        a[step % 2][i / 2][2 * quad + i % 2] =
+            a_mine[stage * ARing::stage_size + ARing::offset(8 * i, k)];
       }
 #pragma unroll
       for (int j = 0; j < across; ++j) {
@@ -211,7 +221,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
 #pragma unroll
     for (int j = 0; j < across; ++j) {
       const double* pair = &sums[i / 2][j][2 * (i % 2)];
-      writer.write(warp_row + 8 * i + group, warp_column + 8 * j + 2 * member, {{pair[0], pair[1]}});
+      writer.write(warp_row + 8 * i + group, warp_column + 8 * j + 2 * member,
+                   {{pair[0], pair[1]}});
     }
   }
 }

@@ -43,19 +43,25 @@ __device__ Tile<T> my_tile(const ChainedProduct<T>& product) {
   const ProductJob<T>& job = product.job;
   const Corner corner = tile_corner<Shape>(job.c);
   const Index first = blockIdx.y * product.chain_length;
-  const Index depth = job.alpha.get() == 0 ? 0 : smaller(product.chain_length, job.a.columns - first);
-  return {job.a.block(corner.row, first, smaller(job.c.rows - corner.row, Index{Shape::rows}), depth),
-          job.b.transposed().block(corner.column, first, smaller(job.c.columns - corner.column, Index{Shape::columns}), depth)};
+  const Index depth =
+      job.alpha.get() == 0 ? 0 : smaller(product.chain_length, job.a.columns - first);
+  return {
+      job.a.block(corner.row, first, smaller(job.c.rows - corner.row, Index{Shape::rows}), depth),
+      job.b.transposed().block(corner.column, first,
+                               smaller(job.c.columns - corner.column, Index{Shape::columns}),
+                               depth)};
 }
 
 /// Writes this block's sums to C, or raw to the workspace when there are several chains.
 template <class Shape, class T>
 class TileWriter {
  public:
-  __device__ explicit TileWriter(const ChainedProduct<T>& product) : scaling_(product.job), c_(product.job.c) {
+  __device__ explicit TileWriter(const ChainedProduct<T>& product)
+      : scaling_(product.job), c_(product.job.c) {
     const Corner corner = tile_corner<Shape>(c_);
     if (product.chains > 1) {
-      c_ = {product.partial + blockIdx.y * c_.rows * c_.columns, c_.rows, c_.columns, c_.columns, 1};
+      c_ = {product.partial + blockIdx.y * c_.rows * c_.columns, c_.rows, c_.columns, c_.columns,
+            1};
       scaling_.alpha = 1;
       scaling_.beta = 0;
     }
@@ -97,7 +103,8 @@ struct Access {
 template <class T>
 bool panel_packs(const Matrix<const T>& panel) {
   if (panel.lies_by_rows()) return packs(panel.data, panel.column_stride, panel.row_stride);
-  return packs(panel.data, panel.row_stride, panel.column_stride) && panel.rows % packet_width<T> == 0;
+  return packs(panel.data, panel.row_stride, panel.column_stride) &&
+         panel.rows % packet_width<T> == 0;
 }
 
 /// Calls `run` with the job's Access.
@@ -130,7 +137,8 @@ bool fills(const Queue& queue, const ChainedProduct<T>& product) {
 
 template <class Shape, class T>
 LaunchShape tile_grid(const ChainedProduct<T>& product, std::size_t shared_bytes) {
-  return {dim3(static_cast<unsigned>(tile_count<Shape>(product.job.c)), static_cast<unsigned>(product.chains)),
+  return {dim3(static_cast<unsigned>(tile_count<Shape>(product.job.c)),
+               static_cast<unsigned>(product.chains)),
           dim3(Shape::threads), shared_bytes};
 }
 

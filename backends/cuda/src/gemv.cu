@@ -38,7 +38,8 @@ struct LeafSums {
 
 /// A warp per leaf of a row. A block's warps take the same leaf of 8 rows, and so share x in L1.
 template <class T, bool Packed>
-__global__ void __launch_bounds__(threads) by_rows_kernel(const __grid_constant__ LeafSums<T> sums) {
+__global__ void __launch_bounds__(threads)
+    by_rows_kernel(const __grid_constant__ LeafSums<T> sums) {
   const Matrix<const T>& a = sums.job.a;
   const Matrix<const T>& x = sums.job.b;
   const auto leaves = static_cast<unsigned>(sums.leaves);
@@ -46,14 +47,16 @@ __global__ void __launch_bounds__(threads) by_rows_kernel(const __grid_constant_
   const Index leaf = blockIdx.x % leaves;
   if (row >= a.rows) return;
   const Index first = leaf * leaf_size;
-  const T sum = Packed ? packed_leaf<DotOf<T>>(a.at(row, first), x.at(first, 0), 0, sums.terms(leaf))
-                       : strided_leaf<DotOf<T>>(a.at(row, first), a.column_stride, x.at(first, 0),
-                                                x.row_stride, 0, sums.terms(leaf));
+  const T sum = Packed
+                    ? packed_leaf<DotOf<T>>(a.at(row, first), x.at(first, 0), 0, sums.terms(leaf))
+                    : strided_leaf<DotOf<T>>(a.at(row, first), a.column_stride, x.at(first, 0),
+                                             x.row_stride, 0, sums.terms(leaf));
   if (lane_id() == 0) sums.put(row, leaf, sum);
 }
 
 template <class T>
-__global__ void __launch_bounds__(threads) short_rows_kernel(const __grid_constant__ LeafSums<T> sums) {
+__global__ void __launch_bounds__(threads)
+    short_rows_kernel(const __grid_constant__ LeafSums<T> sums) {
   const Index row = Index{blockIdx.x} * threads + threadIdx.x;
   if (row >= sums.job.a.rows) return;
   const int terms = sums.terms(0);
@@ -100,7 +103,8 @@ __device__ typename Add::Value fold_lanes(int first, const Lane& lane) {
 /// A block per leaf of 32·Width rows, whose columns are dense. A thread holds `Width` rows. Warp w
 /// takes the tree lanes that equal w modulo 8, which form a subtree of the fold.
 template <class T, int Width>
-__global__ void __launch_bounds__(threads) by_columns_kernel(const __grid_constant__ LeafSums<T> sums) {
+__global__ void __launch_bounds__(threads)
+    by_columns_kernel(const __grid_constant__ LeafSums<T> sums) {
   using Add = PacketSum<T, Width>;
   using Rows = typename Add::Value;
   const Matrix<const T>& a = sums.job.a;
@@ -149,17 +153,21 @@ void gemv(Backend& backend, const ProductJob<T>& job) {
   const Queue& queue = queue_of(backend);
   const Matrix<const T>& a = job.a;
   const Index leaves = larger(pieces(a.columns, leaf_size), Index{1});
-  const Block workspace = leaves == 1 ? Block() : Block(backend, leaves * a.rows * sizeof(T), MemorySpace::device, "gemv");
+  const Block workspace =
+      leaves == 1 ? Block()
+                  : Block(backend, leaves * a.rows * sizeof(T), MemorySpace::device, "gemv");
   const LeafSums<T> sums{job, leaves, workspace.as<T>()};
   const auto run = [&](void (*kernel)(LeafSums<T>), Index rows_per_block) {
-    launch(queue, "gemv", kernel, linear_shape(pieces(a.rows, rows_per_block) * leaves, threads), sums);
+    launch(queue, "gemv", kernel, linear_shape(pieces(a.rows, rows_per_block) * leaves, threads),
+           sums);
   };
 
   constexpr int width = packet_width<T>;
   if (a.columns <= short_row) {
     run(short_rows_kernel<T>, threads);
   } else if (a.lies_by_rows() || a.rows < warp_size / 2) {
-    const bool packed = packs(a.data, a.column_stride, a.row_stride) && packs(job.b.data, job.b.row_stride, 0);
+    const bool packed =
+        packs(a.data, a.column_stride, a.row_stride) && packs(job.b.data, job.b.row_stride, 0);
     run(packed ? by_rows_kernel<T, true> : by_rows_kernel<T, false>, warps);
   } else if (packs(a.data, a.row_stride, a.column_stride) && a.rows % width == 0) {
     run(by_columns_kernel<T, width>, warp_size * width);

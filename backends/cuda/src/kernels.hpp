@@ -25,8 +25,8 @@ const void* any_kernel();
 /// Copies words [begin, end) of a walk with a kernel, which must reach both sides.
 void copy_with_kernel(const Queue& queue, const CopyJob& job, Index begin, Index end);
 
-/// Combines `count` raw sums per element of C pairwise, then applies alpha and beta. `partial` holds
-/// `count` dense row-major copies of C, and is overwritten.
+/// Combines `count` raw sums per element of C pairwise, then applies alpha and beta. `partial`
+/// holds `count` dense row-major copies of C, and is overwritten.
 template <class T>
 void combine_partial_sums(const Queue& queue, const ProductJob<T>& job, T* partial, Index count);
 

@@ -52,7 +52,8 @@ __device__ typename R::Value strided_leaf(const T* x, Index x_stride, const T* y
   const auto take = [&](typename R::Value lane, int term) {
     return R::take(lane, x[term * x_stride], R::reads_y ? y[term * y_stride] : T{}, first + term);
   };
-  return count == leaf_size ? reduce_leaf<4>(R{}, leaf_size, take) : reduce_leaf<1>(R{}, count, take);
+  return count == leaf_size ? reduce_leaf<4>(R{}, leaf_size, take)
+                            : reduce_leaf<1>(R{}, count, take);
 }
 
 }  // namespace yoke::detail::cuda

@@ -11,7 +11,8 @@ constexpr int run_length = 32;
 
 /// `count` sums per element are left, `gap` elements apart.
 template <class T>
-__global__ void __launch_bounds__(threads) combine_kernel(const __grid_constant__ ProductJob<T> job, T* partial, Index count, Index gap) {
+__global__ void __launch_bounds__(threads)
+    combine_kernel(const __grid_constant__ ProductJob<T> job, T* partial, Index count, Index gap) {
   const Index outputs = job.c.rows * job.c.columns;
   const Index item = Index{blockIdx.x} * threads + threadIdx.x;
   const Index output = item % outputs;
@@ -19,7 +20,8 @@ __global__ void __launch_bounds__(threads) combine_kernel(const __grid_constant_
   if (first >= count) return;
 
   T* mine = partial + first * gap + output;
-  const T sum = combine_run<run_length>(Sum<T>{}, 0, static_cast<int>(smaller(count - first, Index{run_length})),
+  const T sum = combine_run<run_length>(Sum<T>{}, 0,
+                                        static_cast<int>(smaller(count - first, Index{run_length})),
                                         [&](int i) { return mine[i * gap]; });
   if (count > run_length) {
     *mine = sum;
@@ -36,7 +38,8 @@ void combine_partial_sums(const Queue& queue, const ProductJob<T>& job, T* parti
   const Index outputs = job.c.rows * job.c.columns;
   for (Index gap = outputs; count > 1; gap *= run_length) {
     const Index runs = pieces(count, run_length);
-    launch(queue, "matrix product", combine_kernel<T>, linear_shape(pieces(runs * outputs, threads), threads), job, partial, count, gap);
+    launch(queue, "matrix product", combine_kernel<T>,
+           linear_shape(pieces(runs * outputs, threads), threads), job, partial, count, gap);
     count = runs;
   }
 }

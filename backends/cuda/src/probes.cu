@@ -23,10 +23,12 @@ __global__ void __launch_bounds__(probe_threads) arithmetic_kernel(T seed, T* ne
   for (const T sum : sums) keep(sum, never);
 }
 
-__global__ void __launch_bounds__(probe_threads) memory_kernel(double* data, bool write, double* never) {
+__global__ void __launch_bounds__(probe_threads)
+    memory_kernel(double* data, bool write, double* never) {
   double* mine = data + 2 * (Index{blockIdx.x} * packets_per_thread * probe_threads + threadIdx.x);
   Packet<double> packets[packets_per_thread];
-  for (Index i = 0; i < packets_per_thread; ++i) packets[i] = load_packet<2>(mine + 2 * i * probe_threads);
+  for (Index i = 0; i < packets_per_thread; ++i)
+    packets[i] = load_packet<2>(mine + 2 * i * probe_threads);
   double total = 0;
   for (Index i = 0; i < packets_per_thread; ++i) {
     const auto [first, second] = packets[i].of;
@@ -50,7 +52,8 @@ template double arithmetic_probe<double>(Backend&);
 
 void memory_probe(Backend& backend, double* data, Index count, bool write) {
   launch(queue_of(backend), "probe", memory_kernel,
-         linear_shape(count / (Index{2} * packets_per_thread * probe_threads), probe_threads), data, write, nullptr);
+         linear_shape(count / (Index{2} * packets_per_thread * probe_threads), probe_threads), data,
+         write, nullptr);
 }
 
 const void* any_kernel() { return reinterpret_cast<const void*>(memory_kernel); }

@@ -15,10 +15,11 @@ constexpr std::size_t ticket_bytes = ReductionScratch::ticket_count * sizeof(uns
 constexpr std::size_t scratch_bytes = ticket_bytes + ReductionScratch::value_bytes;
 constexpr std::size_t mailbox_bytes = Mailbox::capacity + sizeof(unsigned);
 
-constexpr KernelTable table{copy,
-                            memory_probe,
-                            {elementwise<float>, reduce<float>, gemv<float>, gemm<float>, arithmetic_probe<float>},
-                            {elementwise<double>, reduce<double>, gemv<double>, gemm<double>, arithmetic_probe<double>}};
+constexpr KernelTable table{
+    copy,
+    memory_probe,
+    {elementwise<float>, reduce<float>, gemv<float>, gemm<float>, arithmetic_probe<float>},
+    {elementwise<double>, reduce<double>, gemv<double>, gemm<double>, arithmetic_probe<double>}};
 
 class EventMarker final : public Marker {
  public:

@@ -22,7 +22,8 @@ struct StoredTerms {
     } else if (walk.rank == 1) {
       const Index x_stride = walk.strides[0][0];
       const Index y_stride = walk.strides[1][0];
-      return strided_leaf<R>(x + first * x_stride, x_stride, y + first * y_stride, y_stride, first, terms);
+      return strided_leaf<R>(x + first * x_stride, x_stride, y + first * y_stride, y_stride, first,
+                             terms);
     } else {
       return reduce_leaf<1>(reducer, terms, [&](Value lane, int term) {
         const Walk<2>::Offsets at = walk.offsets(first + term);
@@ -44,9 +45,13 @@ void reduce(Backend& backend, const ReductionJob<T>& job) {
   with_reduction<T>(job.reduction, [&]<class R>(R) {
     send_result<ResultOf<R>>(queue, name, job.result, job.to_caller, [&](Destination destination) {
       if (packed) {
-        launch_reduction(queue, name, StoredTerms<R, true>{{}, job.walk.size, job.x, job.y, job.walk}, destination);
+        launch_reduction(queue, name,
+                         StoredTerms<R, true>{{}, job.walk.size, job.x, job.y, job.walk},
+                         destination);
       } else {
-        launch_reduction(queue, name, StoredTerms<R, false>{{}, job.walk.size, job.x, job.y, job.walk}, destination);
+        launch_reduction(queue, name,
+                         StoredTerms<R, false>{{}, job.walk.size, job.x, job.y, job.walk},
+                         destination);
       }
     });
   });

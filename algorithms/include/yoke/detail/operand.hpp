@@ -15,8 +15,8 @@ using ElementOf = std::remove_const_t<typename std::remove_cvref_t<A>::Element>;
 
 /// An Array or a View whose elements can be written.
 template <class A>
-concept Output = ArrayOrView<A> &&
-    !std::is_const_v<std::remove_pointer_t<decltype(std::declval<A&>().data())>>;
+concept Output =
+    ArrayOrView<A> && !std::is_const_v<std::remove_pointer_t<decltype(std::declval<A&>().data())>>;
 
 /// An Array or a View of floats or doubles.
 template <class A>
@@ -34,7 +34,7 @@ inline constexpr int rank_of = std::remove_cvref_t<A>::rank;
 
 /// A number, or a rank-0 Array or View whose value is read when the operation runs.
 template <class S>
-concept ScalarInput = std::is_arithmetic_v<S> ||(ArrayOrView<S>&& detail::rank_of<S> == 0);
+concept ScalarInput = std::is_arithmetic_v<S> || (ArrayOrView<S> && detail::rank_of<S> == 0);
 
 namespace detail {
 
@@ -86,7 +86,8 @@ ScalarOperand<T> scalar(const char* name, const S& source) {
   ScalarOperand<T> result;
   result.in_memory = ArrayOrView<S>;
   if constexpr (ArrayOrView<S>) {
-    static_assert(std::is_same_v<ElementOf<S>, T>, "a scalar in memory must have the operands' element type");
+    static_assert(std::is_same_v<ElementOf<S>, T>,
+                  "a scalar in memory must have the operands' element type");
     result.value = 0;
     result.memory = operand(name, source);
   } else {
@@ -104,7 +105,7 @@ constexpr void expect_same_elements() {
 template <class First, class... Rest>
 constexpr void expect_alike() {
   expect_same_elements<First, Rest...>();
-  static_assert(((rank_of<First> == rank_of<Rest>)&&...), "the operands must have the same rank");
+  static_assert(((rank_of<First> == rank_of<Rest>) && ...), "the operands must have the same rank");
 }
 
 }  // namespace detail

@@ -30,7 +30,8 @@ void contiguous_run(S step, const T* x, const T* y, T* z, Index count) {
   Index i = 0;
   if (count >= 4 * stretch) {
     // A store that straddles two cache lines costs double.
-    const auto head = static_cast<Index>(-reinterpret_cast<std::uintptr_t>(z) / sizeof(T) % width<T>);
+    const auto head =
+        static_cast<Index>(-reinterpret_cast<std::uintptr_t>(z) / sizeof(T) % width<T>);
     for (; i < head; ++i) z[i] = step.at(x + i, y + i);
   }
   for (; i + stretch <= count; i += stretch) {

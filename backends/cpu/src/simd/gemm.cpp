@@ -39,7 +39,8 @@ struct ScratchSizes {
 template <class T>
 void run_tile(TileWork<T> work, const Matrix<T>& c, bool last, const Scaling<T>& scaling) {
   const Index vectors = pieces(c.columns, width<T>);
-  const bool direct = last && c.column_stride == 1 && c.rows == tile_rows && c.columns % width<T> == 0;
+  const bool direct =
+      last && c.column_stride == 1 && c.rows == tile_rows && c.columns % width<T> == 0;
   if (direct) {
     work.c = c.data;
     work.c_pitch = c.row_stride;
@@ -77,7 +78,13 @@ void multiply_block(const ProductJob<T>& block, const GemmPlan& plan, T* scratch
       pack_b(block.b.block(k, left, depth, columns), packed_b);
       for (Index row = 0; row < c.rows; row += tile_rows) {
         for (Index column = 0; column < columns; column += tile_columns<T>) {
-          const TileWork<T> work{packed_a + row * a_pitch<T>, packed_b + column * depth, depth, sums, k == 0, nullptr, 0};
+          const TileWork<T> work{packed_a + row * a_pitch<T>,
+                                 packed_b + column * depth,
+                                 depth,
+                                 sums,
+                                 k == 0,
+                                 nullptr,
+                                 0};
           run_tile(work,
                    c.block(row, left + column, smaller(Index{tile_rows}, c.rows - row),
                            smaller(Index{tile_columns<T>}, columns - column)),

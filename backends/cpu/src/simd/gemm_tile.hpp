@@ -22,10 +22,10 @@ inline constexpr int tile_rows = many_registers ? 8 : 6;
 inline constexpr int tile_vectors = many_registers ? 3 : 2;
 
 template <class T>
-inline constexpr int tile_columns = tile_vectors* width<T>;
+inline constexpr int tile_columns = tile_vectors * width<T>;
 
 template <class T>
-inline constexpr int tile_size = tile_rows* tile_columns<T>;
+inline constexpr int tile_size = tile_rows * tile_columns<T>;
 
 /// An A strip fills half of a 32 KiB L1.
 template <class T>
@@ -36,7 +36,7 @@ template <class T>
 inline constexpr int a_pitch = most_depth<T> + cache_line_bytes / sizeof(T);
 
 template <class T>
-inline constexpr int a_strip_size = tile_rows* a_pitch<T>;
+inline constexpr int a_strip_size = tile_rows * a_pitch<T>;
 
 /// Copies `from` to rows `pitch` apart, reading along whichever way it lies in memory.
 template <class T>
@@ -45,13 +45,15 @@ HWY_INLINE void pack_rows(const Matrix<const T> from, T* HWY_RESTRICT to, Index 
     for (Index row = 0; row < from.rows; ++row) {
       const T* source = from.at(row, 0);
       Index i = 0;
-      for (; i + width<T> <= from.columns; i += width<T>) store(load(source + i), to + row * pitch + i);
+      for (; i + width<T> <= from.columns; i += width<T>)
+        store(load(source + i), to + row * pitch + i);
       if (i < from.columns) store(load_first(source + i, from.columns - i), to + row * pitch + i);
     }
   } else {
     for (Index column = 0; column < from.columns; ++column) {
       const T* source = from.at(0, column);
-      for (Index row = 0; row < from.rows; ++row) to[row * pitch + column] = source[row * from.row_stride];
+      for (Index row = 0; row < from.rows; ++row)
+        to[row * pitch + column] = source[row * from.row_stride];
     }
   }
 }
@@ -116,7 +118,9 @@ HWY_NOINLINE void multiply_tile(const TileWork<T>& work, const Scaling<T>& scali
       for (int v = 0; v < Vectors; ++v) visit(sums[row][v], row, v * width<T>);
     }
   };
-  const auto saved = [&](int row, int column) { return work.sums + row * tile_columns<T> + column; };
+  const auto saved = [&](int row, int column) {
+    return work.sums + row * tile_columns<T> + column;
+  };
   const auto output = [&](int row, int column) { return work.c + row * work.c_pitch + column; };
 
   if (work.first) {
@@ -159,7 +163,9 @@ HWY_NOINLINE void multiply_tile(const TileWork<T>& work, const Scaling<T>& scali
   if (work.c == nullptr) {
     each([&](Vector<T>& sum, int row, int column) { store(sum, saved(row, column)); });
   } else if (scaling.beta == 0) {
-    each([&](Vector<T>& sum, int row, int column) { store(hn::Mul(alpha, sum), output(row, column)); });
+    each([&](Vector<T>& sum, int row, int column) {
+      store(hn::Mul(alpha, sum), output(row, column));
+    });
   } else {
     each([&](Vector<T>& sum, int row, int column) {
       T* c = output(row, column);

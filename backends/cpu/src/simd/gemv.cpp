@@ -55,7 +55,8 @@ void push_lane(const Lane<T> lane, Index rows, T* stack, int merges) {
   const int count = Count > 0 ? Count : lane.count;
   const auto finish = [&](Index row, const auto& fetch) {
     Vector<T> sum = splat(T{0});
-    for (int c = 0; c < count; ++c) sum = fused(fetch(lane.columns[c] + row), splat(lane.x[c]), sum);
+    for (int c = 0; c < count; ++c)
+      sum = fused(fetch(lane.columns[c] + row), splat(lane.x[c]), sum);
     for (int level = merges - 1; level >= 0; --level) {
       sum = hn::Add(load(stack + level * most_band_rows<T> + row), sum);
     }
@@ -74,7 +75,8 @@ constexpr int reversed_bits(int value, int count) {
 
 /// The bands that `sum_by_columns` stacks for this many columns.
 Index stack_levels(Index columns) {
-  return static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(pieces(columns, leaf_size) * tree_lanes)));
+  return static_cast<Index>(
+      std::bit_width(static_cast<std::uint64_t>(pieces(columns, leaf_size) * tree_lanes)));
 }
 
 /// Leaves the sums in the first band of `stack`.
@@ -133,7 +135,8 @@ void run(Backend& backend, const ProductJob<T>& job) {
   const Index length = leaf_size * power_of_two_above(pieces(leaves, pieces(wanted_tasks, bands)));
   const Index subtrees = pieces(a.columns, length);
 
-  const Index stack_size = by_columns ? stack_levels(smaller(length, a.columns)) * most_band_rows<T> : 0;
+  const Index stack_size =
+      by_columns ? stack_levels(smaller(length, a.columns)) * most_band_rows<T> : 0;
   const Block stacks = workspace(threads * stack_size);
   const Block partial = workspace(subtrees == 1 ? 0 : a.rows * subtrees);
   const auto finish = [&](Index row, T sum) {

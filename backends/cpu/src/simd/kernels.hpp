@@ -29,7 +29,8 @@ bool scales_only(Backend& backend, const ProductJob<T>& job) {
     strides[0] = c.row_stride;
     strides[1] = c.column_stride;
   }
-  elementwise(backend, ElementwiseJob<T>{Formula::axpby, {}, job.beta, c.data, c.data, c.data, walk});
+  elementwise(backend,
+              ElementwiseJob<T>{Formula::axpby, {}, job.beta, c.data, c.data, c.data, walk});
   return true;
 }
 

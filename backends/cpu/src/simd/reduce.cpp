@@ -62,11 +62,14 @@ typename Norm2Of<T>::Value leaf(Norm2Of<T>, const Terms<T>& terms) {
   });
   typename R::Value sums{0, plain, 0};
   if (!hn::AllTrue(Tag<T>{}, hn::Eq(small_bits, splat(T{0})))) {
-    sums.small = squares([&](V x) { return hn::Mul(hn::IfThenElseZero(is_small(x), x), splat(R::grow)); });
+    sums.small =
+        squares([&](V x) { return hn::Mul(hn::IfThenElseZero(is_small(x), x), splat(R::grow)); });
   }
   if (!(plain < R::huge * R::huge)) {
-    sums.medium = squares([&](V x) { return hn::IfThenZeroElse(hn::Or(is_small(x), is_large(x)), x); });
-    sums.large = squares([&](V x) { return hn::Mul(hn::IfThenElseZero(is_large(x), x), splat(R::shrink)); });
+    sums.medium =
+        squares([&](V x) { return hn::IfThenZeroElse(hn::Or(is_small(x), is_large(x)), x); });
+    sums.large =
+        squares([&](V x) { return hn::Mul(hn::IfThenElseZero(is_large(x), x), splat(R::shrink)); });
   }
   return sums;
 }
@@ -94,7 +97,8 @@ Bounds<T> bounds(const Terms<T>& terms) {
   Index i = 0;
   for (; i + width<T> <= terms.count; i += width<T>) {
     const auto bits = hn::BitCast(keys, load(terms.x + i));
-    const auto key = hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), hn::Set(keys, all_but_sign)));
+    const auto key =
+        hn::Xor(bits, hn::And(hn::BroadcastSignBit(bits), hn::Set(keys, all_but_sign)));
     low = hn::Min(low, key);
     high = hn::Max(high, key);
   }

@@ -37,7 +37,8 @@ struct ElementwiseJob {
 template <class T, Formula F>
 struct Step {
   static constexpr Formula formula = F;
-  static constexpr bool reads_x = F != Formula::fill && F != Formula::copy_y && F != Formula::scale_y;
+  static constexpr bool reads_x =
+      F != Formula::fill && F != Formula::copy_y && F != Formula::scale_y;
   static constexpr bool reads_y = F != Formula::fill && F != Formula::scale_x;
 
   T a;

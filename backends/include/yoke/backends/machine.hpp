@@ -9,8 +9,8 @@ namespace yoke {
 
 struct CpuInfo {
   std::string name;
-  int cores;    ///< Physical cores that this process may run on.
-  int threads;  ///< What `select_space("cpu")` uses.
+  int cores;                                  ///< Physical cores that this process may run on.
+  int threads;                                ///< What `select_space("cpu")` uses.
   std::string instruction_set;                ///< What a new `cpu` space uses.
   std::vector<std::string> instruction_sets;  ///< What YOKE_ISA accepts here, best first.
   std::array<std::size_t, 3> cache_bytes;     ///< One L1 data, L2 and L3 cache; 0 if unknown.

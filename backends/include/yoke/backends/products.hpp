@@ -66,7 +66,8 @@ struct Scaling {
 inline Index chain_length(Index m, Index n, Index k) {
   constexpr Index least_split_k = 4096;
   constexpr Index most_split_outputs = Index{512} * 512;
-  constexpr Index wanted_sums = Index{1} << 21;  // Two 64x128 tiles for each of 128 multiprocessors.
+  constexpr Index wanted_sums = Index{1}
+                                << 21;  // Two 64x128 tiles for each of 128 multiprocessors.
   constexpr Index most_chains = 1024;
   constexpr Index least_length = 256;  // Keeps the partial sums smaller than the operands.
 

@@ -21,7 +21,8 @@ class Array {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
                 "an Array's elements must be trivially copyable and not const");
   static_assert(alignof(T) <= 64, "an Array's elements may be aligned to at most 64 bytes");
-  static_assert(L != Layout::strided, "an Array is row-major or column-major; slice it for strides");
+  static_assert(L != Layout::strided,
+                "an Array is row-major or column-major; slice it for strides");
 
  public:
   using Element = T;
@@ -108,8 +109,8 @@ concept ArrayOrView =
 
 /// A View, or an Array that outlives the expression.
 template <class A>
-concept Viewable = ArrayOrView<A> &&
-    (std::is_lvalue_reference_v<A> || detail::is_view<std::remove_cvref_t<A>>);
+concept Viewable =
+    ArrayOrView<A> && (std::is_lvalue_reference_v<A> || detail::is_view<std::remove_cvref_t<A>>);
 
 /// The view of an Array, or a View itself.
 template <class T, int Rank, Layout L>
@@ -118,8 +119,10 @@ YOKE_FUNCTION View<T, Rank, L> view(const View<T, Rank, L>& elements) {
 }
 
 template <class A>
-requires detail::is_array<std::remove_const_t<A>>
-auto view(A& array) { return array.view(); }
+  requires detail::is_array<std::remove_const_t<A>>
+auto view(A& array) {
+  return array.view();
+}
 
 template <class T, int Rank, Layout L>
 void view(const Array<T, Rank, L>&&) = delete;

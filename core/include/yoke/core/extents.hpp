@@ -14,8 +14,8 @@ class Indices {
 
  public:
   template <std::integral... Integers>
-  requires(sizeof...(Integers) == Rank) YOKE_FUNCTION constexpr Indices(Integers... values)
-      : values_{static_cast<Index>(values)...} {}
+    requires(sizeof...(Integers) == Rank)
+  YOKE_FUNCTION constexpr Indices(Integers... values) : values_{static_cast<Index>(values)...} {}
 
   /// The same value in every dimension.
   YOKE_FUNCTION static constexpr Indices all(Index value) { return Indices(Repeat{value}); }

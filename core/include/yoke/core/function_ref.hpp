@@ -12,8 +12,8 @@ template <class Result, class... Arguments>
 class FunctionRef<Result(Arguments...)> {
  public:
   template <class F>
-  requires(!std::is_same_v<F, FunctionRef> && std::is_invocable_v<const F&, Arguments...>)
-      FunctionRef(const F& function)
+    requires(!std::is_same_v<F, FunctionRef> && std::is_invocable_v<const F&, Arguments...>)
+  FunctionRef(const F& function)
       : object_(&function), call_([](const void* object, Arguments... arguments) -> Result {
           return (*static_cast<const F*>(object))(arguments...);
         }) {}

@@ -12,14 +12,14 @@ namespace yoke {
 namespace detail {
 
 template <class T>
-inline constexpr T highest = std::numeric_limits<T>::has_infinity
-                                 ? std::numeric_limits<T>::infinity()
-                                 : std::numeric_limits<T>::max();
+inline constexpr T highest =
+    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
+                                         : std::numeric_limits<T>::max();
 
 template <class T>
-inline constexpr T lowest = std::numeric_limits<T>::has_infinity
-                                ? -std::numeric_limits<T>::infinity()
-                                : std::numeric_limits<T>::lowest();
+inline constexpr T lowest =
+    std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity()
+                                         : std::numeric_limits<T>::lowest();
 
 template <class T>
 YOKE_FUNCTION bool is_nan(T value) {

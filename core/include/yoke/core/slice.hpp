@@ -41,7 +41,7 @@ namespace detail {
 
 template <class S>
 concept Selector = std::integral<S> || std::same_as<S, All> || std::same_as<S, Interval> ||
-    std::same_as<S, SteppedInterval>;
+                   std::same_as<S, SteppedInterval>;
 
 /// What a selector keeps of one dimension.
 struct Cut {

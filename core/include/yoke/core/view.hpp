@@ -55,8 +55,8 @@ class View {
 
   /// Adds `const`, or forgets the layout.
   template <class U, Layout From>
-  requires(std::is_convertible_v<U (*)[], T (*)[]>&& detail::layout_converts(From, L, Rank))
-      YOKE_FUNCTION View(const View<U, Rank, From>& other)
+    requires(std::is_convertible_v<U (*)[], T (*)[]> && detail::layout_converts(From, L, Rank))
+  YOKE_FUNCTION View(const View<U, Rank, From>& other)
       : View(detail::Unchecked{}, other.data(), other.extents(), other.strides(),
              other.location()) {}
 
@@ -112,7 +112,7 @@ template <class T, int Rank, Layout L>
 inline constexpr bool is_view<View<T, Rank, L>> = true;
 
 template <class C>
-concept Contiguous = !is_view<std::remove_cvref_t<C>> && requires(C & container) {
+concept Contiguous = !is_view<std::remove_cvref_t<C>> && requires(C& container) {
   requires std::is_pointer_v<decltype(container.data())>;
   container.size();
   container.begin();
@@ -120,9 +120,7 @@ concept Contiguous = !is_view<std::remove_cvref_t<C>> && requires(C & container)
 
 /// Like std::span, whose elements outlive it.
 template <class C>
-concept Borrowing = requires {
-  typename std::remove_cvref_t<C>::element_type;
-};
+concept Borrowing = requires { typename std::remove_cvref_t<C>::element_type; };
 
 template <class C>
 using ContainerElement = std::remove_pointer_t<decltype(std::declval<C&>().data())>;
@@ -134,16 +132,16 @@ void check_reshape(Index size, const Index* extents, int rank);
 
 /// A view of a std::vector, std::array, std::span or the like. A temporary owner does not compile.
 template <detail::Contiguous C>
-requires(std::is_lvalue_reference_v<C> || detail::Borrowing<C>)
-    View<detail::ContainerElement<C>> view(C&& container) {
+  requires(std::is_lvalue_reference_v<C> || detail::Borrowing<C>)
+View<detail::ContainerElement<C>> view(C&& container) {
   return {container.data(), {container.size()}};
 }
 
 /// A container seen with more dimensions: `view<2>(values, {rows, columns})`.
 /// Throws unless the extents hold as many elements as the container.
 template <int Rank, Layout L = Layout::row_major, detail::Contiguous C>
-requires(std::is_lvalue_reference_v<C> || detail::Borrowing<C>)
-    View<detail::ContainerElement<C>, Rank, L> view(C&& container, const Extents<Rank>& extents) {
+  requires(std::is_lvalue_reference_v<C> || detail::Borrowing<C>)
+View<detail::ContainerElement<C>, Rank, L> view(C&& container, const Extents<Rank>& extents) {
   detail::check_reshape(static_cast<Index>(container.size()), extents.data(), Rank);
   return {container.data(), extents};
 }

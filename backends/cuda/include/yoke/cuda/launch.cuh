@@ -25,7 +25,8 @@ struct LaunchShape {
 
 /// A one-dimensional launch. A kernel that may need more than CUDA's most blocks loops over them.
 inline LaunchShape linear_shape(Index blocks, int threads) {
-  return {dim3(static_cast<unsigned>(smaller(blocks, most_grid_x))), dim3(static_cast<unsigned>(threads))};
+  return {dim3(static_cast<unsigned>(smaller(blocks, most_grid_x))),
+          dim3(static_cast<unsigned>(threads))};
 }
 
 /// Queues a kernel, and throws if that fails. It judges by the call's own status, so an error that

@@ -35,7 +35,8 @@ struct Destination {
 /// Combines `count` leaves pairwise, as PairwiseCombiner does. Thread l keeps the subtree of 2^l
 /// leaves that waits for its neighbour.
 template <class Reducer, class Leaf>
-__device__ typename Reducer::Value combine_leaves(const Reducer& reducer, unsigned count, const Leaf& leaf) {
+__device__ typename Reducer::Value combine_leaves(const Reducer& reducer, unsigned count,
+                                                  const Leaf& leaf) {
   auto waiting = reducer.identity();
   auto value = waiting;
   for (unsigned i = 0; i < count; ++i) {
@@ -60,7 +61,8 @@ __device__ bool combine_blocks(const Reducer& reducer, Value& value, ReductionSc
   unsigned* tickets = scratch.tickets;
   for (unsigned place = blockIdx.x, count = gridDim.x; count > 1;) {
     const unsigned group = place / group_size;
-    const auto members = static_cast<int>(smaller(count - group * group_size, unsigned{group_size}));
+    const auto members =
+        static_cast<int>(smaller(count - group * group_size, unsigned{group_size}));
     const auto last_ticket = static_cast<unsigned>(members - 1);
     unsigned ticket = 0;
     if (lane_id() == 0) {
@@ -95,21 +97,24 @@ __global__ void __launch_bounds__(reduce_threads)
   const Index leaves = pieces(terms.count, leaf_size);
   const Index block_first = Index{blockIdx.x} * reduce_warps * leaves_per_warp;
   const auto leaves_of = [&](int warp) {
-    return larger(smaller(leaves - block_first - warp * leaves_per_warp, leaves_per_warp), Index{0});
+    return larger(smaller(leaves - block_first - warp * leaves_per_warp, leaves_per_warp),
+                  Index{0});
   };
 
   const Index warp_first = block_first + warp_id() * leaves_per_warp;
-  Value value = combine_leaves(reducer, static_cast<unsigned>(leaves_of(warp_id())), [&](unsigned i) {
-    const Index first = (warp_first + i) * leaf_size;
-    return terms.leaf(first, static_cast<int>(smaller(terms.count - first, Index{leaf_size})));
-  });
+  Value value =
+      combine_leaves(reducer, static_cast<unsigned>(leaves_of(warp_id())), [&](unsigned i) {
+        const Index first = (warp_first + i) * leaf_size;
+        return terms.leaf(first, static_cast<int>(smaller(terms.count - first, Index{leaf_size})));
+      });
 
   __shared__ alignas(Value) unsigned char storage[reduce_warps * sizeof(Value)];
   auto* warp_values = reinterpret_cast<Value*>(storage);
   if (lane_id() == 0) warp_values[warp_id()] = value;
   __syncthreads();
   if (warp_id() != 0) return;
-  const int warps = __popc(__ballot_sync(whole_warp, lane_id() < reduce_warps && leaves_of(lane_id()) > 0));
+  const int warps =
+      __popc(__ballot_sync(whole_warp, lane_id() < reduce_warps && leaves_of(lane_id()) > 0));
   value = combine_threads(reducer, warp_values[lane_id() % reduce_warps], warps);
 
   if (combine_blocks(reducer, value, scratch) && lane_id() == 0) {
@@ -125,18 +130,22 @@ constexpr Index reduce_block_limit() {
 
 /// Calls `launch(destination)` to put a Result in `result`. If that is a host variable, waits.
 template <class Result, class Launch>
-void send_result(Queue& queue, const char* operation, void* result, bool to_caller, const Launch& launch) {
-  static_assert(sizeof(Result) <= Mailbox::capacity, "a reduction's value may take at most 4096 bytes");
+void send_result(Queue& queue, const char* operation, void* result, bool to_caller,
+                 const Launch& launch) {
+  static_assert(sizeof(Result) <= Mailbox::capacity,
+                "a reduction's value may take at most 4096 bytes");
   if (!to_caller) return launch(Destination{result});
   queue.receive(operation, result, sizeof(Result),
                 [&](Mailbox box) { launch(Destination{box.value, box.flag, box.stamp}); });
 }
 
 template <class Terms>
-void launch_reduction(Queue& queue, const char* operation, const Terms& terms, Destination destination) {
+void launch_reduction(Queue& queue, const char* operation, const Terms& terms,
+                      Destination destination) {
   using Value = decltype(terms.reducer.identity());
   const Index warp_rounds = larger(pieces(terms.count, Index{leaf_size} * reduce_warps), Index{1});
-  const Index leaves_per_warp = power_of_two_above(pieces(warp_rounds, reduce_block_limit<Value>()));
+  const Index leaves_per_warp =
+      power_of_two_above(pieces(warp_rounds, reduce_block_limit<Value>()));
   launch(queue, operation, reduce_kernel<Terms>,
          linear_shape(pieces(warp_rounds, leaves_per_warp), reduce_threads), terms, leaves_per_warp,
          queue.reduction_scratch(), destination);

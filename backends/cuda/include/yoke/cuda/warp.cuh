@@ -79,7 +79,8 @@ struct ThreadLanes {
 /// Reduces a leaf of `count` terms, one `take(lane, term)` at a time. Thread 0 gets the result.
 /// `Unroll` rows are in flight at once.
 template <int Unroll, int Width = 1, class Reducer, class Take>
-__device__ typename Reducer::Value reduce_leaf(const Reducer& reducer, int count, const Take& take) {
+__device__ typename Reducer::Value reduce_leaf(const Reducer& reducer, int count,
+                                               const Take& take) {
   using Lanes = ThreadLanes<typename Reducer::Value, Width>;
   Lanes lanes(reducer.identity());
 #pragma unroll Unroll
@@ -106,10 +107,12 @@ __device__ Value combine_threads(const Reducer& reducer, Value value, int count)
 
 /// Combines pairwise `load(first)` to `load(first + Count - 1)`, as far as they are below `end`.
 template <int Count, class Reducer, class Load>
-__device__ typename Reducer::Value combine_run(const Reducer& reducer, int first, int end, const Load& load) {
+__device__ typename Reducer::Value combine_run(const Reducer& reducer, int first, int end,
+                                               const Load& load) {
   typename Reducer::Value values[Count];
 #pragma unroll
-  for (int i = 0; i < Count; ++i) values[i] = first + i < end ? load(first + i) : reducer.identity();
+  for (int i = 0; i < Count; ++i)
+    values[i] = first + i < end ? load(first + i) : reducer.identity();
 #pragma unroll
   for (int gap = 1; gap < Count; gap *= 2) {
 #pragma unroll

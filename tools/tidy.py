@@ -1,0 +1,88 @@
+"""Runs clang-tidy once on every source of a build, CUDA files included.
+
+Usage: tidy.py CLANG_TIDY BUILD [OTHER_BUILD | FILE]...
+
+Other builds add the sources that the first leaves out. Files narrow the run to themselves.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# Clang's CUDA wrapper includes headers that CUDA 13 has dropped. Empty ones serve.
+DROPPED_CUDA_HEADERS = ["texture_fetch_functions.h", "texture_indirect_functions.h"]
+
+
+def preprocessor_flags(words: list[str], directory: Path) -> list[str]:
+    """The flags of a g++ or nvcc command that decide what a file means."""
+    flags: list[str] = []
+    for word, following in zip(words, [*words[1:], ""]):
+        if word.startswith(("-I", "-D")) or word == "-fopenmp":
+            flags.append(word)
+        elif word == "-isystem":
+            flags += [word, following]
+        elif word.startswith("-isystem="):
+            flags += word.split("=", 1)
+        elif word == "--options-file":
+            flags += preprocessor_flags(shlex.split((directory / following).read_text()), directory)
+    return flags
+
+
+def clang_flags(entry: dict[str, str], stand_ins: Path) -> list[str]:
+    words = shlex.split(entry["command"])
+    flags = ["-std=c++20", f"-isystem{stand_ins}"]
+    # The analyzer's deep mode doubles the time.
+    flags += ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
+    flags += preprocessor_flags(words, Path(entry["directory"]))
+    compiler = Path(words[0])
+    if compiler.name == "nvcc":
+        toolkit = compiler.resolve().parents[1]
+        flags = [flag for flag in flags if flag != "-fopenmp"]
+        flags += ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}", "-nocudalib"]
+        flags += ["-Wno-unknown-cuda-version", f"-isystem{toolkit}/include/cccl"]
+    return flags
+
+
+def write_stand_ins(folder: Path) -> None:
+    for name in DROPPED_CUDA_HEADERS:
+        (folder / name).touch()
+    # GCC's omp.h serves too, less one attribute that clang does not know.
+    omp = subprocess.check_output(["g++", "-print-file-name=include/omp.h"], text=True).strip()
+    (folder / "omp.h").write_text(f'#define __malloc__(...) __malloc__\n#include "{omp}"\n')
+
+
+def main(clang_tidy: str, paths: list[Path]) -> int:
+    # The SIMD kernels are compiled once per instruction set, and checked for the first.
+    entries: dict[Path, dict[str, str]] = {}
+    for build in filter(Path.is_dir, paths):
+        for entry in json.loads((build / "compile_commands.json").read_text()):
+            entries.setdefault(Path(entry["file"]).resolve(), entry)
+    files = [path.resolve() for path in paths if not path.is_dir()] or list(entries)
+
+    with tempfile.TemporaryDirectory() as stand_ins:
+        write_stand_ins(Path(stand_ins))
+
+        def passes(file: Path) -> bool:
+            flags = clang_flags(entries[file], Path(stand_ins))
+            result = subprocess.run(
+                [clang_tidy, "--quiet", str(file), "--", *flags], capture_output=True, text=True
+            )
+            if result.returncode != 0:
+                print(result.stdout or result.stderr, flush=True)
+            return result.returncode == 0
+
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            failures = list(pool.map(passes, files)).count(False)
+    print(f"clang-tidy: findings in {failures} of {len(files)} files")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    sys.exit(main(sys.argv[1], [Path(argument) for argument in sys.argv[2:]]))
