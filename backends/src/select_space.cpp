@@ -6,7 +6,7 @@
 
 #include "yoke/core/message.hpp"
 #include "yoke/cpu/backend.hpp"
-#include "yoke/cuda/queue.hpp"
+#include "yoke/cuda/backend.hpp"
 #include "yoke/serial/backend.hpp"
 
 namespace yoke {
@@ -85,7 +85,7 @@ ExecutionSpace adopt_stream(CUstream_st* stream) {
 
 CUstream_st* cuda_stream(const ExecutionSpace& exec) {
   if (exec.kind() != BackendKind::cuda) fail("cuda_stream: ", exec.name(), " is not a cuda space");
-  return detail::cuda::queue_of(exec.backend()).stream();
+  return detail::cuda::stream_of(exec.backend());
 }
 
 }  // namespace yoke

@@ -19,5 +19,7 @@ std::shared_ptr<Backend> make_backend(std::optional<int>) {
 
 std::shared_ptr<Backend> adopt(CUstream_st*) { return make_backend(std::nullopt); }
 
+CUstream_st* stream_of(Backend&) { return nullptr; }
+
 }  // namespace detail::cuda
 }  // namespace yoke

@@ -181,4 +181,6 @@ std::shared_ptr<Backend> adopt(CUstream_st* stream) {
   return std::make_shared<Queue>(open_device(std::nullopt), stream);
 }
 
+CUstream_st* stream_of(Backend& backend) { return queue_of(backend).stream(); }
+
 }  // namespace yoke::detail::cuda

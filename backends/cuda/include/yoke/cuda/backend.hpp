@@ -17,4 +17,6 @@ std::shared_ptr<Backend> make_backend(std::optional<int> device);
 /// A queue on the caller's stream.
 std::shared_ptr<Backend> adopt(CUstream_st* stream);
 
+CUstream_st* stream_of(Backend& backend);
+
 }  // namespace yoke::detail::cuda
