@@ -17,6 +17,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/find_cuda.cmake)
 include(cmake/targets.cmake)
+include(cmake/yoke-kernels.cmake)
 
 # The library is the objects of its layers. Each layer sees only the headers of those below it.
 if(YOKE_SHARED)
@@ -27,7 +28,7 @@ endif()
 add_library(yoke::yoke ALIAS yoke)
 target_compile_features(yoke PUBLIC cxx_std_20)
 set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-                                      LINKER_LANGUAGE CXX)
+                                      LINKER_LANGUAGE CXX YOKE_HAS_CUDA ${YOKE_HAS_CUDA} EXPORT_PROPERTIES YOKE_HAS_CUDA)
 yoke_set_flags(yoke)
 
 add_subdirectory(core)

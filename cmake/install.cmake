@@ -7,6 +7,7 @@ install(EXPORT yoke-targets NAMESPACE yoke:: DESTINATION ${package_folder})
 configure_package_config_file(cmake/yoke-config.cmake.in yoke-config.cmake INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(yoke-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/yoke-config.cmake ${PROJECT_BINARY_DIR}/yoke-config-version.cmake
+              cmake/yoke-cuda.cmake cmake/yoke-kernels.cmake
         DESTINATION ${package_folder})
 
 if(YOKE_PROGRAMS)

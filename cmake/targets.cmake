@@ -22,6 +22,11 @@ function(yoke_set_flags target)
   endif()
 endfunction()
 
+# For files whose speed does not matter, and whose headers are slow to optimise.
+function(yoke_skip_optimising)
+  set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O0)
+endfunction()
+
 # Publishes this folder's include/ as the interface target `name`, on top of the targets that follow.
 function(yoke_add_headers name)
   add_library(${name} INTERFACE)

@@ -7,6 +7,7 @@ target_include_directories(yoke_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(yoke_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(yoke_test_main PUBLIC yoke::yoke doctest::doctest Threads::Threads)
 yoke_set_flags(yoke_test_main)
+yoke_skip_optimising(support/main.cpp host/program_test.cpp)
 
 function(add_test_program name)
   yoke_add_program(${name} ${ARGN})
@@ -16,7 +17,7 @@ endfunction()
 
 yoke_add_program(test-launcher support/launcher.cpp)
 
-# Runs COMMAND with YOKE_BACKEND and ENVIRONMENT set. It is skipped where the hardware is missing.
+# Runs COMMAND, a target or a path, with YOKE_BACKEND and ENVIRONMENT set. It is skipped where the hardware is missing.
 # With OUTPUT, a regular expression, it must also print a match and end with CODE.
 function(add_backend_test name backend)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "CODE;OUTPUT;LABEL" "COMMAND;ENVIRONMENT")
@@ -24,7 +25,10 @@ function(add_backend_test name backend)
   if(DEFINED arg_OUTPUT)
     set(expect ${CMAKE_COMMAND} -DCODE=${arg_CODE} "-DOUTPUT=${arg_OUTPUT}" -P ${CMAKE_CURRENT_SOURCE_DIR}/process/expect.cmake --)
   endif()
-  add_test(NAME ${name} COMMAND test-launcher ${expect} $<TARGET_FILE:${program}> ${arg_COMMAND})
+  if(TARGET ${program})
+    set(program $<TARGET_FILE:${program}>)
+  endif()
+  add_test(NAME ${name} COMMAND test-launcher ${expect} ${program} ${arg_COMMAND})
   if(backend STREQUAL "cuda")
     list(APPEND arg_LABEL gpu)
   else()
@@ -37,9 +41,13 @@ endfunction()
 
 # One body of tests, on every backend, thread count and instruction set.
 add_test_program(backend-tests
-  backend/array_test.cpp backend/bad_input_test.cpp backend/copy_test.cpp
-  backend/float_mode_test.cpp backend/large_test.cpp backend/matrix_test.cpp
-  backend/reduction_test.cpp backend/stored_bits_test.cpp backend/vector_test.cpp)
+  backend/array_test.cpp backend/bad_input_test.cpp backend/compare_test.cpp
+  backend/convolve_test.cpp backend/copy_test.cpp backend/float_mode_test.cpp
+  backend/large_test.cpp backend/matrix_test.cpp backend/reduction_test.cpp
+  backend/sparse_test.cpp backend/stored_bits_test.cpp backend/vector_test.cpp)
+yoke_add_kernels(backend-tests
+  backend/block_test.cpp backend/parallel_for_test.cpp backend/parallel_reduce_test.cpp
+  backend/parallel_scan_test.cpp backend/queue_test.cpp)
 set(suite backend-tests --test-suite-exclude=large)
 foreach(backend serial cpu:1 cpu:2 cpu:3 cpu:7 cuda)
   add_backend_test(backend/${backend} ${backend} COMMAND ${suite})
@@ -61,6 +69,7 @@ set_tests_properties(large/cpu large/cuda PROPERTIES RUN_SERIAL ON)
 add_test_program(host-tests
   host/definition_test.cpp host/pool_test.cpp host/select_space_test.cpp host/threads_test.cpp
   host/view_test.cpp)
+yoke_add_kernels(host-tests HOST_ONLY host/host_kernels_test.cpp)
 target_include_directories(host-tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/cpu/src)
 target_link_libraries(host-tests PRIVATE OpenMP::OpenMP_CXX)
 add_backend_test(host cpu COMMAND host-tests)
@@ -74,9 +83,11 @@ if(YOKE_HAS_CUDA)
   add_backend_test(cuda/broken-gpu cuda COMMAND broken-gpu)
 endif()
 
+include(kernels.cmake)
+
 if(YOKE_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
-  target_sources(host-tests PRIVATE host/compare_test.cpp)
+  target_sources(host-tests PRIVATE host/program_test.cpp)
   target_link_libraries(host-tests PRIVATE yoke_bench nlohmann_json::nlohmann_json)
   include(program.cmake)
 endif()

@@ -3,7 +3,7 @@
 add_backend_test(yoke/info cpu COMMAND yoke_program info CODE 0 OUTPUT "CPU: .*instruction set.*caches.*No GPU: [a-z]")
 add_backend_test(yoke/info/cuda cuda COMMAND yoke_program info CODE 0 OUTPUT "GPU 0: .*compute capability.*SMs.*bandwidth.*warp size +32.*shared memory")
 add_backend_test(yoke/compare cpu COMMAND yoke_program compare all --size 70 --type f64
-                 CODE 0 OUTPUT "Comparing serial with cpu.*axpy +f64 +70 .*GB/s.*matmul +f64 +70x70x70 .*GFLOP/s.*same as serial")
+                 CODE 0 OUTPUT "Comparing serial with cpu.*axpy +f64 +70 .*GB/s.*matmul +f64 +70x70x70 .*GFLOP/s.*stencil +f64 +70x70x70 .*scan.*spmv.*convolve.*same as serial")
 add_backend_test(yoke/compare/cuda cuda COMMAND yoke_program compare saxpy dgemm --size 300
                  CODE 0 OUTPUT "cuda:0 speed-up.*with transfers.*same as serial.*same as serial")
 add_backend_test(yoke/compare/unified cuda COMMAND yoke_program compare saxpy --size 1e5 --memory unified --backends cpu,cuda
@@ -20,7 +20,8 @@ add_refusal(backend "unknown backend \"tpu\"" compare --backends cpu,tpu)
 add_refusal(no-gpu "cuda: no GPU" compare --backends cpu,cuda)
 add_refusal(memory "out of memory" compare axpy --size 2^48 --backends cpu)
 
-add_backend_test(yoke-peers/cuda cuda COMMAND yoke-peers --size 300 CODE 0 OUTPUT "gemm +f64 .*cuBLAS.*agree")
+add_backend_test(yoke-peers/cuda cuda COMMAND yoke-peers --size 300 CODE 0 OUTPUT "gemm +f64 .*cuBLAS.*agree.*stencil.*CUDA.*scan.*CUB")
+add_backend_test(yoke-peers/openmp cpu COMMAND yoke-peers sstencil daxpy_lambda --size 50 CODE 0 OUTPUT "OpenMP.*agree.*OpenMP.*agree.*built-in.*agree")
 add_backend_test(yoke-peers/bad-library cpu COMMAND yoke-peers --blas no-such-blas.so CODE 2 OUTPUT "--blas: no-such-blas.so")
 find_library(YOKE_TEST_CBLAS openblas DOC "A CBLAS for the test of yoke-peers")
 if(YOKE_TEST_CBLAS)

@@ -36,8 +36,6 @@ def preprocessor_flags(words: list[str], directory: Path) -> list[str]:
 def clang_flags(entry: dict[str, str], stand_ins: Path) -> list[str]:
     words = shlex.split(entry["command"])
     flags = ["-std=c++20", f"-isystem{stand_ins}"]
-    # The analyzer's deep mode doubles the time.
-    flags += ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
     flags += preprocessor_flags(words, Path(entry["directory"]))
     compiler = Path(words[0])
     if compiler.name == "nvcc":

@@ -38,6 +38,11 @@ void Checks::writable(const Operand& output) const {
   }
 }
 
+void Checks::result(const Operand* queued) const {
+  if (queued != nullptr) return writable(*queued);
+  backend_.refuse_while_recording(operation_, "a returned value, unlike a rank-0 output,");
+}
+
 void Checks::same_shape(const Operand& a, const Operand& b) const {
   if (!std::equal(a.extents, a.extents + a.rank, b.extents)) {
     fail(operation_, ": ", describe_shape(a), " and ", describe_shape(b),

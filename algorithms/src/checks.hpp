@@ -3,6 +3,7 @@
 #include <string>
 
 #include "yoke/backends/scalar.hpp"
+#include "yoke/core/activity.hpp"
 #include "yoke/core/execution_space.hpp"
 #include "yoke/detail/operand.hpp"
 
@@ -14,6 +15,18 @@ std::string describe(const Operand& operand);
 /// `x is 3x4`.
 std::string describe_shape(const Operand& operand);
 
+/// A checked operand, for a kernel.
+template <class T, int Rank>
+View<T, Rank, Layout::strided> strided_view(const Operand& operand) {
+  auto extents = Extents<Rank>::all(0);
+  Strides<Rank> strides = extents;
+  for (int d = 0; d < Rank; ++d) {
+    extents[d] = operand.extents[d];
+    strides[d] = operand.strides[d];
+  }
+  return {Unchecked{}, static_cast<T*>(operand.data), extents, strides, operand.location};
+}
+
 /// The argument checks of one call. Each throws an error that starts with the operation's name.
 class Checks {
  public:
@@ -24,6 +37,9 @@ class Checks {
 
   /// Reachable, and no two of its elements are one.
   void writable(const Operand& output) const;
+
+  /// Where a reduction's result goes: to `queued`, or if that is null, back to the caller.
+  void result(const Operand* queued) const;
 
   void same_shape(const Operand& a, const Operand& b) const;
 

@@ -1,12 +1,14 @@
 #include "yoke/copy.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "checks.hpp"
 #include "overlap.hpp"
 #include "plan_walk.hpp"
 #include "yoke/backends/kernel_table.hpp"
+#include "yoke/core/message.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -43,12 +45,27 @@ CopyJob in_words(const PlannedWalk<2>& plan, Index element_bytes) {
   return job;
 }
 
-void run_copy(const ExecutionSpace& exec, const Operand& from, const Operand& to) {
+void run_copy(const ExecutionSpace& exec, const char* label, std::size_t bytes, const Operand& from,
+              const Operand& to) {
   if (to.size() == 0) return;
   CopyJob job = in_words(plan_walk<2>({&from, &to}, Order::memory), to.element_bytes);
   job.from_location = from.location;
   job.to_location = to.location;
-  exec.backend().kernels().copy(exec.backend(), job);
+  submit(exec.backend(), label, bytes, exec.backend().kernels().copy, job);
+}
+
+/// Such as "copy host to device".
+const char* copy_label(MemorySpace from, MemorySpace to) {
+  constexpr int spaces = 4;
+  static const auto& labels = *new auto([] {  // Never destroyed: a global's destructor may copy.
+    std::array<std::array<std::string, spaces>, spaces> table;
+    for (int i = 0; i < spaces * spaces; ++i) {
+      table[i / spaces][i % spaces] = join("copy ", to_string(static_cast<MemorySpace>(i / spaces)),
+                                           " to ", to_string(static_cast<MemorySpace>(i % spaces)));
+    }
+    return table;
+  }());
+  return labels[static_cast<int>(from)][static_cast<int>(to)].c_str();
 }
 
 }  // namespace
@@ -57,17 +74,44 @@ void copy(const ExecutionSpace& exec, const Operand& from, const Operand& to) {
   const Checks checks(exec, "copy", Use::copy);
   checks.elementwise_input(from, to);
   checks.writable(to);
-  if (!identical(from, to)) run_copy(exec, from, to);
+  if (identical(from, to)) return;
+  run_copy(exec, copy_label(from.location.space, to.location.space), to.size() * to.element_bytes,
+           from, to);
 }
 
 void fill(const ExecutionSpace& exec, const Operand& value, const Operand& x) {
-  Checks(exec, "fill").writable(x);
-  Checks(exec, "fill", Use::copy).separate_input(value, x);
+  const Checks checks(exec, "fill");
+  checks.writable(x);
+  checks.separate_input(value, x);
   Operand repeated = value;
   repeated.rank = x.rank;
   std::copy_n(x.extents, x.rank, repeated.extents);
   std::fill_n(repeated.strides, x.rank, 0);
-  run_copy(exec, repeated, x);
+  run_copy(exec, "fill", 0, repeated, x);
+}
+
+void fill_with_bytes(const ExecutionSpace& exec, const void* value, const Operand& x) {
+  Backend& backend = exec.backend();
+  const Allocation stored(backend, x.element_bytes, MemorySpace::device, "fill");
+  for (Index done = 0; done < x.element_bytes; done += StoreJob::capacity) {
+    StoreJob job{stored.as<std::byte>() + done,
+                 static_cast<int>(std::min<Index>(StoreJob::capacity, x.element_bytes - done)),
+                 {}};
+    std::copy_n(static_cast<const std::byte*>(value) + done, job.count, job.bytes);
+    submit(backend, "fill: send the value", 0, backend.kernels().store, job);
+  }
+  fill(exec, {stored.as<void>(), "value", "", stored.location(), 0, x.element_bytes, {}, {}}, x);
+}
+
+void prefetch(const ExecutionSpace& exec, const Operand& x, bool to_host) {
+  if (x.location.space != MemorySpace::unified || x.size() == 0) return;
+  Checks(exec, "prefetch").reachable(x);
+  const auto [low, high] = bounds(x);
+  const auto bytes = static_cast<std::size_t>(high - low + 1);
+  const auto* first =
+      static_cast<const std::byte*>(x.data) - (reinterpret_cast<std::intptr_t>(x.data) - low);
+  submit(exec.backend(), to_host ? "prefetch to host" : "prefetch to device", bytes,
+         [=](Backend& backend) { backend.prefetch(first, bytes, to_host); });
 }
 
 }  // namespace yoke::detail

@@ -51,7 +51,7 @@ void gemv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const Opera
          "; A's rows must equal y's length");
   }
   const ProductJob<T> job = checked_product(exec, "gemv", alpha, a, x, beta, y);
-  if (y.size() > 0) exec.backend().kernels().of<T>().gemv(exec.backend(), job);
+  if (y.size() > 0) submit(exec.backend(), "gemv", 0, exec.backend().kernels().of<T>().gemv, job);
 }
 
 template <Real T>
@@ -71,7 +71,7 @@ void gemm(const ExecutionSpace& exec, const char* operation, const ScalarOperand
   if (!job.c.lies_by_rows()) {
     job = {job.alpha, job.beta, job.b.transposed(), job.a.transposed(), job.c.transposed()};
   }
-  exec.backend().kernels().of<T>().gemm(exec.backend(), job);
+  submit(exec.backend(), operation, 0, exec.backend().kernels().of<T>().gemm, job);
 }
 
 template void gemv(const ExecutionSpace&, const ScalarOperand<float>&, const Operand&,

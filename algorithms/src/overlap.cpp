@@ -66,11 +66,7 @@ class Sums {
   Index tries_left_ = Index{1} << 22;
 };
 
-/// The addresses of an operand's lowest and highest bytes.
-struct Bounds {
-  Index low;
-  Index high;
-};
+}  // namespace
 
 Bounds bounds(const Operand& operand) {
   const auto address = static_cast<Index>(reinterpret_cast<std::uintptr_t>(operand.data));
@@ -81,8 +77,6 @@ Bounds bounds(const Operand& operand) {
   }
   return result;
 }
-
-}  // namespace
 
 bool overlap(const Operand& a, const Operand& b) {
   if (a.size() == 0 || b.size() == 0) return false;

@@ -4,6 +4,14 @@
 
 namespace yoke::detail {
 
+/// The addresses of an operand's lowest and highest bytes.
+struct Bounds {
+  Index low;
+  Index high;
+};
+
+Bounds bounds(const Operand& operand);
+
 // Both tests are exact, so that interleaved views and blocks of one matrix may be used together.
 // For hand-made strides so tangled that the search runs long, they answer yes.
 

@@ -40,12 +40,12 @@ void reduce(const ExecutionSpace& exec, Reduction reduction, const Operand& x, c
   checks.same_shape(x, y);
   check_input(x);
   if (reduction == Reduction::dot) check_input(y);
-  if (queued != nullptr) checks.writable(*queued);
+  checks.result(queued);
 
   const PlannedWalk<2> plan = plan_walk<2>({&x, &y}, order_of(reduction));
-  exec.backend().kernels().of<T>().reduce(
-      exec.backend(), {reduction, plan.start<T>(0), plan.start<T>(1), plan.walk,
-                       queued != nullptr ? queued->data : returned, queued == nullptr});
+  submit(exec.backend(), name_of(reduction), 0, exec.backend().kernels().of<T>().reduce,
+         ReductionJob<T>{reduction, plan.start<T>(0), plan.start<T>(1), plan.walk,
+                         queued != nullptr ? queued->data : returned, queued == nullptr});
 }
 
 template void reduce<float>(const ExecutionSpace&, Reduction, const Operand&, const Operand&,

@@ -22,9 +22,9 @@ void elementwise(const ExecutionSpace& exec, const char* operation, Formula form
   if (z.size() == 0) return;
 
   const PlannedWalk<3> plan = plan_walk<3>({&x, &y, &z}, Order::memory);
-  exec.backend().kernels().of<T>().elementwise(
-      exec.backend(), {formula, a_scalar, b_scalar, plan.start<T>(0), plan.start<T>(1),
-                       plan.start<T>(2), plan.walk});
+  submit(exec.backend(), operation, 0, exec.backend().kernels().of<T>().elementwise,
+         ElementwiseJob<T>{formula, a_scalar, b_scalar, plan.start<T>(0), plan.start<T>(1),
+                           plan.start<T>(2), plan.walk});
 }
 
 }  // namespace

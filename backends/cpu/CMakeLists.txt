@@ -10,7 +10,7 @@ endif()
 yoke_add_headers(yoke_cpu_headers yoke_backends_headers)
 yoke_add_objects(yoke_cpu
   SOURCES src/backend.cpp src/gemm_plan.cpp src/hardware.cpp
-          src/instruction_sets_${processor_family}.cpp src/team.cpp
+          src/instruction_sets_${processor_family}.cpp src/relay.cpp src/scratch.cpp src/team.cpp
   USES yoke_cpu_headers OpenMP::OpenMP_CXX)
 target_link_libraries(yoke PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
 

@@ -6,7 +6,8 @@ if(NOT YOKE_HAS_CUDA)
 endif()
 
 yoke_add_objects(yoke_cuda
-  SOURCES src/allocator.cpp src/copy.cpp src/device.cpp src/gemm.cpp src/queue.cpp
+  SOURCES src/allocator.cpp src/copy.cpp src/device.cpp src/gemm.cpp src/graph.cpp src/marker.cpp
+          src/queue.cpp src/tiling.cpp src/trace.cpp
           src/copy_kernel.cu src/elementwise.cu src/gemm_fma.cu src/gemv.cu src/partial_sums.cu
           src/probes.cu src/reduce.cu
   USES yoke_cuda_headers CUDA::cudart_static)

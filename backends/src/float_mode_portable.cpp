@@ -5,7 +5,7 @@
 
 namespace yoke::detail {
 
-DefaultFloatMode::DefaultFloatMode() : saved_{} {
+DefaultFloatMode::DefaultFloatMode() {
   static_assert(sizeof(std::fenv_t) <= sizeof(saved_));
   std::fenv_t environment;
   std::fegetenv(&environment);

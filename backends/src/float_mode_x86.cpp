@@ -13,7 +13,8 @@ constexpr unsigned default_control = 0x1f80;
 
 }  // namespace
 
-DefaultFloatMode::DefaultFloatMode() : saved_{_mm_getcsr()} {
+DefaultFloatMode::DefaultFloatMode() {
+  saved_[0] = _mm_getcsr();
   if ((saved_[0] & control_bits) != default_control) _mm_setcsr(default_control);
 }
 

@@ -1,5 +1,6 @@
 #include "yoke/backends/host_backend.hpp"
 
+#include <chrono>
 #include <cstring>
 #include <utility>
 
@@ -7,14 +8,34 @@
 #include "yoke/core/pool.hpp"
 
 namespace yoke::detail {
+namespace {
+
+class ClockMarker final : public Marker {
+ public:
+  bool passed() const noexcept override { return true; }
+  void wait() const override {}
+
+  double seconds_since(const Marker& earlier) const override {
+    const auto* start = dynamic_cast<const ClockMarker*>(&earlier);
+    if (start == nullptr) refuse_other_clock();
+    return std::chrono::duration<double>(time_ - start->time_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
 
 HostBackend::HostBackend(BackendKind kind, std::string name, const KernelTable& kernels,
-                         int threads)
-    : Backend(kind, std::move(name), kernels), threads_(threads) {}
+                         int threads, LoopTarget target)
+    : Backend(kind, std::move(name), kernels), threads_(threads), target_(target) {}
 
 std::shared_ptr<Backend> HostBackend::new_queue() const {
-  return std::make_shared<HostBackend>(kind(), name(), kernels(), threads_);
+  return std::make_shared<HostBackend>(kind(), name(), kernels(), threads_, target_);
 }
+
+std::shared_ptr<Marker> HostBackend::mark(Timed) { return std::make_shared<ClockMarker>(); }
 
 Pool& HostBackend::pool(MemorySpace) { return host_pool(); }
 

@@ -3,13 +3,6 @@
 namespace yoke::bench {
 namespace {
 
-/// Work that moves `elements` and does `flops`, each for every one of `count` items.
-template <class T, class Run>
-Work work(const Stage& stage, Index count, double elements, double flops, Run run) {
-  const auto items = static_cast<double>(count);
-  return {[run, exec = stage.exec()] { run(exec); }, items * elements * sizeof(T), items * flops};
-}
-
 using Exec = const ExecutionSpace&;
 
 template <class T>
@@ -133,8 +126,8 @@ constexpr auto call_matmul = [](Exec exec, auto... operands) { matmul(exec, oper
 
 }  // namespace
 
-const std::vector<Operation>& built_in_operations() {
-  static const std::vector<Operation> operations{
+std::vector<Operation> built_in_operations() {
+  std::vector<Operation> operations{
       {"fill", &vector_family, false, bind_fill<float>, bind_fill<double>},
       {"copy", &vector_family, false, bind_copy<float>, bind_copy<double>},
       {"scale", &vector_family, false, bind_scale<float>, bind_scale<double>},
@@ -156,6 +149,7 @@ const std::vector<Operation>& built_in_operations() {
       product<call_gemm>("gemm", true),
       product<call_matmul>("matmul"),
   };
+  for (const Operation& operation : pattern_operations()) operations.push_back(operation);
   return operations;
 }
 

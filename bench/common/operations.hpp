@@ -18,12 +18,25 @@ inline const char* to_string(Type type) { return type == Type::f32 ? "f32" : "f6
 /// The scalar of every operation that takes one, so that peers can use the same.
 inline constexpr double alpha = 0.7;
 
+/// One point of the stencil, so that peers can use the same.
+template <class T>
+YOKE_FUNCTION T seven_points(T centre, T below, T above, T north, T south, T west, T east) {
+  return yoke::fma(T{0.125}, below + above + north + south + west + east, T{0.25} * centre);
+}
+
 /// An operation bound to a stage's arrays.
 struct Work {
   std::function<void()> run;
   double bytes;  ///< Each input read once and each output written once.
   double flops;
 };
+
+/// Work that moves `elements` and does `flops`, each for every one of `count` items.
+template <class T, class Run>
+Work work(const Stage& stage, Index count, double elements, double flops, Run run) {
+  const auto items = static_cast<double>(count);
+  return {[run, exec = stage.exec()] { run(exec); }, items * elements * sizeof(T), items * flops};
+}
 
 using Bind = Work (*)(Stage&, const Shape&);
 
@@ -46,6 +59,9 @@ struct Family {
 inline constexpr Family vector_family{1, 1, false, {1 << 24, 1 << 26, 1 << 23, 1 << 28}};
 inline constexpr Family gemv_family{2, 2, false, {4096, 8192, 4096, 16384}};
 inline constexpr Family gemm_family{3, 2, true, {512, 2048, 2048, 4096}};
+inline constexpr Family cube_family{3, 3, false, {160, 384, 192, 512}};
+inline constexpr Family sparse_family{1, 1, false, {1 << 20, 1 << 22, 1 << 20, 1 << 24}};
+inline constexpr Family image_family{2, 2, false, {1024, 4096, 2048, 8192}};
 
 struct Operation {
   std::string_view name;
@@ -75,7 +91,11 @@ struct Selection {
   std::optional<Type> type;
 };
 
-const std::vector<Operation>& built_in_operations();
+/// All that `yoke compare` offers.
+std::vector<Operation> built_in_operations();
+
+/// Those of them that are written on the patterns.
+std::vector<Operation> pattern_operations();
 
 /// "fill, copy, ...".
 std::string operation_names(const std::vector<Operation>& catalogue);

@@ -7,11 +7,13 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "table.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/table.hpp"
 
 namespace yoke::bench {
 namespace {
+
+using detail::number_text;
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;

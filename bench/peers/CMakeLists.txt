@@ -1,8 +1,14 @@
-yoke_add_program(yoke-peers cblas.cpp contest.cpp main.cpp)
-target_link_libraries(yoke-peers PRIVATE yoke_bench CLI11::CLI11 ${CMAKE_DL_LIBS})
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+set(YOKE_PEER_FLAGS -march=native CACHE STRING "How the raw OpenMP loops of yoke-peers are built")
+
+yoke_add_program(yoke-peers cblas.cpp contest.cpp main.cpp openmp.cpp)
+yoke_add_kernels(yoke-peers lambdas.cpp)
+target_link_libraries(yoke-peers PRIVATE yoke_bench CLI11::CLI11 OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+yoke_skip_optimising(main.cpp)
+set_source_files_properties(openmp.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${YOKE_PEER_FLAGS}")
 
 if(YOKE_HAS_CUDA AND TARGET CUDA::cublas)
-  target_sources(yoke-peers PRIVATE cublas.cpp)
+  target_sources(yoke-peers PRIVATE cub.cu cublas.cpp plain_cuda.cu)
   target_link_libraries(yoke-peers PRIVATE CUDA::cublas)
 else()
   target_sources(yoke-peers PRIVATE no_gpu_peers.cpp)

@@ -1,6 +1,6 @@
 #include <cublas_v2.h>
 
-#include "peer.hpp"
+#include "gpu_peers.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke::bench {
@@ -92,6 +92,8 @@ Peer cublas_peer(const ExecutionSpace& exec) {
           }};
 }
 
-std::vector<Peer> gpu_peers(const ExecutionSpace& exec) { return {cublas_peer(exec)}; }
+std::vector<Peer> gpu_peers(const ExecutionSpace& exec) {
+  return {cublas_peer(exec), cub_peer(), plain_cuda_peer()};
+}
 
 }  // namespace yoke::bench

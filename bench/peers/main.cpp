@@ -2,28 +2,36 @@
 
 #include "common/command_line.hpp"
 #include "common/progress.hpp"
-#include "common/table.hpp"
 #include "contest.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/table.hpp"
 
 namespace yoke::bench {
 namespace {
+
+using detail::number_text;
+using detail::percent_text;
+using detail::seconds_text;
+using detail::Table;
 
 std::vector<Operation> contested_operations() {
   std::vector<Operation> catalogue;
   for (Operation operation : built_in_operations()) {
     operation.by_default = true;
-    for (const char* name : {"axpy", "dot", "norm2", "gemv", "gemv_transposed", "gemm"}) {
+    for (const char* name :
+         {"axpy", "dot", "norm2", "gemv", "gemv_transposed", "gemm", "stencil", "scan"}) {
       if (operation.name == name) catalogue.push_back(operation);
     }
   }
+  for (const Operation& operation : lambda_operations()) catalogue.push_back(operation);
   return catalogue;
 }
 
 std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::string>& libraries) {
-  if (exec.kind() == BackendKind::cuda) return gpu_peers(exec);
-  std::vector<Peer> peers;
-  peers.reserve(libraries.size());
+  const bool on_gpu = exec.kind() == BackendKind::cuda;
+  std::vector<Peer> peers = on_gpu ? gpu_peers(exec) : std::vector{openmp_peer()};
+  peers.push_back(built_in_peer());
+  if (on_gpu) return peers;
   for (const std::string& library : libraries) peers.push_back(load_cblas(library));
   return peers;
 }
@@ -89,7 +97,7 @@ int run(const std::vector<Operation>& catalogue, CommonOptions options,
       }
     }
   }
-  table.print(std::cout);
+  std::cout << table.text();
   std::cout.flush();
   if (options.json) write_results(*options.json, spaces, results);
   return all_right ? 0 : results_differ;

@@ -21,6 +21,28 @@ struct Peer {
   bool spins = false;
 };
 
+using BindPeer = std::function<void()> (*)(const Case&, const Stage&);
+
+inline auto either_type(BindPeer f32, BindPeer f64) {
+  return [=](const Case& what, const Stage& stage) {
+    return (what.type == Type::f32 ? f32 : f64)(what, stage);
+  };
+}
+
+inline Index elements(const Shape& shape) {
+  Index count = 1;
+  for (const Index side : shape) count *= side;
+  return count;
+}
+
+/// Users' kernels, for the peers below to face.
+std::vector<Operation> lambda_operations();
+
+/// yoke's own tuned operation.
+Peer built_in_peer();
+
+Peer openmp_peer();
+
 /// A shape in a BLAS's 32-bit integers. Throws if it does not fit.
 std::vector<int> blas_sides(const Shape& shape);
 

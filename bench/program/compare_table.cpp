@@ -4,13 +4,17 @@
 #include <limits>
 #include <ostream>
 
-#include "common/table.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/table.hpp"
 
 namespace yoke::bench {
 namespace {
 
 using detail::join;
+using detail::number_text;
+using detail::percent_text;
+using detail::seconds_text;
+using detail::Table;
 using Align = Table::Align;
 
 double share_of_ceiling(const Result& result, const Ceilings& ceilings) {
@@ -98,7 +102,7 @@ void print_comparison(std::ostream& out, const std::vector<ExecutionSpace>& spac
   }
 
   out << '\n';
-  table.print(out);
+  out << table.text();
   out << "\nTimes are medians on random data.";
   if (spaces.size() > 2) out << " The speed-up is over the fastest other backend.";
   if (shows_transfers) {

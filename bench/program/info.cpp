@@ -3,8 +3,8 @@
 #include <iomanip>
 #include <ostream>
 
-#include "common/table.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/table.hpp"
 #include "yoke/yoke.hpp"
 
 namespace yoke::bench {
@@ -12,6 +12,7 @@ namespace {
 
 using detail::bytes_text;
 using detail::join;
+using detail::number_text;
 
 template <class... Parts>
 void field(std::ostream& out, const char* name, const Parts&... parts) {

@@ -1,6 +1,5 @@
 #include "yoke/core/execution_space.hpp"
 
-#include <atomic>
 #include <utility>
 
 #include "yoke/core/pool.hpp"
@@ -17,21 +16,6 @@ const char* to_string(MemorySpace space) {
   return "unknown";
 }
 
-const char* to_string(BackendKind kind) {
-  switch (kind) {
-    case BackendKind::serial: return "serial";
-    case BackendKind::cpu: return "cpu";
-    case BackendKind::cuda: return "cuda";
-  }
-  return "unknown";
-}
-
-detail::Backend::Backend(BackendKind kind, std::string name, const KernelTable& kernels)
-    : kind_(kind), name_(std::move(name)), kernels_(&kernels) {
-  static std::atomic<std::uint64_t> queues_made{0};
-  id_ = ++queues_made;
-}
-
 ExecutionSpace::ExecutionSpace(std::shared_ptr<detail::Backend> backend, std::string note)
     : backend_(std::move(backend)), note_(std::make_shared<const std::string>(std::move(note))) {}
 
@@ -40,6 +24,26 @@ MemorySpace ExecutionSpace::memory_space() const {
 }
 
 const std::string& ExecutionSpace::selection_note() const { return *note_; }
+
+void ExecutionSpace::fence() const {
+  backend_->refuse_while_recording("fence", "waiting");
+  backend_->fence();
+}
+
+Event ExecutionSpace::mark() const {
+  backend_->refuse_while_recording("mark", "an event");
+  return Event(backend_->mark(detail::Timed::yes));
+}
+
+void ExecutionSpace::wait_for(const ExecutionSpace& other) const {
+  other.backend_->refuse_while_recording("wait_for", "ordering queues");
+  wait_for(Event(other.backend_->mark(detail::Timed::no)));
+}
+
+void ExecutionSpace::wait_for(const Event& event) const {
+  backend_->refuse_while_recording("wait_for", "ordering queues");
+  backend_->wait_for(event.marker());
+}
 
 void ExecutionSpace::release_cached_memory() const {
   for (const MemorySpace space :

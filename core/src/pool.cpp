@@ -24,7 +24,9 @@ bool idle(const std::vector<PendingUse>& uses) {
 Pool::Pool(std::unique_ptr<Allocator> allocator, Location location, std::size_t cache_limit)
     : allocator_(std::move(allocator)), location_(location), cache_limit_(cache_limit) {}
 
-Pool::~Pool() { trim(); }
+Pool::~Pool() {
+  for (const Cached& block : cache_) allocator_->deallocate(block.data, block.bytes);
+}
 
 void* Pool::acquire(std::size_t bytes, std::uint64_t queue) {
   bytes = size_class(bytes);

@@ -84,6 +84,64 @@ TEST_CASE("wait_for orders two queues") {
   CHECK(yoke::sum(other, x) == 2 * n);
 }
 
+TEST_CASE("a copy on one queue overlaps a kernel on another") {
+  load_kernels();
+  const ExecutionSpace other = space().new_queue();
+  Array<float> source(other, {n}, "", MemorySpace::pinned);
+  Array<float> target(other, {n});
+  yoke::fill(serial(), 7, source);
+  for (int i = 0; i < 10; ++i) stall(space());
+  const yoke::Event kernels_ended = space().mark();
+  yoke::copy(other, source, target);
+  other.fence();
+  CHECK(!kernels_ended.done());
+  CHECK(download(target, other) == std::vector<float>(n, 7));
+  space().fence();
+}
+
+TEST_CASE("an event holds back only the work after it") {
+  load_kernels();
+  const ExecutionSpace other = space().new_queue();
+  Array<float> x(space(), {n});
+  stall(space());
+  yoke::fill(space(), 2, x);
+  const yoke::Event filled = space().mark();
+  for (int i = 0; i < 10; ++i) stall(space());
+  const yoke::Event stalled = space().mark();
+  other.wait_for(filled);
+  CHECK(yoke::sum(other, x) == 2 * n);
+  CHECK(!stalled.done());
+  space().fence();
+}
+
+TEST_CASE("prefetch moves unified memory both ways") {
+  const Array<float> x(space(), {n}, "x", MemorySpace::unified);
+  for (const MemorySpace towards : {MemorySpace::device, MemorySpace::host}) {
+    yoke::prefetch(space(), x, towards);
+    space().fence();
+    int place = -9;
+    REQUIRE(cudaMemRangeGetAttribute(&place, sizeof(place),
+                                     cudaMemRangeAttributeLastPrefetchLocation, x.data(),
+                                     n * sizeof(float)) == cudaSuccess);
+    CHECK(place == (towards == MemorySpace::host ? cudaCpuDeviceId : 0));
+  }
+}
+
+TEST_CASE("a recording takes in the caller's own launches on its stream") {
+  Array<float> x(space(), {1});
+  const yoke::Recording step = yoke::record(space(), "step", [&] {
+    float* memory = x.data();
+    float value = 5;
+    void* arguments[] = {&memory, &value};
+    REQUIRE(cudaLaunchKernel(store_kernel, 1, 1, arguments, 0, yoke::cuda_stream(space())) ==
+            cudaSuccess);
+    yoke::scale(space(), 2, x);
+  });
+  CHECK(holds(x, {0}));
+  step.replay();
+  CHECK(holds(x, {10}));
+}
+
 TEST_CASE("an adopted stream and foreign memory stay the caller's") {
   cudaStream_t stream = nullptr;
   float* memory = nullptr;

@@ -14,7 +14,8 @@ constexpr std::size_t kibibyte = 1024;
 class Gate final : public yoke::detail::Marker {
  public:
   bool passed() const noexcept override { return open; }
-  void wait() const noexcept override { open = true; }
+  void wait() const override { open = true; }
+  double seconds_since(const Marker&) const override { return 0; }
 
   mutable bool open = false;
 };

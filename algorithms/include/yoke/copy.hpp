@@ -12,6 +12,11 @@ void copy(const ExecutionSpace& exec, const Operand& from, const Operand& to);
 /// Copies the rank-0 `value` to every element.
 void fill(const ExecutionSpace& exec, const Operand& value, const Operand& x);
 
+/// The same for a value on the host, which need only last through the call.
+void fill_with_bytes(const ExecutionSpace& exec, const void* value, const Operand& x);
+
+void prefetch(const ExecutionSpace& exec, const Operand& x, bool to_host);
+
 template <Real T>
 void fill(const ExecutionSpace& exec, const ScalarOperand<T>& value, const Operand& x);
 
@@ -27,7 +32,7 @@ void copy(const ExecutionSpace& exec, const From& from, To&& to) {
 }
 
 /// Sets every element of x, of any type, to `value`, which may be a rank-0 Array or View.
-/// Queued for float and double; for other types it may wait. Throws if `exec` cannot reach x.
+/// Queued. Throws if `exec` cannot reach x.
 template <class Value, Output X>
 void fill(const ExecutionSpace& exec, const Value& value, X&& x) {
   using T = ElementOf<X>;
@@ -38,9 +43,16 @@ void fill(const ExecutionSpace& exec, const Value& value, X&& x) {
     detail::fill(exec, detail::operand("value", value), detail::operand("x", x));
   } else {
     const auto element = static_cast<T>(value);
-    detail::fill(exec, detail::operand("value", View<const T, 0>(&element, {})),
-                 detail::operand("x", x));
+    detail::fill_with_bytes(exec, &element, detail::operand("x", x));
   }
+}
+
+/// Queues a move of unified memory to `exec`'s GPU, or with `MemorySpace::host` back to the host,
+/// ahead of its use. It changes no value, and does nothing for other memory.
+template <ArrayOrView X>
+void prefetch(const ExecutionSpace& exec, const X& x, MemorySpace towards = MemorySpace::device) {
+  detail::prefetch(exec, detail::operand("x", x),
+                   towards == MemorySpace::host || towards == MemorySpace::pinned);
 }
 
 }  // namespace yoke

@@ -11,10 +11,6 @@
 
 namespace yoke {
 
-/// A rank-0 Array or View in which a T can be stored.
-template <class R, class T>
-concept ResultFor = Output<R> && detail::rank_of<R> == 0 && std::is_same_v<ElementOf<R>, T>;
-
 namespace detail {
 
 /// The result goes to `queued` if that is set, and else to the host variable `returned`.

@@ -25,8 +25,9 @@ InstructionSet chosen_instruction_set() {
 
 std::shared_ptr<Backend> make_backend(std::optional<int> threads) {
   const int count = threads ? *threads : default_threads();
+  const InstructionSet set = chosen_instruction_set();
   return std::make_shared<HostBackend>(BackendKind::cpu, "cpu:" + std::to_string(count),
-                                       *chosen_instruction_set().kernels, count);
+                                       *set.kernels, count, set.loop_target);
 }
 
 }  // namespace detail::cpu

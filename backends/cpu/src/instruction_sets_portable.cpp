@@ -6,6 +6,8 @@ namespace portable {
 extern const KernelTable table;
 }
 
-std::vector<InstructionSet> usable_instruction_sets() { return {{"portable", &portable::table}}; }
+std::vector<InstructionSet> usable_instruction_sets() {
+  return {{"portable", &portable::table, LoopTarget::portable}};
+}
 
 }  // namespace yoke::detail::cpu

@@ -20,9 +20,9 @@ std::vector<InstructionSet> usable_instruction_sets() {
                           __builtin_cpu_supports("avx512vl") &&
                           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
   std::vector<InstructionSet> sets;
-  if (has_avx512) sets.push_back({"avx512", &avx512::table});
-  if (has_avx2) sets.push_back({"avx2", &avx2::table});
-  sets.push_back({"portable", &portable::table});
+  if (has_avx512) sets.push_back({"avx512", &avx512::table, LoopTarget::avx512});
+  if (has_avx2) sets.push_back({"avx2", &avx2::table, LoopTarget::avx2});
+  sets.push_back({"portable", &portable::table, LoopTarget::portable});
   return sets;
 }
 

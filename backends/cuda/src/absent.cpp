@@ -1,6 +1,7 @@
 // The whole backend, in a build without CUDA.
 
 #include "yoke/backends/machine.hpp"
+#include "yoke/core/activity.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/cuda/backend.hpp"
 
@@ -10,6 +11,9 @@ GpuList gpu_info() {
   return {{},
           "yoke was built without CUDA (install the toolkit and configure with -DYOKE_CUDA=ON)"};
 }
+
+void detail::push_trace_range(const char*) {}
+void detail::pop_trace_range() {}
 
 namespace detail::cuda {
 

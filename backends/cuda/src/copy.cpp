@@ -3,7 +3,7 @@
 
 #include "device.hpp"
 #include "kernels.hpp"
-#include "yoke/core/block.hpp"
+#include "yoke/core/allocation.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -18,30 +18,10 @@ void make_dense(Walk<2>& walk, int operand) {
     walk.strides[operand][d] = stride;
 }
 
-/// Copies a source that repeats, such as the value of a `fill`, by sending it over only once.
-bool copy_repeated_value(Queue& queue, CopyJob job) {
-  const Walk<2>& walk = job.walk;
-  for (int d = 0; d + 1 < walk.rank; ++d) {
-    if (walk.strides[0][d] != 0) return false;
-  }
-  const Index step = walk.inner_stride(0);
-  if (step != 0 && (step != 1 || walk.rank == 1)) return false;
-
-  const auto bytes =
-      static_cast<std::size_t>((step == 0 ? 1 : walk.extents[walk.rank - 1]) * job.word_bytes);
-  const Block value(queue, bytes, MemorySpace::device, "copy");
-  check(cudaMemcpyAsync(value.as<void>(), job.from, bytes, cudaMemcpyDefault, queue.stream()),
-        "copy");
-  job.from = value.as<std::byte>();
-  copy_with_kernel(queue, job, 0, walk.size);
-  queue.fence();
-  return true;
-}
-
 void copy_through_staging(Queue& queue, const CopyJob& job, bool upload) {
   const Index piece = smaller(job.walk.size, staging_bytes / job.word_bytes);
-  const Block staging(queue, static_cast<std::size_t>(piece * job.word_bytes), MemorySpace::pinned,
-                      "copy");
+  const Allocation staging(queue, static_cast<std::size_t>(piece * job.word_bytes),
+                           MemorySpace::pinned, "copy");
   CopyJob gather = job;
   CopyJob scatter = job;
   scatter.from = gather.to = staging.as<std::byte>();
@@ -67,6 +47,9 @@ void copy(Backend& backend, const CopyJob& job) {
   const bool from_host = job.from_location.space == MemorySpace::host;
   const bool to_host = job.to_location.space == MemorySpace::host;
 
+  if (from_host || to_host)
+    queue.refuse_while_recording("copy", "a copy to or from pageable memory");
+
   if (from_host && to_host) {
     queue.fence();
     copy_on_host(job, 0, job.walk.size);
@@ -77,7 +60,7 @@ void copy(Backend& backend, const CopyJob& job) {
     if (from_host || to_host) queue.fence();
   } else if (!from_host && !to_host) {
     copy_with_kernel(queue, job, 0, job.walk.size);
-  } else if (to_host || !copy_repeated_value(queue, job)) {
+  } else {
     copy_through_staging(queue, job, from_host);
   }
 }

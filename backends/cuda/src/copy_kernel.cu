@@ -27,6 +27,10 @@ __global__ void __launch_bounds__(threads)
   }
 }
 
+__global__ void store_kernel(const __grid_constant__ StoreJob job) {
+  job.to[threadIdx.x] = job.bytes[threadIdx.x];
+}
+
 /// An integer type of the same size, which nvcc moves in one instruction.
 template <class W>
 using Machine = std::conditional_t<
@@ -38,9 +42,13 @@ using Machine = std::conditional_t<
 
 }  // namespace
 
-void copy_with_kernel(const Queue& queue, const CopyJob& job, Index begin, Index end) {
+void store(Backend& backend, const StoreJob& job) {
+  launch(queue_of(backend), store_kernel, linear_shape(1, job.count), job);
+}
+
+void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end) {
   with_word(job, [&]<class W>(W) {
-    launch(queue, "copy", copy_kernel<Machine<W>>,
+    launch(queue, copy_kernel<Machine<W>>,
            linear_shape(pieces(end - begin, Index{threads} * words_per_thread), threads), job,
            begin, end);
   });

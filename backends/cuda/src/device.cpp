@@ -93,8 +93,8 @@ Pool make_pool(const GpuInfo& gpu, MemorySpace space, std::size_t cache_limit) {
 }  // namespace
 
 // Other libraries allocate from the same memory and cannot ask a pool for it, hence the limits.
-Device::Device(const GpuInfo& description)
-    : info(description),
+Device::Device(GpuInfo description)
+    : info(std::move(description)),
       device_pool(make_pool(info, MemorySpace::device, info.memory_bytes / 4)),
       pinned_pool(make_pool(info, MemorySpace::pinned, host_memory_bytes() / 32)),
       unified_pool(make_pool(info, MemorySpace::unified, info.memory_bytes / 32)) {}
@@ -133,14 +133,19 @@ DeviceScope::~DeviceScope() {
   if (restore_ >= 0) worked(cudaSetDevice(restore_));
 }
 
-void throw_error(int code, const char* operation) {
+void throw_error(int code, const char* operation, const std::string& suspects) {
   const auto status = static_cast<cudaError_t>(code);
   cudaGetLastError();
+  std::string advice;
+  if (is_sticky(status)) {
+    advice = join(". A kernel broke the GPU for the rest of the process; the CPU still works. ",
+                  suspects.empty() ? "" : "The last kernels queued were " + suspects + ". ",
+                  "Run with CUDA_LAUNCH_BLOCKING=1 or under compute-sanitizer to find the fault");
+  } else if (status == cudaErrorLaunchOutOfResources) {
+    advice = ". The kernel needs too many registers for its block; use a smaller block";
+  }
   fail(operation, ": CUDA failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status),
-       ")",
-       is_sticky(status) ? ". This or an earlier kernel broke the GPU for the rest of the process; "
-                           "the CPU still works. Run under compute-sanitizer to find the kernel"
-                         : "");
+       ")", advice);
 }
 
 }  // namespace detail::cuda

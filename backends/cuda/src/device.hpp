@@ -12,7 +12,7 @@ namespace yoke::detail::cuda {
 
 /// A usable GPU and its pools. It is never destroyed, so that a global Array can outlive `main`.
 struct Device {
-  explicit Device(const GpuInfo& description);
+  explicit Device(GpuInfo description);
 
   GpuInfo info;
   Pool device_pool;

@@ -78,18 +78,17 @@ __global__ void __launch_bounds__(threads)
 // An output's elements are distinct and in memory, so the blocks always fit one grid.
 template <class T>
 void elementwise(Backend& backend, const ElementwiseJob<T>& job) {
-  const Queue& queue = queue_of(backend);
-  const char* name = "vector operation";
+  Queue& queue = queue_of(backend);
   const Index size = job.walk.size;
   const int skew = misalignment(job.z);
   if (job.walk.contiguous() && misalignment(job.x) == skew && misalignment(job.y) == skew) {
     const Index head =
         smaller(Index{(packet_bytes - skew) % packet_bytes} / Index{sizeof(T)}, size);
     const Index blocks = pieces(size * Index{sizeof(T)}, Index{threads} * bytes_per_thread);
-    launch(queue, name, packed_kernel<T>, linear_shape(blocks, threads), job, head,
+    launch(queue, packed_kernel<T>, linear_shape(blocks, threads), job, head,
            (size - head) / packet_width<T>);
   } else {
-    launch(queue, name, job.walk.rank == 1 ? strided_kernel<T, true> : strided_kernel<T, false>,
+    launch(queue, job.walk.rank == 1 ? strided_kernel<T, true> : strided_kernel<T, false>,
            linear_shape(pieces(size, threads * strided_count<T>), threads), job);
   }
 }

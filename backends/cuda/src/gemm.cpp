@@ -1,20 +1,20 @@
 #include <type_traits>
 
 #include "kernels.hpp"
-#include "yoke/core/block.hpp"
+#include "yoke/core/allocation.hpp"
 
 namespace yoke::detail::cuda {
 
 template <class T>
 void gemm(Backend& backend, const ProductJob<T>& job) {
-  const Queue& queue = queue_of(backend);
+  Queue& queue = queue_of(backend);
   const Index depth = larger(job.a.columns, Index{1});
   const Index length = chain_length(job.c.rows, job.c.columns, depth);
   const Index chains = pieces(depth, length);
-  const Block workspace = chains == 1
-                              ? Block()
-                              : Block(backend, chains * job.c.rows * job.c.columns * sizeof(T),
-                                      MemorySpace::device, "gemm");
+  const Allocation workspace =
+      chains == 1 ? Allocation()
+                  : Allocation(backend, chains * job.c.rows * job.c.columns * sizeof(T),
+                               MemorySpace::device, "gemm");
   const ChainedProduct<T> product{job, length, chains, workspace.as<T>()};
 
   if constexpr (std::is_same_v<T, double>) {

@@ -14,7 +14,7 @@ using Small = FmaShape<64, 64, 16, 4, 4, 2>;
 }  // namespace
 
 template <class T>
-void gemm_with_fma(const Queue& queue, const ChainedProduct<T>& product) {
+void gemm_with_fma(Queue& queue, const ChainedProduct<T>& product) {
   with_access(product.job, [&]<class How>(How) {
     if constexpr (std::is_same_v<T, float>) {
       if (fills<Large>(queue, product)) return launch_fma_gemm<Large, How>(queue, product);
@@ -23,7 +23,7 @@ void gemm_with_fma(const Queue& queue, const ChainedProduct<T>& product) {
   });
 }
 
-template void gemm_with_fma(const Queue&, const ChainedProduct<float>&);
-template void gemm_with_fma(const Queue&, const ChainedProduct<double>&);
+template void gemm_with_fma(Queue&, const ChainedProduct<float>&);
+template void gemm_with_fma(Queue&, const ChainedProduct<double>&);
 
 }  // namespace yoke::detail::cuda

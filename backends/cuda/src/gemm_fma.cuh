@@ -227,8 +227,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
 }
 
 template <class Shape, class How, class T>
-void launch_fma_gemm(const Queue& queue, const ChainedProduct<T>& product) {
-  launch(queue, "gemm", fma_gemm_kernel<T, Shape, How>, tile_grid<Shape>(product, 0), product);
+void launch_fma_gemm(Queue& queue, const ChainedProduct<T>& product) {
+  launch(queue, fma_gemm_kernel<T, Shape, How>, tile_grid<Shape>(product, 0), product);
 }
 
 }  // namespace yoke::detail::cuda

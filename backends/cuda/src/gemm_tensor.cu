@@ -30,14 +30,14 @@ __global__ void __launch_bounds__(probe_threads) probe_kernel(double seed, doubl
 
 }  // namespace
 
-void gemm_with_tensor_cores(const Queue& queue, const ChainedProduct<double>& product) {
+void gemm_with_tensor_cores(Queue& queue, const ChainedProduct<double>& product) {
   with_access(product.job, [&]<class How>(How) {
     if (fills<Large>(queue, product)) return launch_tensor_gemm<Large, How>(queue, product);
     launch_tensor_gemm<Small, How>(queue, product);
   });
 }
 
-double tensor_core_probe(const Queue& queue) {
+double tensor_core_probe(Queue& queue) {
   constexpr double operations = 2.0 * 16 * 8 * 8 / warp_size;
   return run_probe(queue, probe_kernel) * operations * probe_chains * probe_steps;
 }

@@ -228,8 +228,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
 }
 
 template <class Shape, class How>
-void launch_tensor_gemm(const Queue& queue, const ChainedProduct<double>& product) {
-  launch(queue, "gemm", tensor_gemm_kernel<Shape, How>,
+void launch_tensor_gemm(Queue& queue, const ChainedProduct<double>& product) {
+  launch(queue, tensor_gemm_kernel<Shape, How>,
          tile_grid<Shape>(product, TensorRings<Shape, How>::shared_bytes), product);
 }
 

@@ -129,7 +129,7 @@ Index tile_count(const Matrix<T>& c) {
 
 /// Whether large tiles would give most multiprocessors work, and be mostly inside C.
 template <class Shape, class T>
-bool fills(const Queue& queue, const ChainedProduct<T>& product) {
+bool fills(Queue& queue, const ChainedProduct<T>& product) {
   const Matrix<T>& c = product.job.c;
   return 4 * tile_count<Shape>(c) * product.chains >= Index{3} * queue.multiprocessors() &&
          2 * c.rows > Shape::rows && 2 * c.columns > Shape::columns;

@@ -3,7 +3,7 @@
 
 #include "kernels.hpp"
 #include "leaves.cuh"
-#include "yoke/core/block.hpp"
+#include "yoke/core/allocation.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -150,16 +150,15 @@ __global__ void __launch_bounds__(threads)
 
 template <class T>
 void gemv(Backend& backend, const ProductJob<T>& job) {
-  const Queue& queue = queue_of(backend);
+  Queue& queue = queue_of(backend);
   const Matrix<const T>& a = job.a;
   const Index leaves = larger(pieces(a.columns, leaf_size), Index{1});
-  const Block workspace =
-      leaves == 1 ? Block()
-                  : Block(backend, leaves * a.rows * sizeof(T), MemorySpace::device, "gemv");
+  const Allocation workspace =
+      leaves == 1 ? Allocation()
+                  : Allocation(backend, leaves * a.rows * sizeof(T), MemorySpace::device, "gemv");
   const LeafSums<T> sums{job, leaves, workspace.as<T>()};
   const auto run = [&](void (*kernel)(LeafSums<T>), Index rows_per_block) {
-    launch(queue, "gemv", kernel, linear_shape(pieces(a.rows, rows_per_block) * leaves, threads),
-           sums);
+    launch(queue, kernel, linear_shape(pieces(a.rows, rows_per_block) * leaves, threads), sums);
   };
 
   constexpr int width = packet_width<T>;

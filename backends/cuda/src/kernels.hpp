@@ -14,6 +14,7 @@ void gemv(Backend& backend, const ProductJob<T>& job);
 template <class T>
 void gemm(Backend& backend, const ProductJob<T>& job);
 void copy(Backend& backend, const CopyJob& job);
+void store(Backend& backend, const StoreJob& job);
 
 template <class T>
 double arithmetic_probe(Backend& backend);
@@ -23,12 +24,12 @@ void memory_probe(Backend& backend, double* data, Index count, bool write);
 const void* any_kernel();
 
 /// Copies words [begin, end) of a walk with a kernel, which must reach both sides.
-void copy_with_kernel(const Queue& queue, const CopyJob& job, Index begin, Index end);
+void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end);
 
 /// Combines `count` raw sums per element of C pairwise, then applies alpha and beta. `partial`
 /// holds `count` dense row-major copies of C, and is overwritten.
 template <class T>
-void combine_partial_sums(const Queue& queue, const ProductJob<T>& job, T* partial, Index count);
+void combine_partial_sums(Queue& queue, const ProductJob<T>& job, T* partial, Index count);
 
 /// A GEMM as its kernels see it: block y takes chain y.
 template <class T>
@@ -40,8 +41,8 @@ struct ChainedProduct {
 };
 
 template <class T>
-void gemm_with_fma(const Queue& queue, const ChainedProduct<T>& product);
-void gemm_with_tensor_cores(const Queue& queue, const ChainedProduct<double>& product);
-double tensor_core_probe(const Queue& queue);
+void gemm_with_fma(Queue& queue, const ChainedProduct<T>& product);
+void gemm_with_tensor_cores(Queue& queue, const ChainedProduct<double>& product);
+double tensor_core_probe(Queue& queue);
 
 }  // namespace yoke::detail::cuda

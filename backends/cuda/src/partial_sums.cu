@@ -34,17 +34,17 @@ __global__ void __launch_bounds__(threads)
 }  // namespace
 
 template <class T>
-void combine_partial_sums(const Queue& queue, const ProductJob<T>& job, T* partial, Index count) {
+void combine_partial_sums(Queue& queue, const ProductJob<T>& job, T* partial, Index count) {
   const Index outputs = job.c.rows * job.c.columns;
   for (Index gap = outputs; count > 1; gap *= run_length) {
     const Index runs = pieces(count, run_length);
-    launch(queue, "matrix product", combine_kernel<T>,
-           linear_shape(pieces(runs * outputs, threads), threads), job, partial, count, gap);
+    launch(queue, combine_kernel<T>, linear_shape(pieces(runs * outputs, threads), threads), job,
+           partial, count, gap);
     count = runs;
   }
 }
 
-template void combine_partial_sums(const Queue&, const ProductJob<float>&, float*, Index);
-template void combine_partial_sums(const Queue&, const ProductJob<double>&, double*, Index);
+template void combine_partial_sums(Queue&, const ProductJob<float>&, float*, Index);
+template void combine_partial_sums(Queue&, const ProductJob<double>&, double*, Index);
 
 }  // namespace yoke::detail::cuda

@@ -14,10 +14,10 @@ __device__ void keep(T value, T* never) {
 
 /// Queues an arithmetic probe that fills the GPU, and returns the number of its threads.
 template <class T>
-double run_probe(const Queue& queue, void (*kernel)(T, T*)) {
+double run_probe(Queue& queue, void (*kernel)(T, T*)) {
   constexpr Index blocks_per_multiprocessor = 8;
   const Index blocks = blocks_per_multiprocessor * queue.multiprocessors();
-  launch(queue, "probe", kernel, linear_shape(blocks, probe_threads), T{0.7F}, nullptr);
+  launch(queue, kernel, linear_shape(blocks, probe_threads), T{0.7F}, nullptr);
   return static_cast<double>(blocks * probe_threads);
 }
 

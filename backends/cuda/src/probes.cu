@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(probe_threads)
 
 template <class T>
 double arithmetic_probe(Backend& backend) {
-  const Queue& queue = queue_of(backend);
+  Queue& queue = queue_of(backend);
   if (std::is_same_v<T, double> && queue.double_tensor_cores()) return tensor_core_probe(queue);
   return run_probe(queue, arithmetic_kernel<T>) * 2 * chains * steps;
 }
@@ -51,7 +51,7 @@ template double arithmetic_probe<float>(Backend&);
 template double arithmetic_probe<double>(Backend&);
 
 void memory_probe(Backend& backend, double* data, Index count, bool write) {
-  launch(queue_of(backend), "probe", memory_kernel,
+  launch(queue_of(backend), memory_kernel,
          linear_shape(count / (Index{2} * packets_per_thread * probe_threads), probe_threads), data,
          write, nullptr);
 }

@@ -3,44 +3,27 @@
 #include <atomic>
 #include <chrono>
 #include <cstring>
+#include <utility>
 
 #include "device.hpp"
 #include "kernels.hpp"
+#include "marker.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
 
 constexpr std::size_t ticket_bytes = ReductionScratch::ticket_count * sizeof(unsigned);
-constexpr std::size_t scratch_bytes = ticket_bytes + ReductionScratch::value_bytes;
+constexpr std::size_t reduction_bytes = ticket_bytes + ReductionScratch::value_bytes;
+constexpr std::size_t scratch_bytes = reduction_bytes + ScanScratch::bytes;
 constexpr std::size_t mailbox_bytes = Mailbox::capacity + sizeof(unsigned);
 
 constexpr KernelTable table{
     copy,
+    store,
     memory_probe,
     {elementwise<float>, reduce<float>, gemv<float>, gemm<float>, arithmetic_probe<float>},
     {elementwise<double>, reduce<double>, gemv<double>, gemm<double>, arithmetic_probe<double>}};
-
-class EventMarker final : public Marker {
- public:
-  explicit EventMarker(const Queue& queue) {
-    const DeviceScope scope(queue.ordinal());
-    check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "event");
-    const cudaError_t status = cudaEventRecord(event_, queue.stream());
-    if (status != cudaSuccess) cudaEventDestroy(event_);
-    check(status, "event");
-  }
-  EventMarker(const EventMarker&) = delete;
-  EventMarker& operator=(const EventMarker&) = delete;
-  ~EventMarker() override { worked(cudaEventDestroy(event_)); }
-
-  bool passed() const noexcept override { return cudaEventQuery(event_) != cudaErrorNotReady; }
-  void wait() const noexcept override { worked(cudaEventSynchronize(event_)); }
-  cudaEvent_t event() const { return event_; }
-
- private:
-  cudaEvent_t event_ = nullptr;
-};
 
 /// Only Hopper's FP64 instruction is known to round as a chain of fused multiply-adds.
 bool wants_tensor_cores(const GpuInfo& gpu) {
@@ -91,12 +74,23 @@ void Queue::release() noexcept {
 
 int Queue::multiprocessors() const { return device_.info.multiprocessors; }
 
+void Queue::check_shared_bytes(std::size_t bytes) const {
+  if (bytes > device_.info.shared_bytes_per_block) {
+    fail(Activity::current(), " on ", name(), ": a block asks for ", bytes_text(bytes),
+         " of scratch, but this GPU allows ", bytes_text(device_.info.shared_bytes_per_block),
+         "; use smaller tiles");
+  }
+}
+
+ScanScratch Queue::scan_scratch() {
+  return {scratch_ + reduction_bytes, std::unique_lock(scan_mutex_)};
+}
+
 ReductionScratch Queue::reduction_scratch() const {
   return {reinterpret_cast<unsigned*>(scratch_), scratch_ + ticket_bytes};
 }
 
-void Queue::receive(const char* operation, void* value, std::size_t bytes,
-                    FunctionRef<void(Mailbox)> launch) {
+void Queue::receive(void* value, std::size_t bytes, FunctionRef<void(Mailbox)> launch) {
   using Clock = std::chrono::steady_clock;
   // A kernel that fails never sets the flag, so after this long the driver does the waiting.
   constexpr std::chrono::milliseconds patience{2};
@@ -107,8 +101,7 @@ void Queue::receive(const char* operation, void* value, std::size_t bytes,
   const auto deadline = Clock::now() + patience;
   while (std::atomic_ref(*flag).load(std::memory_order_acquire) != stamp_) {
     if (Clock::now() > deadline) {
-      const DeviceScope scope(ordinal_);
-      check(cudaStreamSynchronize(stream_), operation);
+      synchronize(Activity::current());
       break;
     }
   }
@@ -119,18 +112,53 @@ std::shared_ptr<Backend> Queue::new_queue() const {
   return std::make_shared<Queue>(device_, std::nullopt);
 }
 
-void Queue::fence() {
-  const DeviceScope scope(ordinal_);
-  check(cudaStreamSynchronize(stream_), "fence");
+void Queue::note_launch() {
+  const std::lock_guard lock(recent_mutex_);
+  auto& slot = recent_[launches_++ % recent_count];
+  slot[std::string_view(Activity::current()).copy(slot, sizeof(slot) - 1)] = 0;
 }
 
-std::shared_ptr<Marker> Queue::mark() { return std::make_shared<EventMarker>(*this); }
-
-void Queue::wait_for(Backend& other) {
-  if (other.kind() != BackendKind::cuda) return other.fence();
-  const EventMarker marker(queue_of(other));
+void Queue::synchronize(const char* operation) {
   const DeviceScope scope(ordinal_);
-  check(cudaStreamWaitEvent(stream_, marker.event()), "wait_for");
+  const cudaError_t status = cudaStreamSynchronize(stream_);
+  const std::lock_guard lock(recent_mutex_);
+  const std::size_t launches = std::exchange(launches_, 0);
+  if (status == cudaSuccess) return;
+  std::string suspects;
+  for (std::size_t i = launches - smaller(launches, recent_count); i < launches; ++i) {
+    suspects += join(suspects.empty() ? "\"" : ", \"", recent_[i % recent_count], "\"");
+  }
+  throw_error(status, operation, suspects);
+}
+
+void Queue::fence() { synchronize("fence"); }
+
+std::shared_ptr<Marker> Queue::mark(Timed timed) {
+  return std::make_shared<EventMarker>(*this, timed);
+}
+
+void Queue::wait_for(const Marker& marker) {
+  const auto* on_gpu = dynamic_cast<const EventMarker*>(&marker);
+  if (on_gpu == nullptr) return marker.wait();
+  const DeviceScope scope(ordinal_);
+  check(cudaStreamWaitEvent(stream_, on_gpu->event()), "wait_for");
+}
+
+void Queue::prefetch(const void* data, std::size_t bytes, bool to_host) {
+  // It is only a hint, so it is dropped where CUDA cannot take it.
+  int supported = 0;
+  check(cudaDeviceGetAttribute(&supported, cudaDevAttrConcurrentManagedAccess, ordinal_),
+        "prefetch");
+  if (supported == 0 || tape() != nullptr) return;
+  const DeviceScope scope(ordinal_);
+#if CUDART_VERSION >= 13000
+  const cudaMemLocation target{to_host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
+                               ordinal_};
+  check(cudaMemPrefetchAsync(data, bytes, target, 0, stream_), "prefetch");
+#else
+  check(cudaMemPrefetchAsync(data, bytes, to_host ? cudaCpuDeviceId : ordinal_, stream_),
+        "prefetch");
+#endif
 }
 
 Pool& Queue::pool(MemorySpace space) {

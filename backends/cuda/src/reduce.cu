@@ -40,17 +40,14 @@ struct StoredTerms {
 template <class T>
 void reduce(Backend& backend, const ReductionJob<T>& job) {
   Queue& queue = queue_of(backend);
-  const char* name = "reduction";
   const bool packed = job.walk.contiguous() && misalignment(job.x) == 0 && misalignment(job.y) == 0;
   with_reduction<T>(job.reduction, [&]<class R>(R) {
-    send_result<ResultOf<R>>(queue, name, job.result, job.to_caller, [&](Destination destination) {
+    send_result<ResultOf<R>>(queue, job.result, job.to_caller, [&](Destination destination) {
       if (packed) {
-        launch_reduction(queue, name,
-                         StoredTerms<R, true>{{}, job.walk.size, job.x, job.y, job.walk},
+        launch_reduction(queue, StoredTerms<R, true>{{}, job.walk.size, job.x, job.y, job.walk},
                          destination);
       } else {
-        launch_reduction(queue, name,
-                         StoredTerms<R, false>{{}, job.walk.size, job.x, job.y, job.walk},
+        launch_reduction(queue, StoredTerms<R, false>{{}, job.walk.size, job.x, job.y, job.walk},
                          destination);
       }
     });

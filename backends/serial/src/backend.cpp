@@ -78,12 +78,14 @@ void gemm(Backend&, const ProductJob<T>& job) {
 template <class T>
 constexpr RealKernels<T> real_kernels{elementwise<T>, reduce<T>, gemv<T>, gemm<T>, nullptr};
 
-constexpr KernelTable table{copy, nullptr, real_kernels<float>, real_kernels<double>};
+constexpr KernelTable table{copy, store_on_host, nullptr, real_kernels<float>,
+                            real_kernels<double>};
 
 }  // namespace
 
 std::shared_ptr<Backend> make_backend() {
-  return std::make_shared<HostBackend>(BackendKind::serial, "serial", table, 1);
+  return std::make_shared<HostBackend>(BackendKind::serial, "serial", table, 1,
+                                       LoopTarget::portable);
 }
 
 }  // namespace yoke::detail::serial

@@ -32,6 +32,10 @@ inline constexpr int rank_of = std::remove_cvref_t<A>::rank;
 
 }  // namespace detail
 
+/// A rank-0 Array or View in which a T can be stored.
+template <class R, class T>
+concept ResultFor = Output<R> && detail::rank_of<R> == 0 && std::is_same_v<ElementOf<R>, T>;
+
 /// A number, or a rank-0 Array or View whose value is read when the operation runs.
 template <class S>
 concept ScalarInput = std::is_arithmetic_v<S> || (ArrayOrView<S> && detail::rank_of<S> == 0);

@@ -7,7 +7,7 @@
 
 #include "../gemm_plan.hpp"
 #include "kernels.hpp"
-#include "yoke/core/block.hpp"
+#include "yoke/core/allocation.hpp"
 #include "yoke/core/tree.hpp"
 #include "yoke/cpu/team.hpp"
 // Last:
@@ -131,8 +131,8 @@ void run(Backend& backend, const ProductJob<T>& job) {
   const Index per_thread = ScratchSizes<T>(plan).total();
   const Index workers = smaller(Index{plan.threads}, plan.tasks());
   const Index partial_size = plan.chains > 1 ? plan.chains * m * n : 0;
-  const Block workspace(backend, (workers * per_thread + partial_size) * sizeof(T),
-                        MemorySpace::host, "gemm");
+  const Allocation workspace(backend, (workers * per_thread + partial_size) * sizeof(T),
+                             MemorySpace::host, "gemm");
   T* partial = workspace.as<T>() + workers * per_thread;
 
   std::atomic<Index> handed_out{0};

@@ -9,7 +9,7 @@
 #include <bit>
 
 #include "kernels.hpp"
-#include "yoke/core/block.hpp"
+#include "yoke/core/allocation.hpp"
 #include "yoke/cpu/team.hpp"
 // Last:
 #include "leaf_sums.hpp"
@@ -113,11 +113,12 @@ void run(Backend& backend, const ProductJob<T>& job) {
   const Scaling<T> scaling(job);
   const Matrix<const T>& a = job.a;
   const auto workspace = [&](Index count) {
-    return count == 0 ? Block() : Block(backend, count * sizeof(T), MemorySpace::host, "gemv");
+    return count == 0 ? Allocation()
+                      : Allocation(backend, count * sizeof(T), MemorySpace::host, "gemv");
   };
 
   const T* x = job.b.data;
-  const Block dense_x = workspace(job.b.row_stride == 1 ? 0 : a.columns);
+  const Allocation dense_x = workspace(job.b.row_stride == 1 ? 0 : a.columns);
   if (job.b.row_stride != 1) {
     for (Index k = 0; k < a.columns; ++k) dense_x.as<T>()[k] = *job.b.at(k, 0);
     x = dense_x.as<T>();
@@ -129,7 +130,7 @@ void run(Backend& backend, const ProductJob<T>& job) {
   // By columns, a narrow band wastes most of each page, so long rows are cut first.
   const Index leaves = pieces(a.columns, leaf_size);
   const Index wanted_bands = by_columns ? pieces(threads, leaves) : wanted_tasks;
-  const Index band_rows =
+  const auto band_rows =
       smaller(round_up(pieces(a.rows, wanted_bands), by_columns ? width<T> : 1), most_band_rows<T>);
   const Index bands = pieces(a.rows, band_rows);
   const Index length = leaf_size * power_of_two_above(pieces(leaves, pieces(wanted_tasks, bands)));
@@ -137,8 +138,8 @@ void run(Backend& backend, const ProductJob<T>& job) {
 
   const Index stack_size =
       by_columns ? stack_levels(smaller(length, a.columns)) * most_band_rows<T> : 0;
-  const Block stacks = workspace(threads * stack_size);
-  const Block partial = workspace(subtrees == 1 ? 0 : a.rows * subtrees);
+  const Allocation stacks = workspace(threads * stack_size);
+  const Allocation partial = workspace(subtrees == 1 ? 0 : a.rows * subtrees);
   const auto finish = [&](Index row, T sum) {
     T* y = job.c.at(row, 0);
     *y = scaling(DotOf<T>::finish(sum), y);

@@ -175,7 +175,7 @@ void run(Backend& backend, const ReductionJob<T>& job) {
   auto total = reduce_in_subtrees(R{}, threads_for(backend, bytes), job.walk.size, subtree);
   if constexpr (std::is_same_v<R, ArgmaxAbsOf<T>>) {
     T buffers[2][leaf_size];
-    if (total.index >= 0) total = locate(fetch<R>(job, total.index, buffers), total.value);
+    if (total.index != nowhere) total = locate(fetch<R>(job, total.index, buffers), total.value);
   }
   *static_cast<ResultOf<R>*>(job.result) = R::finish(total);
 }

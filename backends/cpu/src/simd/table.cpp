@@ -15,6 +15,7 @@ void copy(Backend& backend, const CopyJob& job) {
 }  // namespace
 
 extern constinit const KernelTable table{copy,
+                                         store_on_host,
                                          memory_probe,
                                          {elementwise, reduce, gemv, gemm, float_probe},
                                          {elementwise, reduce, gemv, gemm, double_probe}};

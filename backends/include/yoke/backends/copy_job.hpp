@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "yoke/backends/walk.hpp"
-#include "yoke/core/memory_space.hpp"
+#include "yoke/core/backend.hpp"
 
 namespace yoke::detail {
 
@@ -21,6 +21,17 @@ struct CopyJob {
   /// Added to every offset. A staging buffer uses it to hold only a part of the walk.
   Walk<2>::Offsets shift{};
 };
+
+/// Writes bytes that travel with the job itself, so the caller's copy may die at once.
+struct StoreJob {
+  static constexpr int capacity = 256;
+
+  std::byte* to;
+  int count;
+  std::byte bytes[capacity];
+};
+
+void store_on_host(Backend& backend, const StoreJob& job);
 
 template <int Bytes>
 struct alignas(Bytes) Word {

@@ -13,7 +13,7 @@ class DefaultFloatMode {
   ~DefaultFloatMode();
 
  private:
-  std::uint64_t saved_[4];  // The caller's mode, in the processor's own form.
+  std::uint64_t saved_[4] = {};  // The caller's mode, in the processor's own form.
 };
 
 }  // namespace yoke::detail

@@ -27,6 +27,7 @@ struct RealKernels {
 
 struct KernelTable {
   void (*copy)(Backend&, const CopyJob&);
+  void (*store)(Backend&, const StoreJob&);
 
   /// Queues one pass that reads `count` doubles, a multiple of 2^16, and if `write` is set also
   /// writes them back negated. Null on `serial`.

@@ -50,8 +50,9 @@ struct Scaling {
   T alpha;
   T beta;
 
-  YOKE_FUNCTION explicit Scaling(const ProductJob<T>& job)
-      : alpha(job.alpha.get()), beta(job.beta.get()) {}
+  YOKE_FUNCTION Scaling(const Scalar<T>& of_sum, const Scalar<T>& of_old)
+      : alpha(of_sum.get()), beta(of_old.get()) {}
+  YOKE_FUNCTION explicit Scaling(const ProductJob<T>& job) : Scaling(job.alpha, job.beta) {}
 
   /// The new value of `*old`, which is not read when beta is 0. `sum` is unused when alpha is 0.
   YOKE_FUNCTION T operator()(T sum, const T* old) const {

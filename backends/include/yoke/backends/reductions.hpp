@@ -75,7 +75,9 @@ struct ArgmaxAbsOf : PlainReduction<T, MaxLocated<T>> {
     return {wins ? magnitude(x) : lane.value, wins ? index : lane.index};
   }
 
-  YOKE_FUNCTION static Index finish(Located<T> total) { return total.index; }
+  YOKE_FUNCTION static Index finish(Located<T> total) {
+    return total.index == nowhere ? -1 : total.index;
+  }
 };
 
 /// Blue's method: squares go to one of three sums by size, and the outer two are scaled by powers

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "yoke/core/block.hpp"
+#include "yoke/core/allocation.hpp"
 #include "yoke/core/execution_space.hpp"
 #include "yoke/core/view.hpp"
 
@@ -38,6 +38,7 @@ class Array {
   Array(const ExecutionSpace& exec, const Extents<Rank>& extents, std::string label = {},
         MemorySpace space = MemorySpace::device)
       : Array(uninitialized, exec, extents, std::move(label), space) {
+    exec.backend().refuse_while_recording("Array", "making a zeroed array");
     if (size() == 0) return;
     exec.backend().zero(data(), static_cast<std::size_t>(size()) * sizeof(T), memory_space());
   }
@@ -46,21 +47,21 @@ class Array {
   Array(Uninitialized, const ExecutionSpace& exec, const Extents<Rank>& extents,
         std::string label = {}, MemorySpace space = MemorySpace::device)
       : label_(std::move(label)),
-        block_(exec.backend(),
-               detail::checked_bytes("Array", label_.c_str(), extents.data(), Rank, sizeof(T)),
-               space, "Array", label_.c_str()),
-        view_(detail::Unchecked{}, block_.as<T>(), extents, detail::dense_strides(extents, L),
-              block_.location()) {}
+        memory_(exec.backend(),
+                detail::checked_bytes("Array", label_.c_str(), extents.data(), Rank, sizeof(T)),
+                space, "Array", label_.c_str()),
+        view_(detail::Unchecked{}, memory_.as<T>(), extents, detail::dense_strides(extents, L),
+              memory_.location()) {}
 
   Array(Array&& other) noexcept
       : label_(std::move(other.label_)),
-        block_(std::move(other.block_)),
+        memory_(std::move(other.memory_)),
         view_(std::exchange(other.view_, {})) {}
 
   Array& operator=(Array&& other) noexcept {
     if (this != &other) {
       label_ = std::move(other.label_);
-      block_ = std::move(other.block_);
+      memory_ = std::move(other.memory_);
       view_ = std::exchange(other.view_, {});
     }
     return *this;
@@ -85,11 +86,11 @@ class Array {
 
   /// Says that work on `other` uses this array too, so that its memory is not reused before that
   /// queue has passed the free. It does not order the queues: `wait_for` does.
-  void used_on(const ExecutionSpace& other) const { block_.used_on(other.backend()); }
+  void used_on(const ExecutionSpace& other) const { memory_.used_on(other.backend()); }
 
  private:
   std::string label_;
-  mutable detail::Block block_;  // Reading an array on another queue also extends its life.
+  mutable detail::Allocation memory_;  // Reading an array on another queue also extends its life.
   View<T, Rank, L> view_;
 };
 

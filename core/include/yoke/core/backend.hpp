@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <utility>
+#include <vector>
 
+#include "yoke/core/function_ref.hpp"
 #include "yoke/core/memory_space.hpp"
 
 namespace yoke {
@@ -17,6 +18,8 @@ const char* to_string(BackendKind kind);
 
 namespace detail {
 
+class Allocation;
+class Backend;
 class Pool;
 struct KernelTable;
 
@@ -27,7 +30,31 @@ class Marker {
 
   /// Whether the work before the point has ended, well or badly.
   virtual bool passed() const noexcept = 0;
-  virtual void wait() const noexcept = 0;
+
+  /// Throws if that work failed.
+  virtual void wait() const = 0;
+
+  /// Both markers must be timed and passed.
+  virtual double seconds_since(const Marker& earlier) const = 0;
+
+ protected:
+  [[noreturn]] static void refuse_other_clock();
+};
+
+/// Whether a marker notes the time, which costs a GPU a few microseconds.
+enum class Timed : bool { no, yes };
+
+/// Work that is kept to be run later.
+class Task {
+ public:
+  virtual ~Task() = default;
+  virtual void run(Backend& backend) const = 0;
+};
+
+/// What a recording holds.
+struct Tape {
+  std::vector<std::unique_ptr<Task>> tasks;
+  std::vector<std::shared_ptr<Allocation>> kept;  ///< Freed while recording, but used by replays.
 };
 
 /// What an operation does with an operand. A copy reaches more memory than a kernel does.
@@ -56,11 +83,14 @@ class Backend : public std::enable_shared_from_this<Backend> {
   /// Waits for all queued work, and throws if some of it failed.
   virtual void fence() = 0;
 
-  /// The current end of the queue. Null if nothing can be pending.
-  virtual std::shared_ptr<Marker> mark() = 0;
+  /// The current end of the queue.
+  virtual std::shared_ptr<Marker> mark(Timed timed) = 0;
 
-  /// Holds later work back until the work now queued on `other` has run.
-  virtual void wait_for(Backend& other) { other.fence(); }
+  /// Holds later work back until the marker has passed.
+  virtual void wait_for(const Marker& marker) { marker.wait(); }
+
+  /// Starts to move unified memory to the host, or else to this processor.
+  virtual void prefetch(const void* /*data*/, std::size_t /*bytes*/, bool /*to_host*/) {}
 
   virtual Pool& pool(MemorySpace space) = 0;
 
@@ -71,14 +101,31 @@ class Backend : public std::enable_shared_from_this<Backend> {
   /// "x is in device memory, ".
   virtual const char* obstacle(const void* data, Location location, Use use) const = 0;
 
+  /// Calls `step`, and puts the work that it submits on the tape. No other thread may use the
+  /// queue meanwhile.
+  void record(const char* label, Tape& tape, FunctionRef<void()> step);
+
+  /// Set while recording.
+  Tape* tape() const { return tape_; }
+
+  void refuse_while_recording(const char* operation, const char* what) const;
+
+  /// Whether work must go to `defer` and not to its kernel. A CUDA stream records by itself.
+  bool defers() const { return tape_ != nullptr && kind_ != BackendKind::cuda; }
+  void defer(std::unique_ptr<Task> task) { tape_->tasks.push_back(std::move(task)); }
+
  protected:
   Backend(BackendKind kind, std::string name, const KernelTable& kernels);
+
+  /// The part of `record` that differs between backends.
+  virtual void capture(FunctionRef<void()> step) { step(); }
 
  private:
   BackendKind kind_;
   std::string name_;
   const KernelTable* kernels_;
   std::uint64_t id_;
+  Tape* tape_ = nullptr;
 };
 
 }  // namespace detail

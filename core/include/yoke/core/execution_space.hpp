@@ -4,6 +4,7 @@
 #include <string>
 
 #include "yoke/core/backend.hpp"
+#include "yoke/core/event.hpp"
 #include "yoke/core/memory_space.hpp"
 
 namespace yoke {
@@ -34,14 +35,20 @@ class ExecutionSpace {
   const std::string& selection_note() const;
 
   /// Waits for all queued work. Throws if some of it failed.
-  void fence() const { backend_->fence(); }
+  void fence() const;
+
+  /// The current end of the queue, for ordering and timing.
+  Event mark() const;
 
   /// A space on the same processor with a queue of its own.
   ExecutionSpace new_queue() const { return ExecutionSpace(backend_->new_queue()); }
 
   /// Holds this queue's later work back until the work now queued on `other` has run.
   /// Between two GPU queues the host does not wait.
-  void wait_for(const ExecutionSpace& other) const { backend_->wait_for(*other.backend_); }
+  void wait_for(const ExecutionSpace& other) const;
+
+  /// The same, for the work before an event.
+  void wait_for(const Event& event) const;
 
   /// Gives the pools' cached blocks back to the system. Waits for the work that last used them.
   void release_cached_memory() const;

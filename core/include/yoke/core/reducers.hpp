@@ -61,7 +61,10 @@ struct Extreme {
 
 }  // namespace detail
 
-/// A value and where it was found. The index is -1 when there was nothing to search.
+/// The index of a Located value when there was nothing to search. It loses every tie.
+inline constexpr Index nowhere = detail::highest<Index>;
+
+/// A value and where it was found.
 template <class T>
 struct Located {
   T value;
@@ -74,11 +77,10 @@ template <class T, bool Greatest>
 struct LocatedExtreme {
   using Value = Located<T>;
 
-  YOKE_FUNCTION static Value identity() { return {Extreme<T, Greatest>::identity(), -1}; }
+  YOKE_FUNCTION static Value identity() { return {Extreme<T, Greatest>::identity(), nowhere}; }
 
   YOKE_FUNCTION static Value combine(Value a, Value b) {
-    // As an unsigned number, the identity's index loses every tie.
-    const bool b_first = static_cast<std::uint64_t>(b.index) < static_cast<std::uint64_t>(a.index);
+    const bool b_first = b.index < a.index;
     const bool take_b =
         beats<Greatest>(b.value, a.value) | (b_first & !beats<Greatest>(a.value, b.value));
     return {take_b ? b.value : a.value, take_b ? b.index : a.index};

@@ -14,8 +14,8 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned whole_warp = 0xffffffffU;
 inline constexpr Index most_grid_x = 0x7fffffff;
 
-/// A kernel needs leave to use more dynamic shared memory than this.
-inline constexpr std::size_t plain_shared_bytes = std::size_t{48} << 10;
+/// A kernel needs leave to use more than 48 KiB of shared memory, and its static part counts too.
+inline constexpr std::size_t plain_shared_bytes = std::size_t{16} << 10;
 
 struct LaunchShape {
   dim3 grid;
@@ -34,10 +34,11 @@ inline LaunchShape linear_shape(Index blocks, int threads) {
 ///
 /// Static, because a file's kernels are known only to the CUDA runtime that it was linked with.
 template <class... Parameters>
-static void launch(const Queue& queue, const char* operation, void (*kernel)(Parameters...),
-                   const LaunchShape& shape, const std::type_identity_t<Parameters>&... arguments) {
+static void launch(Queue& queue, void (*kernel)(Parameters...), const LaunchShape& shape,
+                   const std::type_identity_t<Parameters>&... arguments) {
   const DeviceScope scope(queue.ordinal());
   const auto* entry = reinterpret_cast<const void*>(kernel);
+  queue.note_launch();
   cudaError_t status = cudaSuccess;
   if (shape.shared_bytes > plain_shared_bytes) {
     status = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -50,7 +51,7 @@ static void launch(const Queue& queue, const char* operation, void (*kernel)(Par
   }
   if (status != cudaSuccess) {
     cudaGetLastError();
-    throw_error(status, operation);
+    throw_error(status, Activity::current());
   }
 }
 

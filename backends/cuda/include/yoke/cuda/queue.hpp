@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "yoke/core/activity.hpp"
 #include "yoke/core/backend.hpp"
 #include "yoke/core/function_ref.hpp"
 #include "yoke/cuda/backend.hpp"
@@ -25,8 +26,9 @@ class DeviceScope {
   int restore_ = -1;
 };
 
-/// Throws the error for a failed CUDA call. `code` is a cudaError_t.
-[[noreturn]] void throw_error(int code, const char* operation);
+/// Throws the error for a failed CUDA call. `code` is a cudaError_t, and `suspects` lists the
+/// kernels that may have caused it.
+[[noreturn]] void throw_error(int code, const char* operation, const std::string& suspects = {});
 
 /// Device memory in which a reduction's blocks meet. One kernel uses it at a time, in stream order.
 struct ReductionScratch {
@@ -35,6 +37,15 @@ struct ReductionScratch {
 
   unsigned* tickets;  ///< All 0 between kernels.
   void* values;
+};
+
+/// Device memory in which a scan's tiles meet. A scan takes several CUDA calls, so the lock keeps
+/// another thread's scan from coming between them.
+struct ScanScratch {
+  static constexpr std::size_t bytes = std::size_t{2} << 20;
+
+  std::byte* memory;
+  std::unique_lock<std::mutex> lock;
 };
 
 /// Pinned memory through which a kernel hands the host a value. The kernel writes `value`, then
@@ -62,20 +73,29 @@ class Queue final : public Backend {
   bool double_tensor_cores() const { return double_tensor_cores_; }
 
   ReductionScratch reduction_scratch() const;
+  ScanScratch scan_scratch();
 
   /// Calls `launch`, which queues a kernel that posts `bytes` to the mailbox, and waits for them.
-  void receive(const char* operation, void* value, std::size_t bytes,
-               FunctionRef<void(Mailbox)> launch);
+  void receive(void* value, std::size_t bytes, FunctionRef<void(Mailbox)> launch);
+
+  /// Remembers the current activity's label, since a kernel's fault shows only at a later wait.
+  void note_launch();
+
+  /// Throws if a block cannot have this much shared memory.
+  void check_shared_bytes(std::size_t bytes) const;
 
   std::shared_ptr<Backend> new_queue() const override;
   void fence() override;
-  std::shared_ptr<Marker> mark() override;
-  void wait_for(Backend& other) override;
+  std::shared_ptr<Marker> mark(Timed timed) override;
+  void wait_for(const Marker& marker) override;
+  void prefetch(const void* data, std::size_t bytes, bool to_host) override;
   Pool& pool(MemorySpace space) override;
   void zero(void* data, std::size_t bytes, MemorySpace space) override;
   const char* obstacle(const void* data, Location location, Use use) const override;
 
  private:
+  void capture(FunctionRef<void()> step) override;
+  void synchronize(const char* operation);
   void release() noexcept;
 
   Device& device_;
@@ -84,10 +104,17 @@ class Queue final : public Backend {
   bool owns_stream_ = false;
   CUstream_st* stream_ = nullptr;
   std::byte* scratch_ = nullptr;
+  std::mutex scan_mutex_;
 
   std::mutex mailbox_mutex_;
   std::byte* mailbox_ = nullptr;
   unsigned stamp_ = 0;
+
+  // A ring of the labels launched since the last fence, cut to fit.
+  static constexpr std::size_t recent_count = 4;
+  std::mutex recent_mutex_;
+  char recent_[recent_count][64] = {};
+  std::size_t launches_ = 0;
 };
 
 inline Queue& queue_of(Backend& backend) { return static_cast<Queue&>(backend); }

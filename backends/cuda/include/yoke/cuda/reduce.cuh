@@ -108,8 +108,7 @@ __global__ void __launch_bounds__(reduce_threads)
         return terms.leaf(first, static_cast<int>(smaller(terms.count - first, Index{leaf_size})));
       });
 
-  __shared__ alignas(Value) unsigned char storage[reduce_warps * sizeof(Value)];
-  auto* warp_values = reinterpret_cast<Value*>(storage);
+  Value* warp_values = shared_values<Value, reduce_warps>();
   if (lane_id() == 0) warp_values[warp_id()] = value;
   __syncthreads();
   if (warp_id() != 0) return;
@@ -130,23 +129,21 @@ constexpr Index reduce_block_limit() {
 
 /// Calls `launch(destination)` to put a Result in `result`. If that is a host variable, waits.
 template <class Result, class Launch>
-void send_result(Queue& queue, const char* operation, void* result, bool to_caller,
-                 const Launch& launch) {
+void send_result(Queue& queue, void* result, bool to_caller, const Launch& launch) {
   static_assert(sizeof(Result) <= Mailbox::capacity,
                 "a reduction's value may take at most 4096 bytes");
   if (!to_caller) return launch(Destination{result});
-  queue.receive(operation, result, sizeof(Result),
+  queue.receive(result, sizeof(Result),
                 [&](Mailbox box) { launch(Destination{box.value, box.flag, box.stamp}); });
 }
 
 template <class Terms>
-void launch_reduction(Queue& queue, const char* operation, const Terms& terms,
-                      Destination destination) {
+void launch_reduction(Queue& queue, const Terms& terms, Destination destination) {
   using Value = decltype(terms.reducer.identity());
   const Index warp_rounds = larger(pieces(terms.count, Index{leaf_size} * reduce_warps), Index{1});
   const Index leaves_per_warp =
       power_of_two_above(pieces(warp_rounds, reduce_block_limit<Value>()));
-  launch(queue, operation, reduce_kernel<Terms>,
+  launch(queue, reduce_kernel<Terms>,
          linear_shape(pieces(warp_rounds, leaves_per_warp), reduce_threads), terms, leaves_per_warp,
          queue.reduction_scratch(), destination);
 }

@@ -12,6 +12,13 @@ namespace yoke::detail::cuda {
 __device__ inline int lane_id() { return static_cast<int>(threadIdx.x % warp_size); }
 __device__ inline int warp_id() { return static_cast<int>(threadIdx.x / warp_size); }
 
+/// Uninitialised shared memory. Calls with the same arguments give the same memory.
+template <class Value, int Count>
+__device__ Value* shared_values() {
+  __shared__ alignas(Value) unsigned char storage[Count * sizeof(Value)];
+  return reinterpret_cast<Value*>(storage);
+}
+
 /// The value that lane `source` holds.
 template <class Value>
 __device__ Value shuffle(Value value, int source) {
@@ -91,6 +98,18 @@ __device__ typename Reducer::Value reduce_leaf(const Reducer& reducer, int count
       auto& lane = lanes.of[i / Width][i % Width];
       if (term < count) lane = take(lane, term);
     }
+  }
+  return lanes.fold(reducer);
+}
+
+/// Folds 128 lanes in memory, of which the first `count` are set. Thread 0 gets the result.
+template <class Reducer, class Value>
+__device__ Value fold_stored_lanes(const Reducer& reducer, const Value* stored, int count) {
+  using Lanes = ThreadLanes<Value, 1>;
+  Lanes lanes(reducer.identity());
+#pragma unroll
+  for (int packet = 0; packet < Lanes::packets; ++packet) {
+    if (Lanes::term(0, packet) < count) lanes.of[packet][0] = stored[Lanes::term(0, packet)];
   }
   return lanes.fold(reducer);
 }

@@ -1,4 +1,4 @@
-#include "yoke/core/block.hpp"
+#include "yoke/core/allocation.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -8,8 +8,8 @@
 
 namespace yoke::detail {
 
-Block::Block(Backend& queue, std::size_t bytes, MemorySpace space, const char* owner,
-             const char* label)
+Allocation::Allocation(Backend& queue, std::size_t bytes, MemorySpace space, const char* owner,
+                       const char* label)
     : bytes_(bytes), pool_(&queue.pool(space)), queue_(queue.shared_from_this()) {
   location_ = pool_->location();
   if (bytes == 0) return;
@@ -21,22 +21,25 @@ Block::Block(Backend& queue, std::size_t bytes, MemorySpace space, const char* o
   }
 }
 
-Block& Block::operator=(Block&& other) noexcept {
-  Block(std::move(other)).swap(*this);
+Allocation& Allocation::operator=(Allocation&& other) noexcept {
+  Allocation(std::move(other)).swap(*this);
   return *this;
 }
 
-Block::~Block() {
+Allocation::~Allocation() {
   if (data_ == nullptr) return;
   try {
-    std::vector<PendingUse> uses;
-    const auto note_use = [&](Backend& queue) {
-      if (auto marker = queue.mark()) uses.push_back({queue.id(), std::move(marker)});
-    };
+    Tape* tape = queue_->tape();
+    for (const auto& queue : other_queues_) tape = tape != nullptr ? tape : queue->tape();
+    if (tape != nullptr) {
+      tape->kept.push_back(std::make_shared<Allocation>(std::move(*this)));
+      return;
+    }
     // Work on pageable memory is over when its call returns.
+    std::vector<PendingUse> uses;
     if (location_.space != MemorySpace::host) {
-      note_use(*queue_);
-      for (const auto& queue : other_queues_) note_use(*queue);
+      uses.push_back({queue_->id(), queue_->mark(Timed::no)});
+      for (const auto& queue : other_queues_) uses.push_back({queue->id(), queue->mark(Timed::no)});
     }
     pool_->release(data_, bytes_, std::move(uses));
   } catch (const std::exception&) {
@@ -45,14 +48,14 @@ Block::~Block() {
   }
 }
 
-void Block::used_on(Backend& queue) {
+void Allocation::used_on(Backend& queue) {
   auto shared = queue.shared_from_this();
   if (shared != queue_ && std::count(other_queues_.begin(), other_queues_.end(), shared) == 0) {
     other_queues_.push_back(std::move(shared));
   }
 }
 
-void Block::swap(Block& other) noexcept {
+void Allocation::swap(Allocation& other) noexcept {
   std::swap(data_, other.data_);
   std::swap(bytes_, other.bytes_);
   std::swap(location_, other.location_);

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <iosfwd>
 #include <string>
 #include <vector>
 
-namespace yoke::bench {
+namespace yoke::detail {
 
 /// Columns of text, in groups that may have a title above them.
 class Table {
@@ -14,7 +13,7 @@ class Table {
 
   void add_group(std::string title, const std::vector<std::string>& headings, Align align);
   void add_row(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
-  void print(std::ostream& out) const;
+  std::string text() const;
 
  private:
   struct Group {
@@ -37,4 +36,4 @@ std::string seconds_text(double seconds);
 /// "87%".
 std::string percent_text(double fraction);
 
-}  // namespace yoke::bench
+}  // namespace yoke::detail

@@ -11,17 +11,17 @@ namespace yoke::detail {
 
 /// Owns pooled memory. It keeps its queues alive, and the memory is reused only once they have
 /// all passed the point at which the block was destroyed.
-class Block {
+class Allocation {
  public:
-  Block() = default;
+  Allocation() = default;
 
   /// Uninitialised memory. When there is none, throws an error that names `owner` and `label`.
-  Block(Backend& queue, std::size_t bytes, MemorySpace space, const char* owner,
-        const char* label = "");
+  Allocation(Backend& queue, std::size_t bytes, MemorySpace space, const char* owner,
+             const char* label = "");
 
-  Block(Block&& other) noexcept { swap(other); }
-  Block& operator=(Block&& other) noexcept;
-  ~Block();
+  Allocation(Allocation&& other) noexcept { swap(other); }
+  Allocation& operator=(Allocation&& other) noexcept;
+  ~Allocation();
 
   template <class T>
   T* as() const {
@@ -34,7 +34,7 @@ class Block {
   void used_on(Backend& queue);
 
  private:
-  void swap(Block& other) noexcept;
+  void swap(Allocation& other) noexcept;
 
   void* data_ = nullptr;
   std::size_t bytes_ = 0;

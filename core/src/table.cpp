@@ -1,21 +1,19 @@
-#include "table.hpp"
+#include "yoke/core/table.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <iomanip>
-#include <ostream>
+#include <sstream>
 
 #include "yoke/core/message.hpp"
 
-namespace yoke::bench {
+namespace yoke::detail {
 namespace {
-
-using detail::join;
 
 constexpr std::size_t column_gap = 2;
 
 void print_line(std::ostream& out, const std::string& line) {
-  out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+  out << line.substr(0, line.find_last_not_of(" |") + 1) << '\n';
 }
 
 }  // namespace
@@ -25,7 +23,8 @@ void Table::add_group(std::string title, const std::vector<std::string>& heading
   rows_[0].insert(rows_[0].end(), headings.begin(), headings.end());
 }
 
-void Table::print(std::ostream& out) const {
+std::string Table::text() const {
+  std::ostringstream out;
   std::vector<std::size_t> widths(rows_[0].size());
   for (const auto& row : rows_) {
     for (std::size_t i = 0; i < row.size(); ++i)
@@ -59,6 +58,7 @@ void Table::print(std::ostream& out) const {
     print_line(out, line);
     if (&row == &rows_.front()) print_line(out, rule);
   }
+  return out.str();
 }
 
 std::string number_text(double value) {
@@ -78,4 +78,4 @@ std::string percent_text(double fraction) {
   return join(std::lround(fraction * 100), "%");
 }
 
-}  // namespace yoke::bench
+}  // namespace yoke::detail

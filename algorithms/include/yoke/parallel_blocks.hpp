@@ -1,0 +1,79 @@
+#pragma once
+
+#include "yoke/block.hpp"
+#include "yoke/cpu/patterns.hpp"
+#include "yoke/detail/launch.hpp"
+
+namespace yoke {
+
+namespace detail {
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+template <int Rank, class Kernel>
+struct HostBlockBody {
+  Kernel kernel;
+  BlockBox<Rank> grid;
+  const char* label;
+
+  void operator()(const Indices<Rank>& index, std::byte* scratch) const {
+    Block<Rank> block(grid, label, index, scratch, Indices<Rank>::all(0));
+    kernel(block);
+  }
+};
+
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+template <int Rank, class Kernel>
+struct DeviceBlockBody {
+  Kernel kernel;
+  BlockBox<Rank> grid;
+
+  __device__ void operator()(const Indices<Rank>& index, std::byte* scratch,
+                             const Indices<Rank>& item) const {
+    Block<Rank> block(grid, nullptr, index, scratch, item);
+    kernel(block);
+  }
+};
+#endif
+
+template <int Rank, class Kernel>
+void run_blocks(Backend& backend, const BlockBox<Rank>& grid, const Kernel& kernel) {
+  switch (backend.kind()) {
+    case BackendKind::serial:  // Its one thread takes the blocks in order, in the portable clone.
+    case BackendKind::cpu: {
+      using Host = std::remove_cvref_t<decltype(host_side(kernel))>;
+      return cpu::for_each_block(
+          backend, grid, HostBlockBody<Rank, Host>{host_side(kernel), grid, Activity::current()});
+    }
+    case BackendKind::cuda: {
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+      using Device = std::remove_cvref_t<decltype(device_side(kernel))>;
+      return cuda::for_each_block(cuda::queue_of(backend), grid,
+                                  DeviceBlockBody<Rank, Device>{device_side(kernel), grid});
+#else
+      refuse_gpu(backend);
+#endif
+    }
+  }
+}
+
+}  // namespace YOKE_DETAIL_LAUNCHES
+}  // namespace detail
+
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+/// Calls `kernel(block)` for each block of the grid, in any order and at the same time. Queued.
+/// Throws for a negative grid, a block of more than 1,024 items, and more scratch than a GPU has.
+template <int Rank, class Kernel>
+void parallel_blocks(const ExecutionSpace& exec, Label label, const Grid<Rank>& grid,
+                     const Kernel& kernel) {
+  detail::expect_kernel_file<Kernel>();
+  static_assert(
+      std::is_invocable_v<decltype(detail::host_side(kernel)), Block<Rank>&>,
+      "the kernel must be const, and take a reference to a yoke::Block of the grid's rank");
+  const auto box = detail::make_box(label.c_str(), grid);
+  if (box.blocks.count == 0) return;
+  detail::submit(exec.backend(), label.c_str(), 0, detail::run_blocks<Rank, Kernel>, box, kernel);
+}
+
+}  // namespace YOKE_DETAIL_LAUNCHES
+}  // namespace yoke

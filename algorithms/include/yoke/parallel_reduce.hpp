@@ -1,0 +1,80 @@
+#pragma once
+
+#include "yoke/core/reducers.hpp"
+#include "yoke/core/several.hpp"
+#include "yoke/cpu/patterns.hpp"
+#include "yoke/detail/launch.hpp"
+#include "yoke/serial/patterns.hpp"
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+#include "yoke/cuda/reduce_range.cuh"
+#endif
+
+namespace yoke {
+
+namespace detail {
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+template <Layout L, int Rank, class Reducer, class Kernel>
+void run_reduce(Backend& backend, const Box<Rank>& box, const Reducer& reducer,
+                const Kernel& kernel, typename Reducer::Value* result,
+                [[maybe_unused]] bool to_caller) {
+  using Value = typename Reducer::Value;
+  const auto on_host = [&] { return host_body<L, Value>(host_side(kernel), dimensions<Rank>); };
+  switch (backend.kind()) {
+    case BackendKind::serial:
+      return run_alone([&] { *result = serial::reduce(box, reducer, on_host()); });
+    case BackendKind::cpu: *result = cpu::reduce(backend, box, reducer, on_host()); return;
+    case BackendKind::cuda:
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+      return cuda::reduce(cuda::queue_of(backend), box, reducer,
+                          device_body<L, Value>(device_side(kernel), dimensions<Rank>), result,
+                          to_caller);
+#else
+      refuse_gpu(backend);
+#endif
+  }
+}
+
+template <int Rank, Layout L, class Reducer, class Kernel>
+void submit_reduce(const ExecutionSpace& exec, Label label, const Range<Rank, L>& range,
+                   const Reducer& reducer, const Kernel& kernel, typename Reducer::Value* result,
+                   const Operand* queued) {
+  expect_kernel_file<Kernel>();
+  expect_plain_values<Reducer>();
+  static_assert(sizeof(typename Reducer::Value) <= 4096,
+                "a reduction's Value may take at most 4096 bytes");
+  static_assert(takes_indices<Kernel>(dimensions<Rank>),
+                "the kernel must be const, and take one yoke::Index per dimension of the range");
+  check_result(exec, label.c_str(), queued);
+  submit(exec.backend(), label.c_str(), 0, run_reduce<L, Rank, Reducer, Kernel>,
+         make_box(label.c_str(), range), reducer, kernel, result, queued == nullptr);
+}
+
+}  // namespace YOKE_DETAIL_LAUNCHES
+}  // namespace detail
+
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+/// Calls `kernel(indices...)` once for each point of the range, as `parallel_for` does, and
+/// combines what it returns in a fixed order. `combine` must also be commutative. Waits for the
+/// result.
+template <RangeOrCount R, Reducer Operator, class Kernel>
+typename Operator::Value parallel_reduce(const ExecutionSpace& exec, Label label, const R& range,
+                                         const Operator& reducer, const Kernel& kernel) {
+  typename Operator::Value result{};
+  detail::submit_reduce(exec, label, detail::as_range(range), reducer, kernel, &result, nullptr);
+  return result;
+}
+
+/// The same, queued, into a rank-0 Array or View. Throws if `exec` cannot reach it.
+template <RangeOrCount R, Reducer Operator, class Kernel,
+          ResultFor<typename Operator::Value> Result>
+void parallel_reduce(const ExecutionSpace& exec, Label label, const R& range,
+                     const Operator& reducer, const Kernel& kernel, Result&& result) {
+  const detail::Operand queued = detail::operand("result", result);
+  detail::submit_reduce(exec, label, detail::as_range(range), reducer, kernel, result.data(),
+                        &queued);
+}
+
+}  // namespace YOKE_DETAIL_LAUNCHES
+}  // namespace yoke

@@ -1,0 +1,141 @@
+#pragma once
+
+// Prefixes in a fixed order, for any associative operator. Each form returns the total and waits,
+// unless it ends in a rank-0 output for the total or in `no_total`: then it is queued.
+
+#include "yoke/core/reducers.hpp"
+#include "yoke/cpu/scan.hpp"
+#include "yoke/detail/launch.hpp"
+#include "yoke/serial/patterns.hpp"
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+#include "yoke/cuda/scan.cuh"
+#endif
+
+namespace yoke {
+
+/// Asks for a scan that is queued, and whose total is dropped.
+struct NoTotal {};
+inline constexpr NoTotal no_total{};
+
+template <class R, class T>
+concept TotalFor = std::same_as<std::remove_cvref_t<R>, NoTotal> || ResultFor<R, T>;
+
+namespace detail {
+
+void check_scan(const ExecutionSpace& exec, const char* label, const Operand& from,
+                const Operand& to);
+
+template <class Elements>
+struct ReadElement {
+  Elements elements;
+
+  YOKE_FUNCTION auto operator()(Index i) const { return elements(i); }
+};
+
+template <class Elements>
+struct WriteElement {
+  Elements elements;
+
+  YOKE_FUNCTION void operator()(Index i, const typename Elements::Element& value) const {
+    elements(i) = value;
+  }
+};
+
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+template <class Reducer, class Term, class Write>
+void run_scan(Backend& backend, const Box<1>& box, Scan kind, const Reducer& reducer,
+              const Term& term, const Write& write, typename Reducer::Value* total,
+              [[maybe_unused]] bool to_caller) {
+  using Value = typename Reducer::Value;
+  constexpr Layout layout = Layout::row_major;
+  const auto host_term = [&] { return host_body<layout, Value>(host_side(term), dimensions<1>); };
+  const auto host_write = [&] { return host_body<layout, void>(host_side(write), dimensions<1>); };
+  const auto keep = [&](const Value& value) {
+    if (total != nullptr) *total = value;
+  };
+  switch (backend.kind()) {
+    case BackendKind::serial:
+      return run_alone([&] { keep(serial::scan(box, kind, reducer, host_term(), host_write())); });
+    case BackendKind::cpu:
+      return keep(cpu::scan(backend, box, kind, reducer, host_term(), host_write()));
+    case BackendKind::cuda:
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+      return cuda::scan(cuda::queue_of(backend), box, kind, reducer,
+                        device_body<layout, Value>(device_side(term), dimensions<1>),
+                        device_body<layout, void>(device_side(write), dimensions<1>), total,
+                        to_caller);
+#else
+      refuse_gpu(backend);
+#endif
+  }
+}
+
+template <int Rank, Layout L, class Reducer, class Term, class Write>
+void submit_scan(const ExecutionSpace& exec, Label label, const Range<Rank, L>& range, Scan kind,
+                 const Reducer& reducer, const Term& term, const Write& write,
+                 typename Reducer::Value* total, bool to_caller) {
+  using Value = typename Reducer::Value;
+  expect_kernel_file<Term>();
+  expect_plain_values<Reducer>();
+  static_assert(Rank == 1, "a scan's range must have rank 1");
+  static_assert(sizeof(Value) <= most_scan_value_bytes,
+                "a scan's Value may take at most 128 bytes");
+  static_assert(takes_indices<Term>(dimensions<1>),
+                "a scan's first kernel must take a yoke::Index");
+  static_assert(takes_indices<Write>(dimensions<1>, std::type_identity<const Value&>{}),
+                "a scan's second kernel must take a yoke::Index and the prefix");
+  submit(exec.backend(), label.c_str(), 0, run_scan<Reducer, Term, Write>,
+         make_box(label.c_str(), range), kind, reducer, term, write, total, to_caller);
+}
+
+}  // namespace YOKE_DETAIL_LAUNCHES
+}  // namespace detail
+
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+/// Calls `term(i)` and later `write(i, prefix)`, once each for every index. `write(i, ...)` may
+/// change what `term(i)` has read, but not what another term reads.
+template <RangeOrCount R, Reducer Operator, class Term, class Write>
+typename Operator::Value parallel_scan(const ExecutionSpace& exec, Label label, const R& range,
+                                       Scan kind, const Operator& reducer, const Term& term,
+                                       const Write& write) {
+  detail::check_result(exec, label.c_str(), nullptr);
+  typename Operator::Value total{};
+  detail::submit_scan(exec, label, detail::as_range(range), kind, reducer, term, write, &total,
+                      true);
+  return total;
+}
+
+template <RangeOrCount R, Reducer Operator, class Term, class Write,
+          TotalFor<typename Operator::Value> Total>
+void parallel_scan(const ExecutionSpace& exec, Label label, const R& range, Scan kind,
+                   const Operator& reducer, const Term& term, const Write& write,
+                   [[maybe_unused]] Total&& total) {
+  typename Operator::Value* address = nullptr;
+  if constexpr (ArrayOrView<Total>) {
+    const detail::Operand queued = detail::operand("total", total);
+    detail::check_result(exec, label.c_str(), &queued);
+    address = total.data();
+  }
+  detail::submit_scan(exec, label, detail::as_range(range), kind, reducer, term, write, address,
+                      false);
+}
+
+/// Scans one vector into another, which may be itself. Throws if their lengths differ, if they
+/// overlap otherwise, or if `exec` cannot reach them.
+template <Reducer Operator, ArrayOrView From, Output To,
+          TotalFor<typename Operator::Value>... Total>
+auto parallel_scan(const ExecutionSpace& exec, Label label, Scan kind, const Operator& reducer,
+                   const From& from, To&& to, Total&&... total) {
+  static_assert(From::rank == 1 && detail::rank_of<To> == 1, "a scan's vectors must have rank 1");
+  static_assert(std::is_same_v<ElementOf<To>, typename Operator::Value>,
+                "a scan's output must hold the reducer's Value");
+  detail::check_scan(exec, label.c_str(), detail::operand("from", from), detail::operand("to", to));
+  return parallel_scan(exec, label, from.size(), kind, reducer,
+                       detail::ReadElement<decltype(view(from))>{view(from)},
+                       detail::WriteElement<decltype(view(to))>{view(to)}, total...);
+}
+
+}  // namespace YOKE_DETAIL_LAUNCHES
+}  // namespace yoke

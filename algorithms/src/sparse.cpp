@@ -1,0 +1,112 @@
+#include "yoke/sparse.hpp"
+
+#include "checks.hpp"
+#include "yoke/backends/products.hpp"
+#include "yoke/copy.hpp"
+#include "yoke/core/message.hpp"
+#include "yoke/parallel_for.hpp"
+#include "yoke/parallel_reduce.hpp"
+
+namespace yoke::detail {
+namespace {
+
+constexpr const char* csr = "CsrMatrix";
+
+template <class I>
+I fetch(const ExecutionSpace& exec, const Operand& vector, Index i) {
+  I value = 0;
+  yoke::copy(
+      exec,
+      View<const I>(Unchecked{}, static_cast<const I*>(vector.data) + i, {1}, {1}, vector.location),
+      view(&value, 1));
+  return value;
+}
+
+void check_lengths(const CsrOperands& a) {
+  if (a.extents[0] < 0 || a.extents[1] < 0) {
+    fail(csr, ": the matrix is ", shape_text(a.extents.data(), 2), "; no extent may be negative");
+  }
+  if (a.row_starts.size() - 1 != a.extents[0]) {
+    fail(csr, ": the matrix has ", a.extents[0], " rows and ", describe_shape(a.row_starts),
+         "; it must have one more");
+  }
+}
+
+}  // namespace
+
+template <SparseIndex I>
+void check_csr(const ExecutionSpace& exec, const CsrOperands& a) {
+  check_lengths(a);
+  const Checks checks(exec, csr);
+  checks.same_shape(a.columns, a.values);
+  for (const Operand* part : {&a.row_starts, &a.columns, &a.values}) checks.reachable(*part);
+  exec.backend().refuse_while_recording(csr, "checking a matrix");
+
+  const auto* starts = static_cast<const I*>(a.row_starts.data);
+  const auto* columns = static_cast<const I*>(a.columns.data);
+  const Index rows = a.extents[0];
+  const Index width = a.extents[1];
+  const Index entries = a.columns.size();
+  // One pass over the row starts, and then the columns.
+  const Index bad = parallel_reduce(
+      exec, csr, rows + 1 + entries, Min<Index>{}, YOKE_KERNEL((Index i) {
+        if (i > rows)
+          return columns[i - rows - 1] >= 0 && columns[i - rows - 1] < width ? highest<Index> : i;
+        const bool rises = i == 0 ? starts[i] == 0 : starts[i] >= starts[i - 1];
+        return rises && (i < rows ? starts[i] <= entries : starts[i] == entries) ? highest<Index>
+                                                                                 : i;
+      }));
+  if (bad == highest<Index>) return;
+  if (bad <= rows) {
+    fail(csr, ": row_starts(", bad, ") is ", fetch<I>(exec, a.row_starts, bad),
+         "; row starts must go from 0 to the number of entries, ", entries, ", and never fall");
+  }
+  fail(csr, ": columns(", bad - rows - 1, ") is ", fetch<I>(exec, a.columns, bad - rows - 1),
+       ", but the matrix has ", width, " columns, counted from 0");
+}
+
+template <Real T, SparseIndex I>
+void spmv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const CsrOperands& a,
+          const Operand& x, const ScalarOperand<T>& beta, const Operand& y) {
+  if (a.extents[1] != x.size() || a.extents[0] != y.size()) {
+    fail("spmv: A is ", shape_text(a.extents.data(), 2), ", ", describe_shape(x), " and ",
+         describe_shape(y), "; x must have A's columns and y its rows");
+  }
+  const Checks checks(exec, "spmv");
+  for (const Operand* input : {&a.row_starts, &a.columns, &a.values, &x})
+    checks.separate_input(*input, y);
+  checks.writable(y);
+
+  const Scalar<T> of_sum = checks.scalar(alpha, y);
+  const Scalar<T> of_y = checks.scalar(beta, y);
+  const auto* starts = static_cast<const I*>(a.row_starts.data);
+  const auto* columns = static_cast<const I*>(a.columns.data);
+  const auto* values = static_cast<const T*>(a.values.data);
+  const auto from = strided_view<const T, 1>(x);
+  const auto to = strided_view<T, 1>(y);
+  parallel_for(exec, "spmv", y.size(), YOKE_KERNEL((Index row) {
+                 const Scaling<T> scaling(of_sum, of_y);
+                 T sum = 0;
+                 const Index end = scaling.alpha == 0 ? 0 : starts[row + 1];
+                 for (Index entry = starts[row]; entry < end; ++entry)
+                   sum = yoke::fma(values[entry], from(columns[entry]), sum);
+                 to(row) = scaling(sum, &to(row));
+               }));
+}
+
+template void check_csr<std::int32_t>(const ExecutionSpace&, const CsrOperands&);
+template void check_csr<std::int64_t>(const ExecutionSpace&, const CsrOperands&);
+template void spmv<float, std::int32_t>(const ExecutionSpace&, const ScalarOperand<float>&,
+                                        const CsrOperands&, const Operand&,
+                                        const ScalarOperand<float>&, const Operand&);
+template void spmv<float, std::int64_t>(const ExecutionSpace&, const ScalarOperand<float>&,
+                                        const CsrOperands&, const Operand&,
+                                        const ScalarOperand<float>&, const Operand&);
+template void spmv<double, std::int32_t>(const ExecutionSpace&, const ScalarOperand<double>&,
+                                         const CsrOperands&, const Operand&,
+                                         const ScalarOperand<double>&, const Operand&);
+template void spmv<double, std::int64_t>(const ExecutionSpace&, const ScalarOperand<double>&,
+                                         const CsrOperands&, const Operand&,
+                                         const ScalarOperand<double>&, const Operand&);
+
+}  // namespace yoke::detail

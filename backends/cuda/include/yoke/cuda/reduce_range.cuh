@@ -1,0 +1,128 @@
+#pragma once
+
+// `parallel_reduce`. A kernel's terms may be costly, and its stores keep its loads from
+// overlapping, so each of the tree's 128 lanes gets a thread of its own. A block sums the lanes of
+// up to four leaves into shared memory, and then each warp folds one. A value too large for that
+// goes to the built-in operations' kernel, where a warp takes a leaf.
+
+#include "yoke/cuda/reduce.cuh"
+#include "yoke/cuda/tiling.hpp"
+
+namespace yoke::detail::cuda {
+
+inline constexpr int round_leaves = tree_lanes / warp_size;
+inline constexpr std::size_t most_lane_value_bytes = 64;
+
+template <int Rank, class Reducer, class Body>
+struct RangeTerms {
+  using Value = typename Reducer::Value;
+
+  Reducer reducer;
+  Body body;
+  Box<Rank> box;
+  Index count;
+  bool narrow;  ///< Whether the dividers are set, and serve every term.
+  Divider dividers[Rank];
+
+  __device__ Value take(const Value& lane, Index term) const {
+    return reducer.combine(lane, body(box.point(term)));
+  }
+
+  __device__ Indices<Rank> narrow_point(unsigned term) const {
+    Indices<Rank> at = box.begin;
+#pragma unroll
+    for (int d = Rank - 1; d > 0; --d) at[d] += dividers[d].split(term);
+    at[0] += term;
+    return at;
+  }
+
+  /// This thread's lane of the leaf that starts at term `first`.
+  __device__ Value lane(Index first) const {
+    Value value = reducer.identity();
+    const Index mine = first + threadIdx.x;
+    if (count - first >= leaf_size && (Rank == 1 || narrow)) {
+#pragma unroll
+      for (int row = 0; row < tree_rows; ++row) {
+        const Index term = mine + row * tree_lanes;
+        value = reducer.combine(
+            value, body(Rank == 1 ? box.point(term) : narrow_point(static_cast<unsigned>(term))));
+      }
+    } else {
+#pragma unroll 1
+      for (int row = 0; row < tree_rows && row * tree_lanes < count - mine; ++row) {
+        value = take(value, mine + row * tree_lanes);
+      }
+    }
+    return value;
+  }
+
+  __device__ Value leaf(Index first, int terms) const {
+    return reduce_leaf<1>(reducer, terms,
+                          [&](const Value& value, int term) { return take(value, first + term); });
+  }
+
+  __device__ static const Value& finish(const Value& total) { return total; }
+};
+
+template <class Terms>
+__global__ void __launch_bounds__(tree_lanes)
+    reduce_range_kernel(const __grid_constant__ Terms terms, Index leaves_per_block,
+                        ReductionScratch scratch, Destination destination) {
+  using Value = typename Terms::Value;
+  const auto& reducer = terms.reducer;
+  Value* lanes = shared_values<Value, round_leaves*(tree_lanes + 1)>();
+  Value* totals = lanes + round_leaves * tree_lanes;
+  const Index block_first = blockIdx.x * leaves_per_block;
+  const Index leaves = smaller(pieces(terms.count, leaf_size) - block_first, leaves_per_block);
+
+  // Every warp follows the rounds, so that all reach the barriers.
+  Value value = combine_leaves(
+      reducer, static_cast<unsigned>(pieces(leaves, round_leaves)), [&](unsigned round) {
+        const Index done = Index{round} * round_leaves;
+        const auto count = static_cast<int>(smaller(leaves - done, Index{round_leaves}));
+#pragma unroll 1
+        for (int leaf = 0; leaf < count; ++leaf) {
+          lanes[leaf * tree_lanes + threadIdx.x] =
+              terms.lane((block_first + done + leaf) * leaf_size);
+        }
+        __syncthreads();
+        if (warp_id() < count) {
+          const Value total =
+              fold_stored_lanes(reducer, lanes + warp_id() * tree_lanes, tree_lanes);
+          if (lane_id() == 0) totals[warp_id()] = total;
+        }
+        __syncthreads();
+        return combine_run<round_leaves>(reducer, 0, count, [&](int leaf) { return totals[leaf]; });
+      });
+  if (warp_id() == 0 && combine_blocks(reducer, value, scratch) && lane_id() == 0)
+    destination.deliver(value);
+}
+
+/// The result goes to the host variable `result` if `to_caller` is set, and else to that address.
+template <int Rank, class Reducer, class Body>
+void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Body& body,
+            void* result, bool to_caller) {
+  using Terms = RangeTerms<Rank, Reducer, Body>;
+  using Value = typename Reducer::Value;
+  Terms terms{reducer, body, box, box.count, box.count > 0 && box.count <= most_grid_x, {}};
+  for (int d = 1; d < Rank && terms.narrow; ++d) terms.dividers[d] = Divider(box.extents[d]);
+
+  send_result<Value>(queue, result, to_caller, [&](Destination destination) {
+    if constexpr (sizeof(Value) > most_lane_value_bytes) {
+      launch_reduction(queue, terms, destination);
+    } else {
+      // A block takes a whole round of leaves as soon as that still fills the GPU.
+      constexpr Index resident_blocks = 16;
+      const Index leaves = larger(pieces(box.count, leaf_size), Index{1});
+      const Index filling =
+          smaller(pieces(leaves, queue.multiprocessors() * resident_blocks), Index{round_leaves});
+      const Index leaves_per_block =
+          power_of_two_above(larger(filling, pieces(leaves, reduce_block_limit<Value>())));
+      launch(queue, reduce_range_kernel<Terms>,
+             linear_shape(pieces(leaves, leaves_per_block), tree_lanes), terms, leaves_per_block,
+             queue.reduction_scratch(), destination);
+    }
+  });
+}
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,59 @@
+#pragma once
+
+// How a box is cut into blocks of threads. Grids and blocks are one-dimensional, which spares them
+// CUDA's low limits in y and z, and a kernel finds its coordinates by division.
+
+#include "yoke/core/box.hpp"
+#include "yoke/core/function_ref.hpp"
+
+namespace yoke::detail::cuda {
+
+/// Divides numbers below 2^31 by one multiplication (Granlund and Montgomery).
+struct Divider {
+  Divider() = default;
+
+  /// From 1 to 2^31 − 1.
+  explicit Divider(Index by);
+
+  /// Divides `number`, and returns the remainder.
+  YOKE_FUNCTION unsigned split(unsigned& number) const {
+    const auto high = static_cast<unsigned>(std::uint64_t{number} * multiplier >> 32);
+    const unsigned quotient = (high + number) >> shift;
+    const unsigned remainder = number - quotient * divisor;
+    number = quotient;
+    return remainder;
+  }
+
+  unsigned divisor;
+  unsigned multiplier;
+  unsigned shift;
+};
+
+/// One launch. Along an axis it has `tiles` blocks, each of which covers `span` indices with
+/// `threads` threads.
+struct Tiling {
+  struct Axis {
+    Index begin;
+    Index extent;
+    Divider tiles;
+    Divider threads;
+    unsigned span;
+  };
+
+  Axis axes[max_range_rank];
+  unsigned
+      skipped;  ///< The fastest axis starts this many indices early, so that warps are aligned.
+  unsigned blocks;
+  unsigned threads;
+};
+
+/// Tiles a box that is not empty, and calls `launch` once, or more often past CUDA's most blocks.
+/// `block` is all 0 unless the user chose it.
+void tile_range(int multiprocessors, int rank, const Index* begin, const Index* extents,
+                const Index* block, FunctionRef<void(const Tiling&)> launch);
+
+/// The same for a grid, where an index is a whole block of `items`.
+void tile_grid(int rank, const Index* blocks, const Index* items,
+               FunctionRef<void(const Tiling&)> launch);
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,59 @@
+// Recording on a GPU: the stream's work is captured into a CUDA graph.
+
+#include "device.hpp"
+
+namespace yoke::detail::cuda {
+namespace {
+
+using Graph = std::unique_ptr<CUgraph_st,
+                              decltype([](cudaGraph_t graph) { worked(cudaGraphDestroy(graph)); })>;
+
+class GraphLaunch final : public Task {
+ public:
+  explicit GraphLaunch(const Graph& graph) {
+    check(cudaGraphInstantiateWithFlags(&executable_, graph.get(), 0), "record");
+  }
+  GraphLaunch(const GraphLaunch&) = delete;
+  GraphLaunch& operator=(const GraphLaunch&) = delete;
+  ~GraphLaunch() override { worked(cudaGraphExecDestroy(executable_)); }
+
+  void run(Backend& backend) const override {
+    Queue& queue = queue_of(backend);
+    const DeviceScope scope(queue.ordinal());
+    queue.note_launch();
+    check(cudaGraphLaunch(executable_, queue.stream()), Activity::current());
+  }
+
+ private:
+  cudaGraphExec_t executable_ = nullptr;
+};
+
+}  // namespace
+
+void Queue::capture(FunctionRef<void()> step) {
+  const auto end_capture = [&](cudaError_t& status) {
+    const DeviceScope scope(ordinal_);
+    cudaGraph_t graph = nullptr;
+    status = cudaStreamEndCapture(stream_, &graph);
+    worked(status);
+    return Graph(graph);
+  };
+  cudaError_t status = cudaSuccess;
+  {
+    // The relaxed mode lets the pools allocate workspace meanwhile.
+    const DeviceScope scope(ordinal_);
+    check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "record");
+  }
+  try {
+    step();
+  } catch (...) {
+    end_capture(status);
+    throw;
+  }
+  const Graph graph = end_capture(status);
+  check(status, "record");
+  const DeviceScope scope(ordinal_);
+  tape()->tasks.push_back(std::make_unique<GraphLaunch>(graph));
+}
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,12 @@
+// NVTX is a header that does nothing until a tool such as Nsight Systems attaches to it.
+
+#include <nvtx3/nvToolsExt.h>
+
+#include "yoke/core/activity.hpp"
+
+namespace yoke::detail {
+
+void push_trace_range(const char* label) { nvtxRangePushA(label); }
+void pop_trace_range() { nvtxRangePop(); }
+
+}  // namespace yoke::detail

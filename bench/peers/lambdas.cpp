@@ -1,0 +1,68 @@
+// Users' kernels that exist only to be set beside hand-written ones.
+
+#include "peer.hpp"
+
+namespace yoke::bench {
+namespace {
+
+using Exec = const ExecutionSpace&;
+
+template <class T>
+void axpy_lambda(Exec exec, T a, View<const T> x, View<T> y) {
+  parallel_for(exec, "axpy", x.size(), YOKE_KERNEL((Index i) { y(i) = yoke::fma(a, x(i), y(i)); }));
+}
+
+template <class T>
+Work bind_axpy(Stage& stage, const Shape& shape) {
+  const auto x = stage.input<T>({shape[0]});
+  const auto y = stage.updated<T>({shape[0]});
+  return work<T>(stage, x.size(), 3, 2,
+                 [=](Exec exec) { axpy_lambda(exec, static_cast<T>(alpha), x, y); });
+}
+
+template <class T>
+void sum_lambda(Exec exec, View<const T> x, View<T, 0> total) {
+  parallel_reduce(exec, "sum", x.size(), Sum<T>{}, YOKE_KERNEL((Index i) { return x(i); }), total);
+}
+
+template <class T>
+void sum_lambda(Exec exec, View<const T, 3> x, View<T, 0> total) {
+  parallel_reduce(exec, "sum", Range(x.extents()), Sum<T>{},
+                  YOKE_KERNEL((Index i, Index j, Index k) { return x(i, j, k); }), total);
+}
+
+template <class T, int Rank>
+Work bind_sum(Stage& stage, const Shape& shape) {
+  auto extents = Extents<Rank>::all(0);
+  for (int d = 0; d < Rank; ++d) extents[d] = shape[d];
+  const auto x = stage.input<T, Rank>(extents);
+  const auto total = stage.output<T, 0>({});
+  return work<T>(stage, x.size(), 1, 1, [=](Exec exec) { sum_lambda(exec, x, total); });
+}
+
+/// So few elements that the time is all the launch's.
+constexpr Family launch_family{1, 1, false, {256, 256, 256, 256}};
+
+}  // namespace
+
+std::vector<Operation> lambda_operations() {
+  return {{"axpy_lambda", &vector_family, true, bind_axpy<float>, bind_axpy<double>},
+          {"launch", &launch_family, true, bind_axpy<float>, bind_axpy<double>},
+          {"reduce", &vector_family, true, bind_sum<float, 1>, bind_sum<double, 1>},
+          {"reduce_3d", &cube_family, true, bind_sum<float, 3>, bind_sum<double, 3>}};
+}
+
+Peer built_in_peer() {
+  return {"built-in", [](const Case& what, const Stage& stage) -> std::function<void()> {
+            if (what.operation->name != "axpy_lambda") return {};
+            const auto bind = [&]<class T>(T) -> std::function<void()> {
+              const auto at = [&](std::size_t n) {
+                return view(stage.data<T>(n), what.shape[0], stage.exec().memory_space());
+              };
+              return [exec = stage.exec(), x = at(0), y = at(1)] { axpy(exec, alpha, x, y); };
+            };
+            return what.type == Type::f32 ? bind(0.0F) : bind(0.0);
+          }};
+}
+
+}  // namespace yoke::bench

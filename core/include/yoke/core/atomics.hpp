@@ -1,0 +1,130 @@
+#pragma once
+
+// Atomic updates of an element, for kernels. Each returns the value that it found. They are
+// relaxed: they order no other access. The updates of a launch arrive in any order.
+
+#include <type_traits>
+
+#include "yoke/core/reducers.hpp"
+
+namespace yoke {
+
+/// float, double, or an integer of 4 or 8 bytes.
+template <class T>
+concept AtomicElement =
+    !std::is_const_v<T> && (Real<T> || std::is_integral_v<T>) && (sizeof(T) == 4 || sizeof(T) == 8);
+
+namespace detail {
+
+/// The type in which CUDA's atomics take a T's bits.
+template <class T>
+using AtomicWord = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+
+template <class To, class From>
+YOKE_FUNCTION To same_bytes(From from) {
+  To to;
+  __builtin_memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+template <class T>
+YOKE_FUNCTION T atomic_load(T& target) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<volatile T*>(&target);
+#else
+  T value;
+  __atomic_load(&target, &value, __ATOMIC_RELAXED);
+  return value;
+#endif
+}
+
+}  // namespace detail
+
+/// Stores `value`.
+template <AtomicElement T>
+YOKE_FUNCTION T atomic_exchange(T& target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+  using Word = detail::AtomicWord<T>;
+  return detail::same_bytes<T>(
+      atomicExch(reinterpret_cast<Word*>(&target), detail::same_bytes<Word>(value)));
+#else
+  T found;
+  __atomic_exchange(&target, &value, &found, __ATOMIC_RELAXED);
+  return found;
+#endif
+}
+
+/// Stores `desired` if the target has the bits of `expected`.
+template <AtomicElement T>
+YOKE_FUNCTION T atomic_compare_exchange(T& target, std::type_identity_t<T> expected,
+                                        std::type_identity_t<T> desired) {
+#ifdef __CUDA_ARCH__
+  using Word = detail::AtomicWord<T>;
+  return detail::same_bytes<T>(atomicCAS(reinterpret_cast<Word*>(&target),
+                                         detail::same_bytes<Word>(expected),
+                                         detail::same_bytes<Word>(desired)));
+#else
+  __atomic_compare_exchange(&target, &expected, &desired, false, __ATOMIC_RELAXED,
+                            __ATOMIC_RELAXED);
+  return expected;
+#endif
+}
+
+namespace detail {
+
+template <class Reducer, class T>
+YOKE_FUNCTION T atomic_combine(T& target, T value) {
+  const auto bits = [](T x) { return same_bytes<AtomicWord<T>>(x); };
+  for (T seen = atomic_load(target);;) {
+    const T wanted = Reducer::combine(seen, value);
+    if (bits(wanted) == bits(seen)) return seen;
+    const T found = yoke::atomic_compare_exchange(target, seen, wanted);
+    if (bits(found) == bits(seen)) return seen;
+    seen = found;
+  }
+}
+
+template <bool Greatest, class T>
+YOKE_FUNCTION T atomic_extreme(T& target, T value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_integral_v<T>) {
+    using Word =
+        std::conditional_t<std::is_signed_v<T>, std::make_signed_t<AtomicWord<T>>, AtomicWord<T>>;
+    auto* word = reinterpret_cast<Word*>(&target);
+    return static_cast<T>(Greatest ? atomicMax(word, static_cast<Word>(value))
+                                   : atomicMin(word, static_cast<Word>(value)));
+  } else
+#endif
+    return atomic_combine<Extreme<T, Greatest>>(target, value);
+}
+
+}  // namespace detail
+
+/// Adds `value`. A floating-point sum depends on the order, so its bits may differ between runs.
+template <AtomicElement T>
+YOKE_FUNCTION T atomic_add(T& target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+  using Word = std::conditional_t<Real<T>, T, detail::AtomicWord<T>>;
+  return static_cast<T>(atomicAdd(reinterpret_cast<Word*>(&target), static_cast<Word>(value)));
+#else
+  if constexpr (Real<T>) {
+    return detail::atomic_combine<Sum<T>>(target, value);
+  } else {
+    return __atomic_fetch_add(&target, value, __ATOMIC_RELAXED);
+  }
+#endif
+}
+
+/// Keeps the lesser, as `Min` does.
+template <AtomicElement T>
+YOKE_FUNCTION T atomic_min(T& target, std::type_identity_t<T> value) {
+  return detail::atomic_extreme<false>(target, value);
+}
+
+/// Keeps the greater, as `Max` does.
+template <AtomicElement T>
+YOKE_FUNCTION T atomic_max(T& target, std::type_identity_t<T> value) {
+  return detail::atomic_extreme<true>(target, value);
+}
+
+}  // namespace yoke

@@ -1,0 +1,83 @@
+#pragma once
+
+// How a kernel is written, and what a file needs in order to launch one.
+//
+// `yoke_add_kernels` defines YOKE_KERNELS for its files, and YOKE_KERNELS_CONTRACT on request.
+
+#include "yoke/core/config.hpp"
+
+#if defined(YOKE_KERNELS) &&                                                                    \
+    (defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+     defined(__NO_SIGNED_ZEROS__) || __FINITE_MATH_ONLY__)
+#error \
+    "yoke_add_kernels refuses -ffast-math, -Ofast and their parts: backends would give different bits"
+#endif
+
+#if defined(YOKE_KERNELS) && defined(__CUDACC__)
+#define YOKE_DETAIL_DEVICE_KERNELS
+#endif
+
+// Launch templates live in this inline namespace. Files that build them differently then never
+// share an instance, whatever the link order.
+#if defined(YOKE_DETAIL_DEVICE_KERNELS) && defined(YOKE_KERNELS_CONTRACT)
+#define YOKE_DETAIL_LAUNCHES both_sides_contracted
+#elif defined(YOKE_DETAIL_DEVICE_KERNELS)
+#define YOKE_DETAIL_LAUNCHES both_sides
+#elif defined(YOKE_KERNELS_CONTRACT)
+#define YOKE_DETAIL_LAUNCHES host_only_contracted
+#else
+#define YOKE_DETAIL_LAUNCHES host_only
+#endif
+
+#define YOKE_DETAIL_UNWRAP(...) __VA_ARGS__
+
+/// A kernel with a capture list: `YOKE_KERNEL_WITH((=, *this), (yoke::Index i) { ... })`.
+///
+/// nvcc calls a `__host__ __device__` lambda on the CPU through a pointer, once per index. So the
+/// body is written twice, once for each side.
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+#define YOKE_KERNEL_WITH(captures, ...)                           \
+  ::yoke::detail::twin([YOKE_DETAIL_UNWRAP captures] __VA_ARGS__, \
+                       [YOKE_DETAIL_UNWRAP captures] __device__ __VA_ARGS__)
+#else
+#define YOKE_KERNEL_WITH(captures, ...) [YOKE_DETAIL_UNWRAP captures] __VA_ARGS__
+#endif
+
+/// A kernel that captures by value: `YOKE_KERNEL((yoke::Index i) { y(i) += x(i); })`.
+#define YOKE_KERNEL(...) YOKE_KERNEL_WITH((=), __VA_ARGS__)
+
+namespace yoke::detail {
+
+template <class Host, class Device>
+struct Twin {
+  Host host;
+  Device device;
+};
+
+template <class Host, class Device>
+Twin<Host, Device> twin(const Host& host, const Device& device) {
+  return {host, device};
+}
+
+/// The side of a kernel that the CPU runs. A functor is both its sides.
+template <class Kernel>
+const Kernel& host_side(const Kernel& kernel) {
+  return kernel;
+}
+
+template <class Host, class Device>
+const Host& host_side(const Twin<Host, Device>& kernel) {
+  return kernel.host;
+}
+
+template <class Kernel>
+const Kernel& device_side(const Kernel& kernel) {
+  return kernel;
+}
+
+template <class Host, class Device>
+const Device& device_side(const Twin<Host, Device>& kernel) {
+  return kernel.device;
+}
+
+}  // namespace yoke::detail

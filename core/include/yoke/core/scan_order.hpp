@@ -1,0 +1,36 @@
+#pragma once
+
+// The one order in which every backend combines the terms of a scan.
+//
+// 16 terms make a run, 16 runs a group, and 16 groups a tile. Each level is summed from the
+// identity and from left to right: the terms of a run, the runs of a group, the groups of a tile,
+// and the tiles. A term's prefix is
+//
+//     tiles before + (groups before + (runs before + terms so far))
+//
+// Because the brackets nest, the prefix at the end of a piece has the bits of the sum that the next
+// piece starts from. So an exclusive scan is the inclusive one shifted, the total is the last
+// prefix, and the prefixes of non-negative terms never decrease.
+//
+// A run is one GPU thread's work, and a tile one block's. Stored results depend on these numbers:
+// they cannot change.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace yoke {
+
+/// Whether a term's prefix takes in the term itself.
+enum class Scan : std::uint8_t { inclusive, exclusive };
+
+namespace detail {
+
+inline constexpr int scan_radix = 16;
+inline constexpr int scan_group_size = scan_radix * scan_radix;
+inline constexpr int scan_tile_size = scan_group_size * scan_radix;
+
+/// A GPU block keeps a value per thread in shared memory.
+inline constexpr std::size_t most_scan_value_bytes = 128;
+
+}  // namespace detail
+}  // namespace yoke

@@ -1,0 +1,32 @@
+#include "yoke/core/activity.hpp"
+
+#include "profile.hpp"
+#include "yoke/core/error.hpp"
+
+namespace yoke::detail {
+namespace {
+
+thread_local const char* current_label = "yoke";
+
+}  // namespace
+
+Activity::Activity(Backend& backend, const char* label, std::size_t bytes)
+    : backend_(backend), outer_(current_label), bytes_(bytes) {
+  if (profiling() && backend.tape() == nullptr) start_ = backend.mark(Timed::yes);
+  current_label = label;
+  push_trace_range(label);
+}
+
+Activity::~Activity() {
+  pop_trace_range();
+  try {
+    if (start_) add_to_profile(backend_, current_label, bytes_, start_, backend_.mark(Timed::yes));
+  } catch (const std::exception&) {
+    // The queue is broken, and says so at its next call.
+  }
+  current_label = outer_;
+}
+
+const char* Activity::current() { return current_label; }
+
+}  // namespace yoke::detail

@@ -1,0 +1,146 @@
+#include <numeric>
+
+#include "support/support.hpp"
+
+namespace test {
+namespace {
+
+using yoke::Block;
+using yoke::Grid;
+using yoke::Item;
+using yoke::parallel_blocks;
+
+TEST_CASE("scratch carries a tile from one phase to the next") {
+  constexpr Index rows = 70;
+  constexpr Index columns = 45;
+  std::vector<int> values(rows * columns);
+  std::iota(values.begin(), values.end(), 0);
+  const auto matrix = upload<int, 2>(values, {rows, columns});
+  Array<int, 2> result(space(), {columns, rows});
+  const auto from = matrix.view();
+  const auto to = result.view();
+  const auto grid =
+      Grid<2>::covering({rows, columns}, {13, 13}).with_scratch<char>(3).with_scratch<int>(13 * 13);
+  parallel_blocks(space(), "transpose", grid, YOKE_KERNEL((Block<2>& block) {
+                    const auto odd = block.scratch<char>(3);
+                    const auto tile = block.scratch<int>(13, 13);
+                    block.for_each([&](Item<2> item) {
+                      if (item.global[0] < rows && item.global[1] < columns)
+                        tile(item.local[0], item.local[1]) = from(item.global[0], item.global[1]);
+                    });
+                    block.once([&] { odd(0) = odd(1) = odd(2) = 1; });
+                    block.for_each([&](Item<2> item) {
+                      const Index i = block.index(1) * 13 + item.local[0];
+                      const Index j = block.index(0) * 13 + item.local[1];
+                      if (i < columns && j < rows)
+                        to(i, j) = tile(item.local[1], item.local[0]) * odd(2);
+                    });
+                  }));
+  CHECK(holds(result, download(yoke::transposed(matrix))));
+}
+
+TEST_CASE("each item of a 3-D grid runs once, knows its place and keeps its own value") {
+  for (const yoke::Extents<3>& items : {yoke::Extents<3>{1, 1, 1}, {3, 5, 7}, {128, 2, 4}}) {
+    const Grid<3> grid({3, 2, 5}, items);
+    Array<Index, 3> cells(space(), {3 * items[0], 2 * items[1], 5 * items[2]});
+    const auto cell = cells.view();
+    parallel_blocks(space(), "places", grid, YOKE_KERNEL((Block<3>& block) {
+                      auto mine = block.per_item<Index>(1);
+                      block.for_each(yoke::no_barrier, [&](const Item<3>& item) {
+                        const int number =
+                            (item.local[0] * block.extent(1) + item.local[1]) * block.extent(2) +
+                            item.local[2];
+                        mine(item) += (item.global[0] * cell.extent(1) + item.global[1]) *
+                                          block.blocks(2) * block.extent(2) +
+                                      item.global[2];
+                        if (number != item.number || number >= block.size()) mine(item) = -1;
+                      });
+                      block.for_each([&](const Item<3>& item) {
+                        cell(item.global[0], item.global[1], item.global[2]) += mine(item);
+                      });
+                    }));
+    std::vector<Index> expected(cells.size());
+    std::iota(expected.begin(), expected.end(), 1);
+    CHECK(holds(cells, expected));
+  }
+}
+
+TEST_CASE("a block reduction has the bits of sum, and every item gets it") {
+  for (const Index items : {1, 31, 32, 100, 128, 129, 700, 1024}) {
+    INFO(items, " items");
+    const auto matrix = upload<double, 2>(Random(items).reals<double>(5 * items), {5, items});
+    Array<double, 2> result(space(), {5, items});
+    const auto x = matrix.view();
+    const auto y = result.view();
+    parallel_blocks(space(), "normalise", Grid<1>({5}, {items}), YOKE_KERNEL((Block<1>& block) {
+                      const Index row = block.index(0);
+                      const double total = block.reduce(
+                          yoke::Sum<double>{}, [&](Item<1> item) { return x(row, item.number); });
+                      const double most = block.reduce(
+                          yoke::Max<double>{}, [&](Item<1> item) { return x(row, item.number); });
+                      block.for_each([&](Item<1> item) { y(row, item.number) = total / most; });
+                    }));
+    for (Index row = 0; row < 5; ++row) {
+      const auto values = yoke::slice(matrix, row, yoke::all);
+      CHECK(holds(yoke::slice(result, row, yoke::all),
+                  std::vector(items, yoke::sum(space(), values) / yoke::maximum(space(), values))));
+    }
+  }
+}
+
+/// Counts `keys` in scratch, and then adds that to the grid's counts.
+struct Histogram {
+  View<const int> keys;
+  View<int> counts;
+
+  YOKE_FUNCTION void operator()(Block<1>& block) const {
+    const auto bins = block.scratch<int>(counts.size());
+    block.for_each({bins.size()}, [&](int bin) { bins(bin) = 0; });
+    block.for_each([&](Item<1> item) {
+      if (item.global[0] < keys.size()) yoke::atomic_add(bins(keys(item.global[0])), 1);
+    });
+    block.for_each({bins.size()}, [&](int bin) { yoke::atomic_add(counts(bin), bins(bin)); });
+  }
+};
+
+void check_histogram(Index bins) {
+  Random random(1);
+  std::vector<int> keys(5000);
+  std::vector<int> expected(bins);
+  for (int& key : keys) ++expected[key = static_cast<int>(random.integer(0, bins - 1))];
+  const Array<int> stored = upload(keys);
+  Array<int> counts(space(), {bins});
+  parallel_blocks(space(), "histogram",
+                  Grid<1>::covering({keys.size()}, {500}).with_scratch<int>(bins),
+                  Histogram{stored.view(), counts.view()});
+  CHECK(holds(counts, expected));
+}
+
+TEST_CASE("atomics on scratch, and more scratch than CUDA's default") {
+  check_histogram(7);
+  check_histogram(15'000);
+  if (on_gpu()) {
+    CHECK_ERROR("histogram on cuda:0: a block asks for 1 MiB of scratch", check_histogram(1 << 18));
+  } else {
+    check_histogram(1 << 18);
+  }
+}
+
+TEST_CASE("a bad grid is refused with the kernel's label") {
+  Array<int> counts(space(), {8});
+  const auto launch = [&](const Grid<1>& grid) {
+    parallel_blocks(space(), "bins", grid, Histogram{{}, counts.view()});
+  };
+  CHECK_ERROR("bins: the grid is -1 blocks", launch({{-1}, {32}}));
+  CHECK_ERROR("bins: the block is 1025", launch({{1}, {1025}}));
+  CHECK_ERROR("bins: the block is 0", launch(Grid<1>::covering({10}, {0})));
+  CHECK_ERROR("with_scratch: -1 elements", Grid<1>({1}, {1}).with_scratch<int>(-1));
+  CHECK_NOTHROW(launch({{0}, {32}}));
+  if (!on_gpu()) {  // There it is an assertion, which breaks the GPU.
+    CHECK_ERROR("bins: the kernel asks for scratch of 8 elements of 4 bytes, but 16",
+                launch(Grid<1>({4}, {32}).with_scratch<int>(4)));
+  }
+}
+
+}  // namespace
+}  // namespace test

@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <thread>
+
+#include "support/support.hpp"
+
+namespace test {
+namespace {
+
+void add_to_each(const ExecutionSpace& exec, View<float> x, float amount) {
+  yoke::parallel_for(exec, "add", x.size(), YOKE_KERNEL((Index i) { x(i) += amount; }));
+}
+
+void running_sums(const ExecutionSpace& exec, View<float> x) {
+  yoke::parallel_scan(exec, "sums", yoke::Scan::inclusive, yoke::Sum<float>{}, x, x,
+                      yoke::no_total);
+}
+
+TEST_CASE("events order queues and tell the time") {
+  const ExecutionSpace other = space().new_queue();
+  Array<float> x(space(), {1'000'000});
+  const yoke::Event start = space().mark();
+  for (int i = 0; i < 8; ++i) add_to_each(space(), x.view(), 1);
+  const yoke::Event end = space().mark();
+  other.wait_for(end);
+  CHECK(yoke::sum(other, x) == 8'000'000);
+  CHECK(end.done());
+  CHECK(yoke::seconds_between(start, end) > 0);
+  CHECK(yoke::seconds_between(start, start) == 0);
+  if (on_gpu()) CHECK_ERROR("different processors", yoke::seconds_between(serial().mark(), end));
+}
+
+TEST_CASE("a recording runs only when replayed, on what memory holds then") {
+  Array<float> x = upload<float>({1, 2, 3});
+  Array<float> y(space(), {3});
+  Array<float, 0> total(space(), {});
+  float amount = 1;
+  const yoke::Recording step = yoke::record(space(), "step", [&] {
+    add_to_each(space(), x.view(), amount);
+    yoke::copy(space(), x, y);
+    running_sums(space(), y.view());
+    yoke::sum(space(), y, total);
+  });
+  amount = 100;
+  CHECK(holds(x, {1, 2, 3}));
+  step.replay();
+  step.replay();
+  CHECK(holds(y, {3, 7, 12}));
+  CHECK(holds(total, {22}));
+  yoke::fill(space(), 0, x);
+  step.replay();
+  CHECK(holds(total, {6}));
+}
+
+TEST_CASE("a recording keeps its workspace and its temporaries") {
+  constexpr Index k = 8192;  // The product is split, and takes workspace.
+  Array<float, 2> c(space(), {2, 2});
+  Array<int> marks(space(), {4});
+  const yoke::Recording step = yoke::record(space(), "product", [&] {
+    Array<float, 2> ones(yoke::uninitialized, space(), {2, k});
+    yoke::fill(space(), 1, ones);
+    yoke::gemm(space(), 1, ones, yoke::transposed(ones), 1, c);
+    yoke::fill(space(), 5, marks);
+  });
+  const auto bystander = upload(std::vector<float>(2 * k, 9));
+  step.replay();
+  step.replay();
+  CHECK(holds(c, std::vector<float>(4, 2 * k)));
+  CHECK(holds(marks, {5, 5, 5, 5}));
+  CHECK(holds(bystander, std::vector<float>(2 * k, 9)));
+}
+
+TEST_CASE("what would wait cannot be recorded, and the space still works") {
+  Array<float> x = upload<float>({1, 2});
+  const auto record = [&](yoke::detail::FunctionRef<void()> work) {
+    yoke::record(space(), "step", [&] {
+      add_to_each(space(), x.view(), 1);
+      work();
+    });
+  };
+  const yoke::Recording empty = yoke::record(space(), "empty", [] {});
+  empty.replay();
+  CHECK_ERROR("fence: waiting cannot be recorded", record([] { space().fence(); }));
+  CHECK_ERROR("sum: a returned value", record([&] { yoke::sum(space(), x); }));
+  CHECK_ERROR("making a zeroed array", record([] { Array<float>(space(), {1}); }));
+  CHECK_ERROR("mark: an event", record([] { space().mark(); }));
+  CHECK_ERROR("empty: replaying", record([&] { empty.replay(); }));
+  CHECK_ERROR("another recording", record([] { yoke::record(space(), "inner", [] {}); }));
+  if (on_gpu()) CHECK_ERROR("pageable memory cannot be recorded", record([&] { download(x); }));
+  CHECK(holds(x, {1, 2}));
+}
+
+TEST_CASE("prefetch changes no value") {
+  Array<float> x(space(), {100'000}, "x", MemorySpace::unified);
+  std::fill_n(x.data(), x.size(), 2.0F);
+  yoke::prefetch(space(), yoke::reversed(x));
+  add_to_each(space(), x.view(), 1);
+  yoke::prefetch(space(), x, MemorySpace::host);
+  space().fence();
+  CHECK(std::count(x.data(), x.data() + x.size(), 3.0F) == x.size());
+}
+
+TEST_CASE("threads may launch on one space at once") {
+  constexpr Index n = 30'000;
+  float totals[4] = {};
+  std::vector<std::jthread> threads;
+  for (int t = 0; t < 4; ++t) {
+    threads.emplace_back([&totals, t] {
+      for (int round = 0; round < 10; ++round) {
+        Array<float> x(space(), {n});
+        add_to_each(space(), x.view(), static_cast<float>(t));
+        running_sums(space(), x.view());
+        totals[t] += yoke::maximum(space(), x);
+      }
+    });
+  }
+  threads.clear();
+  for (int t = 0; t < 4; ++t) CHECK(totals[t] == static_cast<float>(10 * n * t));
+}
+
+}  // namespace
+}  // namespace test

@@ -1,0 +1,64 @@
+# Users' kernels, as whole programs see them.
+
+foreach(example blur cg deposit heat)
+  foreach(backends cpu:1,cpu:2,cpu:3,cpu:7 cuda)
+    string(REGEX MATCH "^[a-z]+" backend ${backends})
+    add_backend_test(example/${example}/${backend} ${backend}
+                     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${example}> -DWORK=${example}-${backend} -DBACKENDS=${backends}
+                             -P ${CMAKE_CURRENT_SOURCE_DIR}/process/same_output.cmake)
+  endforeach()
+endforeach()
+
+yoke_add_program(launches process/heap_count.cpp)
+yoke_add_kernels(launches process/launches.cpp)
+foreach(backend serial cpu:3 cuda)
+  add_backend_test(no-heap/${backend} ${backend} COMMAND launches CODE 0 OUTPUT "^allocations: some to start, 0 to launch\n$")
+  add_backend_test(profile/kernels/${backend} ${backend} COMMAND launches ENVIRONMENT YOKE_PROFILE=1
+                   CODE 0 OUTPUT "yoke profile.*\nnumber +${backend}[:0]* [ |]+5 +[0-9.]+ [mun]?s +[0-9.]+ [mun]?s")
+  add_backend_test(profile/copies/${backend} ${backend} COMMAND launches ENVIRONMENT YOKE_PROFILE=1
+                   CODE 0 OUTPUT "\ncopy [a-z]+ to host +${backend}[:0]* [ |]+1 [^\n]* 1 MiB +1 MiB")
+endforeach()
+
+# The compiler alone, on a file that nothing else builds.
+function(add_compile_test name code message)
+  list(TRANSFORM header_folders PREPEND -I OUTPUT_VARIABLE includes)
+  add_backend_test(compile/${name} serial CODE ${code} OUTPUT "${message}"
+                   COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only ${includes} ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/package/mistakes.cpp)
+endfunction()
+get_target_property(header_folders yoke INTERFACE_INCLUDE_DIRECTORIES)
+add_compile_test(added 0 "^$" -DYOKE_KERNELS)
+add_compile_test(not-added 1 "mistakes.cpp.* launches a kernel, so add it to its target with yoke_add_kernels")
+add_compile_test(fast-math 1 "refuses -ffast-math" -DYOKE_KERNELS -ffast-math)
+add_compile_test(wrong-rank 1 "one yoke::Index per dimension" -DYOKE_KERNELS -DWRONG_RANK)
+
+if(NOT YOKE_HAS_CUDA)
+  return()
+endif()
+
+add_library(trace-tool MODULE cuda/trace_tool.cpp)
+target_link_libraries(trace-tool PRIVATE CUDA::toolkit)
+yoke_set_flags(trace-tool)
+add_backend_test(nvtx cpu COMMAND launches ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:trace-tool>
+                 CODE 0 OUTPUT "^.a label too long for a small string..count..number..tiles.")
+
+yoke_add_program(faulty-kernel)
+yoke_add_kernels(faulty-kernel cuda/faulty_kernel.cpp)
+add_backend_test(cuda/faulty-kernel cuda COMMAND faulty-kernel CODE 0 OUTPUT "Grid::with_scratch.*last kernels queued were \"greedy\"")
+
+foreach(level 0 2)
+  foreach(file both_sides host_only)
+    add_library(${file}_${level} OBJECT)
+    yoke_set_flags(${file}_${level})
+    target_compile_options(${file}_${level} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=,>-O${level})
+  endforeach()
+  yoke_add_kernels(both_sides_${level} link_order/both_sides.cpp)
+  yoke_add_kernels(host_only_${level} HOST_ONLY link_order/host_only.cpp)
+  yoke_add_program(host-first-O${level} $<TARGET_OBJECTS:host_only_${level}> $<TARGET_OBJECTS:both_sides_${level}>)
+  yoke_add_program(host-last-O${level} $<TARGET_OBJECTS:both_sides_${level}> $<TARGET_OBJECTS:host_only_${level}>)
+  foreach(program host-first-O${level} host-last-O${level})
+    set_target_properties(${program} PROPERTIES LINKER_LANGUAGE CXX)
+    target_link_libraries(${program} PRIVATE CUDA::cudart_static)
+    add_backend_test(link-order/${program}/cpu cpu COMMAND ${program} CODE 0 OUTPUT "^CPU, CPU, CPU, $")
+    add_backend_test(link-order/${program}/cuda cuda COMMAND ${program} CODE 0 OUTPUT "^GPU, CPU, mark on cuda:0: .* without HOST_ONLY")
+  endforeach()
+endforeach()

@@ -1,0 +1,4 @@
+#pragma once
+
+/// The calls of `operator new` so far.
+long allocations();
