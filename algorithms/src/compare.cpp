@@ -129,8 +129,9 @@ std::string Comparison::text() const {
 }
 
 Comparison compare(detail::FunctionRef<void(Trial&)> function, const CompareOptions& options) {
-  if (options.repeats < 1)
+  if (options.repeats < 1) {
     detail::fail("compare: repeats is ", options.repeats, "; it must be at least 1");
+  }
   Comparison comparison;
   std::vector<detail::Sample> reference;
   for (const ExecutionSpace& exec : choose_spaces(options.backends, comparison.note)) {
@@ -141,9 +142,10 @@ Comparison compare(detail::FunctionRef<void(Trial&)> function, const CompareOpti
     for (int call = -1; call < options.repeats; ++call) {
       const detail::TrialRun run(exec, function);
       if (reference.empty()) reference = run.outputs;
-      if (reference.empty())
+      if (reference.empty()) {
         detail::fail(
             "compare: the function names nothing to compare; use the Trial's output, updated or result");
+      }
       if (report.differing == 0) find_differences(reference, run.outputs, report);
       if (call < 0) continue;
       seconds.push_back(run.seconds);

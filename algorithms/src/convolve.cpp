@@ -76,8 +76,9 @@ struct Convolution {
             const T* corner = tile.data() + ((part_rows - 1 - a) * pitch + part_columns - 1 - b);
             block.for_each(no_barrier, [&](const Item<2>& item) {
               const T* under = corner + (item.local[0] * pitch + item.local[1]);
-              for (int k = 0; k < item_outputs; ++k, under += width)
+              for (int k = 0; k < item_outputs; ++k, under += width) {
                 sums[k](item) = yoke::fma(tap, *under, sums[k](item));
+              }
             });
           }
         }
@@ -91,8 +92,9 @@ struct Convolution {
       const Index start = left + Index{k} * width;
       block.for_each(no_barrier, [&](const Item<2>& item) {
         const Index j = start + item.local[1];
-        if (whole || (item.global[0] < y.extent(0) && j < y.extent(1)))
+        if (whole || (item.global[0] < y.extent(0) && j < y.extent(1))) {
           y(item.global[0], j) = sums[k](item);
+        }
       });
     }
   }

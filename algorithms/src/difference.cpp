@@ -40,8 +40,9 @@ std::uint64_t ulps_between(const Element& a, const Element& b) {
 
 std::vector<Index> subscripts(const Sample& sample, Index number) {
   std::vector<Index> index(sample.extents.size());
-  for (std::size_t d = index.size(); d-- > 0; number /= sample.extents[d])
+  for (std::size_t d = index.size(); d-- > 0; number /= sample.extents[d]) {
     index[d] = number % sample.extents[d];
+  }
   return index;
 }
 

@@ -50,8 +50,9 @@ void check_csr(const ExecutionSpace& exec, const CsrOperands& a) {
   // One pass over the row starts, and then the columns.
   const Index bad = parallel_reduce(
       exec, csr, rows + 1 + entries, Min<Index>{}, YOKE_KERNEL((Index i) {
-        if (i > rows)
+        if (i > rows) {
           return columns[i - rows - 1] >= 0 && columns[i - rows - 1] < width ? highest<Index> : i;
+        }
         const bool rises = i == 0 ? starts[i] == 0 : starts[i] >= starts[i - 1];
         return rises && (i < rows ? starts[i] <= entries : starts[i] == entries) ? highest<Index>
                                                                                  : i;
@@ -73,8 +74,9 @@ void spmv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const CsrOp
          describe_shape(y), "; x must have A's columns and y its rows");
   }
   const Checks checks(exec, "spmv");
-  for (const Operand* input : {&a.row_starts, &a.columns, &a.values, &x})
+  for (const Operand* input : {&a.row_starts, &a.columns, &a.values, &x}) {
     checks.separate_input(*input, y);
+  }
   checks.writable(y);
 
   const Scalar<T> of_sum = checks.scalar(alpha, y);
@@ -88,8 +90,9 @@ void spmv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const CsrOp
                  const Scaling<T> scaling(of_sum, of_y);
                  T sum = 0;
                  const Index end = scaling.alpha == 0 ? 0 : starts[row + 1];
-                 for (Index entry = starts[row]; entry < end; ++entry)
+                 for (Index entry = starts[row]; entry < end; ++entry) {
                    sum = yoke::fma(values[entry], from(columns[entry]), sum);
+                 }
                  to(row) = scaling(sum, &to(row));
                }));
 }

@@ -21,8 +21,9 @@ void copy_on_host(const CopyJob& job, Index begin, Index end) {
         std::memcpy(&value, from, bytes);
         for (Index i = 0; i < count; ++i) std::memcpy(to + i * bytes, &value, bytes);
       } else {
-        for (Index i = 0; i < count; ++i)
+        for (Index i = 0; i < count; ++i) {
           std::memcpy(to + i * to_step, from + i * from_step, bytes);
+        }
       }
     });
   });

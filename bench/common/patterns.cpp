@@ -53,13 +53,13 @@ Work bind_spmv(Stage& stage, const Shape& shape) {
   const auto columns = stage.input<Position>({rows * per_row}, [&](View<Position> to) {
     const auto side = static_cast<Index>(std::cbrt(rows));
     const Index steps[per_row] = {-side * side, -side, -1, 0, 1, side, side * side};
-    for (Index i = 0; i < to.size(); ++i)
+    for (Index i = 0; i < to.size(); ++i) {
       to(i) = static_cast<Position>((rows + i / per_row + steps[i % per_row]) % rows);
+    }
   });
   const auto values = stage.input<T>({rows * per_row});
   const auto x = stage.input<T>({rows});
   const auto y = stage.output<T>({rows});
-  stage.upload();
   const CsrMatrix a(stage.exec(), {rows, rows}, starts, columns, values);
   constexpr double positions = (per_row + 1.0) * sizeof(Position) / sizeof(T);
   return work<T>(stage, rows, per_row + 2 + positions, 2 * per_row,

@@ -5,7 +5,7 @@
 namespace yoke::bench {
 
 Reference reference_for(const Case& what, double flops) {
-  constexpr double most_serial_flops = 3e8;
+  constexpr double most_serial_flops = 2e8;
   const int threads = select_space("cpu").threads();
   const ExecutionSpace exec = select_space(
       flops <= most_serial_flops ? "serial" : detail::join("cpu:", threads > 1 ? threads - 1 : 2));

@@ -73,8 +73,9 @@ std::string Case::name() const {
 
 std::string operation_names(const std::vector<Operation>& catalogue) {
   std::string names;
-  for (const Operation& operation : catalogue)
+  for (const Operation& operation : catalogue) {
     names.append(names.empty() ? "" : ", ").append(operation.name);
+  }
   return names;
 }
 

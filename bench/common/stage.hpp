@@ -6,36 +6,14 @@
 #include <memory>
 #include <vector>
 
-#include "yoke/yoke.hpp"
+#include "data.hpp"
 
 namespace yoke::bench {
 
-/// Fills with values in (−1, 1) that use the whole significand. The same seed gives the same
-/// values.
-void fill_random(View<float> values, std::uint64_t seed);
-void fill_random(View<double> values, std::uint64_t seed);
+/// The fingerprint of each array that a run wrote.
+using Outputs = std::vector<std::uint64_t>;
 
-/// The results of one run, as they came back to the host.
-struct Outputs {
-  enum class Kind { floats, doubles, integers };
-
-  struct Part {
-    Kind kind;
-    std::vector<std::byte> bytes;
-
-    bool operator==(const Part&) const = default;
-  };
-
-  std::vector<Part> parts;
-
-  bool operator==(const Outputs&) const = default;
-};
-
-/// ‖a − b‖ / ‖b‖ in the worst part. Unequal integers, and any NaN, give infinity.
-double relative_difference(const Outputs& a, const Outputs& b);
-
-/// One operation's arrays on one space, each with a copy in ordinary host memory. Every stage gives
-/// its n-th array the same values.
+/// One operation's arrays on one space. Every stage gives its n-th array the same values.
 class Stage {
  public:
   Stage(const ExecutionSpace& exec, MemorySpace memory);
@@ -46,79 +24,100 @@ class Stage {
   template <class T, int Rank = 1>
   View<const T, Rank> input(const Extents<Rank>& extents,
                             const std::function<void(View<T>)>& make) {
-    return add<T>(extents, make, false);
+    const View<T, Rank> elements = add<T>(extents, true, false);
+    std::vector<T> values(elements.size());
+    make(view(values));
+    copy(exec_, view(values), typed<T>(buffers_.back().placed));
+    return elements;
   }
 
   /// Random values that the operation reads.
   template <class T, int Rank = 1>
   View<const T, Rank> input(const Extents<Rank>& extents) {
-    return add<T>(extents, random<T>(), false);
+    const View<T, Rank> elements = add<T>(extents, true, false);
+    randomiser<T>()();
+    return elements;
   }
 
   /// Random values that the operation reads and writes.
   template <class T, int Rank = 1>
   View<T, Rank> updated(const Extents<Rank>& extents) {
-    return add<T>(extents, random<T>(), true);
+    const View<T, Rank> elements = add<T>(extents, true, true);
+    buffers_.back().reset = randomiser<T>();
+    return elements;
   }
 
   template <class T, int Rank = 1>
   View<T, Rank> output(const Extents<Rank>& extents) {
-    return add<T>(extents, nullptr, true);
+    const View<T, Rank> elements = add<T>(extents, false, true);
+    buffers_.back().reset = [exec = worker_, bytes = buffers_.back().placed] {
+      fill(exec, std::byte{0xff}, bytes);  // A NaN.
+    };
+    return elements;
   }
 
   /// The n-th array's address on the space, for a peer.
   template <class T>
   T* data(std::size_t n) const {
-    return static_cast<T*>(static_cast<void*>(buffers_.at(n).placed.data()));
+    return typed<T>(buffers_.at(n).placed).data();
   }
 
-  /// Sends the inputs to the space.
-  void upload() const;
+  /// Poisons the outputs, resets what is updated, and runs `work` once.
+  Outputs run_once(const std::function<void()>& work) const;
 
-  /// Brings the outputs back, and waits.
-  void download();
+  /// Copies the outputs. The function gives their distance from that copy later: ‖now − copy‖ /
+  /// ‖copy‖ in the worst array. Unequal integers, and any NaN, give infinity.
+  std::function<double()> keep_outputs() const;
 
-  /// Poisons the outputs, uploads, runs `work` once and downloads.
-  Outputs run_once(const std::function<void()>& work);
+  /// A function that sends the inputs from pageable memory, runs `work`, and fetches the outputs.
+  std::function<void()> with_transfers(const std::function<void()>& work) const;
 
  private:
+  using Bytes = View<std::byte>;
+
   struct Buffer {
     std::shared_ptr<void> owner;
-    View<std::byte> placed;
-    Array<std::byte> initial;  ///< Empty unless the operation reads it.
-    Array<std::byte> final;    ///< Empty unless the operation writes it.
-    Outputs::Kind kind;
+    Bytes placed;
+    bool read;
+    bool written;
+    double (*difference)(const ExecutionSpace&, Bytes, Bytes);
+    std::function<void()> reset;  ///< Set if it is written.
   };
 
   template <class T>
-  std::function<void(View<T>)> random() const {
-    return [seed = buffers_.size()](View<T> values) { fill_random(values, seed); };
+  static View<T> typed(Bytes bytes) {
+    return view(static_cast<T*>(static_cast<void*>(bytes.data())), bytes.size() / Index{sizeof(T)},
+                bytes.memory_space());
+  }
+
+  template <class T>
+  static double difference(const ExecutionSpace& exec, Bytes a, Bytes b) {
+    if constexpr (std::is_integral_v<T>) {
+      return fingerprint(exec, a) == fingerprint(exec, b) ? 0 : detail::highest<double>;
+    } else {
+      return relative_difference<T>(exec, typed<T>(a), typed<T>(b));
+    }
+  }
+
+  /// Fills the newest array.
+  template <class T>
+  std::function<void()> randomiser() const {
+    return [exec = worker_, values = typed<T>(buffers_.back().placed), seed = buffers_.size()] {
+      fill_random(exec, values, seed);
+    };
   }
 
   template <class T, int Rank>
-  View<T, Rank> add(const Extents<Rank>& extents, const std::function<void(View<T>)>& make,
-                    bool written) {
-    const auto array = std::make_shared<Array<T, Rank>>(exec_, extents, "", memory_);
-    const Index bytes = array->size() * Index{sizeof(T)};
-    Buffer buffer{array,
-                  {static_cast<std::byte*>(static_cast<void*>(array->data())),
-                   {bytes},
-                   array->memory_space()},
-                  {host_, {make ? bytes : 0}},
-                  {host_, {written ? bytes : 0}},
-                  std::is_same_v<T, float>    ? Outputs::Kind::floats
-                  : std::is_same_v<T, double> ? Outputs::Kind::doubles
-                                              : Outputs::Kind::integers};
-    if (make) make({static_cast<T*>(static_cast<void*>(buffer.initial.data())), {array->size()}});
-    buffers_.push_back(std::move(buffer));
+  View<T, Rank> add(const Extents<Rank>& extents, bool read, bool written) {
+    const auto array = std::make_shared<Array<T, Rank>>(uninitialized, exec_, extents, "", memory_);
+    const Bytes placed(static_cast<std::byte*>(static_cast<void*>(array->data())),
+                       {array->size() * Index{sizeof(T)}}, array->memory_space());
+    buffers_.push_back({array, placed, read, written, difference<T>, {}});
     return array->view();
   }
 
-  /// Unified memory moves when the host itself touches it.
-  const ExecutionSpace& mover() const { return memory_ == MemorySpace::unified ? host_ : exec_; }
-
   ExecutionSpace exec_;
-  ExecutionSpace host_;
+  ExecutionSpace worker_;  // Makes and checks the data: `exec_`, unless that is `serial`.
   MemorySpace memory_;
   std::vector<Buffer> buffers_;
 };

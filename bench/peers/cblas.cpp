@@ -81,8 +81,9 @@ std::string library_name(void* library, const std::string& file) {
 std::vector<int> blas_sides(const Shape& shape) {
   std::vector<int> sides;
   for (const Index side : shape) {
-    if (side > std::numeric_limits<int>::max())
+    if (side > std::numeric_limits<int>::max()) {
       fail("--size: ", side, " does not fit a BLAS's 32-bit sizes");
+    }
     sides.push_back(static_cast<int>(side));
   }
   return sides;

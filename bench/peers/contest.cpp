@@ -10,7 +10,7 @@ namespace yoke::bench {
 namespace {
 
 constexpr int rounds = 7;
-constexpr double seconds_per_turn = 0.04;
+constexpr double seconds_per_turn = 0.02;
 
 /// Longer than OpenBLAS's and MKL's idle threads spin.
 constexpr std::chrono::milliseconds spin_time{220};
@@ -24,6 +24,7 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
   Stage stage(exec, MemorySpace::device);
   const Work work = what.bind(stage);
   const Outputs expected = stage.run_once(work.run);
+  const std::function<double()> difference_from_ours = stage.keep_outputs();
 
   std::vector<Entry> entries;
   std::vector<Sampler> samplers;
@@ -47,7 +48,8 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
   bool spins = false;
   for (const Peer& peer : peers) {
     if (const auto run = peer.bind(what, stage)) {
-      enter(peer.name, run, relative_difference(stage.run_once(run), expected));
+      stage.run_once(run);
+      enter(peer.name, run, difference_from_ours());
       spins = spins || peer.spins;
     }
   }

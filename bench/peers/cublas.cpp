@@ -9,8 +9,9 @@ namespace {
 using Handle = std::shared_ptr<cublasContext>;
 
 void check(cublasStatus_t status) {
-  if (status != CUBLAS_STATUS_SUCCESS)
+  if (status != CUBLAS_STATUS_SUCCESS) {
     detail::fail("cuBLAS failed: ", cublasGetStatusString(status));
+  }
 }
 
 /// The routines for T, with 32-bit sizes: those are the ones that NVIDIA tunes.

@@ -8,8 +8,9 @@
 namespace yoke::bench {
 
 inline void check_cuda(cudaError_t status) {
-  if (status != cudaSuccess)
+  if (status != cudaSuccess) {
     detail::fail("a peer's CUDA call failed: ", cudaGetErrorString(status));
+  }
 }
 
 Peer cub_peer();

@@ -47,8 +47,9 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
     return [=, n = shape[0]] { axpy(threads, n, static_cast<T>(alpha), x, y); };
   }
   if (name == "stencil") return [=] { stencil(threads, shape[0], shape[1], shape[2], x, y); };
-  if (name == "reduce" || name == "reduce_3d")
+  if (name == "reduce" || name == "reduce_3d") {
     return [=, n = elements(shape)] { sum(threads, n, x, y); };
+  }
   return {};
 }
 

@@ -49,20 +49,17 @@ ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& s
                   {},
                   {}};
     if (is_gpu(exec)) {
-      const auto round_trip = [&] {
-        stage.upload();
-        work.run();
-        stage.download();
-      };
-      result.seconds_with_transfers = measure(exec, round_trip, seconds_per_timing).seconds;
+      result.seconds_with_transfers =
+          measure(exec, stage.with_transfers(work.run), seconds_per_timing).seconds;
     }
     compared.results.push_back(std::move(result));
   }
 
   if (!reference) reference = reference_for(what, compared.results.front().flops);
   compared.reference = reference->backend;
-  for (std::size_t i = 0; i < spaces.size(); ++i)
+  for (std::size_t i = 0; i < spaces.size(); ++i) {
     compared.results[i].same_bits = outputs[i] == reference->outputs;
+  }
   return compared;
 }
 
@@ -83,8 +80,9 @@ bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& 
   std::vector<Case> cases = select_cases(catalogue, options.selection, default_side);
   if (uses(BackendKind::cuda) && options.memory == MemorySpace::unified) {
     const auto smaller = select_cases(catalogue, options.selection, &DefaultSides::unified);
-    for (std::size_t i = 0; i < cases.size(); ++i)
+    for (std::size_t i = 0; i < cases.size(); ++i) {
       cases[i].shape = std::min(cases[i].shape, smaller[i].shape);
+    }
   }
 
   std::vector<Ceilings> ceilings;

@@ -36,8 +36,9 @@ std::size_t subject_of(const std::vector<ExecutionSpace>& spaces) {
 std::string bits_text(const ComparedCase& compared, const std::vector<ExecutionSpace>& spaces) {
   std::string differing;
   for (std::size_t i = 0; i < spaces.size(); ++i) {
-    if (compared.results[i].same_bits == false)
+    if (compared.results[i].same_bits == false) {
       differing += join(differing.empty() ? "" : ", ", spaces[i].name());
+    }
   }
   return differing.empty() ? "same as " + compared.reference
                            : join("MISMATCH: ", differing, " against ", compared.reference);
@@ -95,8 +96,9 @@ void print_comparison(std::ostream& out, const std::vector<ExecutionSpace>& spac
       if (i != subject) best_other = std::min(best_other, result.timing.seconds);
     }
     if (shows_speedup) row.push_back(number_text(best_other / mine.timing.seconds) + "x");
-    if (shows_transfers)
+    if (shows_transfers) {
       row.push_back(number_text(best_other / mine.seconds_with_transfers.value()) + "x");
+    }
     row.push_back(bits_text(compared, spaces));
     table.add_row(std::move(row));
   }

@@ -60,8 +60,9 @@ void print_info(std::ostream& out) {
 
   const ExecutionSpace exec = select_space();
   out << "\nDefault space: " << exec.name();
-  if (!list.gpus.empty() && !exec.selection_note().empty())
+  if (!list.gpus.empty() && !exec.selection_note().empty()) {
     out << " (" << exec.selection_note() << ")";
+  }
   out << '\n';
 }
 

@@ -27,8 +27,9 @@ std::string Table::text() const {
   std::ostringstream out;
   std::vector<std::size_t> widths(rows_[0].size());
   for (const auto& row : rows_) {
-    for (std::size_t i = 0; i < row.size(); ++i)
+    for (std::size_t i = 0; i < row.size(); ++i) {
       widths.at(i) = std::max(widths.at(i), row[i].size());
+    }
   }
 
   std::string titles;

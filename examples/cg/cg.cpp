@@ -74,8 +74,9 @@ bool solve(const yoke::ExecutionSpace& exec, const yoke::CsrMatrix<double>& a,
   const double goal = 1e-24 * squared;
   int iteration = 0;
   for (; squared > goal && iteration < n; ++iteration) {
-    if (iteration % 50 == 0)
+    if (iteration % 50 == 0) {
       std::printf("iteration %3d: residual %.17g\n", iteration, std::sqrt(squared));
+    }
     yoke::spmv(exec, a, p, q);
     const double length = squared / yoke::dot(exec, p, q);
     const double before = squared;

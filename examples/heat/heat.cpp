@@ -37,8 +37,9 @@ int main(int argc, char** argv) try {
 
   // A GPU's sin rounds differently, so the host computes the profile for every backend.
   std::vector<double> profile(n);
-  for (Index i = 1; i < n - 1; ++i)
+  for (Index i = 1; i < n - 1; ++i) {
     profile[i] = std::sin(std::numbers::pi * static_cast<double>(i) * spacing);
+  }
   yoke::Array<double> sines(exec, {n}, "sines");
   yoke::copy(exec, yoke::view(profile), sines);
 

@@ -25,15 +25,17 @@ TEST_CASE("scratch carries a tile from one phase to the next") {
                     const auto odd = block.scratch<char>(3);
                     const auto tile = block.scratch<int>(13, 13);
                     block.for_each([&](Item<2> item) {
-                      if (item.global[0] < rows && item.global[1] < columns)
+                      if (item.global[0] < rows && item.global[1] < columns) {
                         tile(item.local[0], item.local[1]) = from(item.global[0], item.global[1]);
+                      }
                     });
                     block.once([&] { odd(0) = odd(1) = odd(2) = 1; });
                     block.for_each([&](Item<2> item) {
                       const Index i = block.index(1) * 13 + item.local[0];
                       const Index j = block.index(0) * 13 + item.local[1];
-                      if (i < columns && j < rows)
+                      if (i < columns && j < rows) {
                         to(i, j) = tile(item.local[1], item.local[0]) * odd(2);
+                      }
                     });
                   }));
   CHECK(holds(result, download(yoke::transposed(matrix))));

@@ -141,8 +141,9 @@ std::vector<float> mixtures(const ExecutionSpace& exec, const std::vector<float>
 TEST_CASE("a kernel's arithmetic is IEEE and unfused, whatever the caller's rounding") {
   const std::vector<float> values = Random(1).reals<float>(10'000);
   std::vector<float> expected;
-  for (std::size_t i = 0; i + 1 < values.size(); ++i)
+  for (std::size_t i = 0; i + 1 < values.size(); ++i) {
     expected.push_back(mixture(values[i], values[i + 1]));
+  }
   std::fesetround(FE_UPWARD);
   const std::vector<float> found = mixtures(space(), values);
   CHECK(std::fegetround() == FE_UPWARD);

@@ -141,8 +141,9 @@ void check_histogram(Index n, int modulus) {
                         one.of[i % Count] = 1;
                         return one;
                       }));
-  for (int bin = 0; bin < Count; ++bin)
+  for (int bin = 0; bin < Count; ++bin) {
     REQUIRE(total.of[bin] == static_cast<T>((n + Count - 1 - bin) / Count % modulus));
+  }
 }
 
 TEST_CASE("values of a user's own type and of any size") {
@@ -182,8 +183,9 @@ TEST_CASE("parallel_reduce past 32 bits" * doctest::test_suite("large")) {
   const auto count = [](Index n) {
     return parallel_reduce(space(), "count", n, Sum<Index>{}, YOKE_KERNEL((Index) { return 1; }));
   };
-  for (const Index n : {(Index{1} << 31) - 1, Index{1} << 31, (Index{1} << 32) + 5})
+  for (const Index n : {(Index{1} << 31) - 1, Index{1} << 31, (Index{1} << 32) + 5}) {
     CHECK(count(n) == n);
+  }
   if (on_gpu()) CHECK(count((Index{1} << 39) + 1) == 549'755'813'889);
 
   constexpr Index side = 65'537;

@@ -105,8 +105,9 @@ struct Product {
   YOKE_FUNCTION static Value combine(const Value& a, const Value& b) {
     Value c{};
     for (int i = 0; i < Side * Side; ++i) {
-      for (int p = 0; p < Side; ++p)
+      for (int p = 0; p < Side; ++p) {
         c.of[i] = static_cast<T>(c.of[i] + a.of[i / Side * Side + p] * b.of[p * Side + i % Side]);
+      }
     }
     return c;
   }
@@ -118,8 +119,9 @@ void check_products(Index n) {
   Random random(3);
   std::vector<typename Reducer::Value> values(n, Reducer::identity());
   // Shears have an inverse, so a long product does not sink to zero.
-  for (auto& value : values)
+  for (auto& value : values) {
     value.of[random.coin() ? 1 : Side] = static_cast<T>(random.integer(1, 9));
+  }
   auto x = upload(values);
   parallel_scan(space(), "products", Scan::inclusive, Reducer{}, x, x);
   std::partial_sum(values.begin(), values.end(), values.begin(), Reducer::combine);

@@ -11,8 +11,9 @@ namespace {
 template <class T>
 std::uint64_t fingerprint(const std::vector<T>& values) {
   std::uint64_t hash = 0;
-  for (const double value : values)
+  for (const double value : values) {
     hash = std::rotl(hash, 29) * 0x100000001b3U + std::bit_cast<std::uint64_t>(value);
+  }
   return hash;
 }
 

@@ -18,8 +18,9 @@ template <class T>
 T pairwise(std::vector<T> values) {
   while (values.size() > 1) {
     std::vector<T> above;
-    for (std::size_t i = 0; i < values.size(); i += 2)
+    for (std::size_t i = 0; i < values.size(); i += 2) {
       above.push_back(i + 1 < values.size() ? values[i] + values[i + 1] : values[i]);
+    }
     values = above;
   }
   return values.at(0);
@@ -31,8 +32,9 @@ T dot_by_the_manual(const std::vector<T>& x, const std::vector<T>& y) {
   for (std::size_t first = 0; first < x.size(); first += 1024) {
     std::vector<T> lanes(128, 0);
     for (std::size_t lane = 0; lane < 128; ++lane) {
-      for (std::size_t i = first + lane; i < std::min(first + 1024, x.size()); i += 128)
+      for (std::size_t i = first + lane; i < std::min(first + 1024, x.size()); i += 128) {
         lanes[lane] = std::fma(x[i], y[i], lanes[lane]);
+      }
     }
     for (std::size_t half = 64; half > 0; half /= 2) {
       for (std::size_t lane = 0; lane < half; ++lane) lanes[lane] += lanes[lane + half];

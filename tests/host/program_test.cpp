@@ -20,8 +20,9 @@ std::vector<bench::Case> cases_for(std::vector<std::string> operations,
 }
 
 TEST_CASE("sizes are read as people type them") {
-  for (const char* million : {"1000000", "1e6", "1M", "1000k", "10^6", "0.001G"})
+  for (const char* million : {"1000000", "1e6", "1M", "1000k", "10^6", "0.001G"}) {
     CHECK(bench::parse_shape(million) == Shape{1'000'000});
+  }
   CHECK(bench::parse_shape("2^20") == bench::parse_shape("1Mi"));
   CHECK(bench::parse_shape("1.1k") == Shape{1100});
   CHECK(bench::parse_shape("512x256x128") == Shape{512, 256, 128});

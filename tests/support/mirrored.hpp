@@ -99,8 +99,9 @@ template <class Call, class... Operands>
 void check_against_serial(const Call& call, Operands&... operands) {
   call(space(), operands.sent()...);
   call(serial(), operands.on_host()...);
-  for (const Index first_differing_cell : {operands.difference()...})
+  for (const Index first_differing_cell : {operands.difference()...}) {
     REQUIRE(first_differing_cell == -1);
+  }
 }
 
 }  // namespace test

@@ -41,8 +41,9 @@ CpuInfo cpu_info() {
                .instruction_sets = {},
                .cache_bytes = cpu::cache_bytes(),
                .memory_bytes = detail::host_memory_bytes()};
-  for (const auto& set : cpu::usable_instruction_sets())
+  for (const auto& set : cpu::usable_instruction_sets()) {
     info.instruction_sets.emplace_back(set.name);
+  }
   return info;
 }
 

@@ -14,8 +14,9 @@ constexpr Index staging_bytes = Index{8} << 20;
 /// The strides that number a walk's words in order.
 void make_dense(Walk<2>& walk, int operand) {
   Index stride = 1;
-  for (int d = walk.rank - 1; d >= 0; stride *= walk.extents[d--])
+  for (int d = walk.rank - 1; d >= 0; stride *= walk.extents[d--]) {
     walk.strides[operand][d] = stride;
+  }
 }
 
 void copy_through_staging(Queue& queue, const CopyJob& job, bool upload) {
@@ -47,8 +48,9 @@ void copy(Backend& backend, const CopyJob& job) {
   const bool from_host = job.from_location.space == MemorySpace::host;
   const bool to_host = job.to_location.space == MemorySpace::host;
 
-  if (from_host || to_host)
+  if (from_host || to_host) {
     queue.refuse_while_recording("copy", "a copy to or from pageable memory");
+  }
 
   if (from_host && to_host) {
     queue.fence();

@@ -153,8 +153,9 @@ void throw_error(int code, const char* operation, const std::string& suspects) {
 GpuList gpu_info() {
   GpuList list;
   const int count = detail::cuda::count_devices(list.why_none);
-  for (int ordinal = 0; ordinal < count; ++ordinal)
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
     list.gpus.push_back(detail::cuda::describe(ordinal));
+  }
   return list;
 }
 

@@ -131,8 +131,9 @@ struct Fragment {
 
   __device__ void load(const T* first) {
 #pragma unroll
-    for (int i = 0; i < Count; i += width)
+    for (int i = 0; i < Count; i += width) {
       packets[i / width] = load_packet<width>(first + place(i));
+    }
   }
 
   __device__ T operator[](int i) const { return packets[i / width].of[i % width]; }

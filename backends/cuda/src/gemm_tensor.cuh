@@ -64,8 +64,9 @@ class SlabRing {
   __device__ void copy_part(int stage, int part) {
 #pragma unroll
     for (int pass = part * passes / Parts; pass < (part + 1) * passes / Parts; ++pass) {
-      if (row_of(pass) < rows_)
+      if (row_of(pass) < rows_) {
         copy_async<8 * width>(target(stage, pass), source_ + pass * pass_stride_);
+      }
     }
     if (part == Parts - 1) source_ += slab_stride_;
   }

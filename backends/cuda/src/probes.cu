@@ -27,8 +27,9 @@ __global__ void __launch_bounds__(probe_threads)
     memory_kernel(double* data, bool write, double* never) {
   double* mine = data + 2 * (Index{blockIdx.x} * packets_per_thread * probe_threads + threadIdx.x);
   Packet<double> packets[packets_per_thread];
-  for (Index i = 0; i < packets_per_thread; ++i)
+  for (Index i = 0; i < packets_per_thread; ++i) {
     packets[i] = load_packet<2>(mine + 2 * i * probe_threads);
+  }
   double total = 0;
   for (Index i = 0; i < packets_per_thread; ++i) {
     const auto [first, second] = packets[i].of;

@@ -16,7 +16,7 @@ constexpr Index block_threads = 256;
 
 /// A block is no wider than this while it has rows to take, so that neighbouring rows share its
 /// cache.
-constexpr Index row_threads = 64;
+constexpr Index row_threads = 32;
 
 constexpr Index aligned_indices = 32;
 
@@ -88,8 +88,9 @@ void tile_range(int multiprocessors, int rank, const Index* begin, const Index* 
     std::copy_n(values, rank, result.begin());
     return result;
   };
-  if (block[0] != 0)
+  if (block[0] != 0) {
     return launch_in_parts(rank, begin, extents, per_axis(block), per_axis(block), 0, launch);
+  }
 
   const PerAxis threads = choose_threads(rank, extents);
   PerAxis spans = threads;
@@ -100,7 +101,7 @@ void tile_range(int multiprocessors, int rank, const Index* begin, const Index* 
 
   // A stencil's rows start at 1 or 2. Warps that start at a multiple of 32 touch fewer cache lines.
   const int inner = rank - 1;
-  const bool long_rows = extents[inner] > row_threads && extents[inner] < Index{1} << 62;
+  const bool long_rows = extents[inner] > 2 * aligned_indices && extents[inner] < Index{1} << 62;
   const Index skipped = long_rows ? begin[inner] & (aligned_indices - 1) : 0;
   PerAxis first = per_axis(begin);
   PerAxis widened = per_axis(extents);

@@ -45,15 +45,17 @@ HWY_INLINE void pack_rows(const Matrix<const T> from, T* HWY_RESTRICT to, Index 
     for (Index row = 0; row < from.rows; ++row) {
       const T* source = from.at(row, 0);
       Index i = 0;
-      for (; i + width<T> <= from.columns; i += width<T>)
+      for (; i + width<T> <= from.columns; i += width<T>) {
         store(load(source + i), to + row * pitch + i);
+      }
       if (i < from.columns) store(load_first(source + i, from.columns - i), to + row * pitch + i);
     }
   } else {
     for (Index column = 0; column < from.columns; ++column) {
       const T* source = from.at(0, column);
-      for (Index row = 0; row < from.rows; ++row)
+      for (Index row = 0; row < from.rows; ++row) {
         to[row * pitch + column] = source[row * from.row_stride];
+      }
     }
   }
 }

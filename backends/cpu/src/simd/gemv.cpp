@@ -55,8 +55,9 @@ void push_lane(const Lane<T> lane, Index rows, T* stack, int merges) {
   const int count = Count > 0 ? Count : lane.count;
   const auto finish = [&](Index row, const auto& fetch) {
     Vector<T> sum = splat(T{0});
-    for (int c = 0; c < count; ++c)
+    for (int c = 0; c < count; ++c) {
       sum = fused(fetch(lane.columns[c] + row), splat(lane.x[c]), sum);
+    }
     for (int level = merges - 1; level >= 0; --level) {
       sum = hn::Add(load(stack + level * most_band_rows<T> + row), sum);
     }

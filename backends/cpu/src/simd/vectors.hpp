@@ -64,8 +64,9 @@ HWY_INLINE V fused(V a, V b, V c) {
     store(a, lanes[0]);
     store(b, lanes[1]);
     store(c, lanes[2]);
-    for (int i = 0; i < width<T>; ++i)
+    for (int i = 0; i < width<T>; ++i) {
       lanes[2][i] = yoke::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
+    }
     return load(lanes[2]);
   }
 }

@@ -33,30 +33,35 @@ void in_bands(const Box<Rank>& box, Share share, const Piece& piece) {
   }
 }
 
-/// Each thread takes one even share, as the built-in operations and an Array's first touch do.
+/// All that the workers of `for_each` read. It is in one place, and they call it directly, because
+/// each pointer that they follow costs a miss in another core's cache.
 template <int Rank, class Body>
-void for_each(const Backend& backend, const Box<Rank>& box, const Body& shared_body) {
-  constexpr Index aligned_points = 16;  // A vector of floats.
-  const int threads = box.count == 1 ? 1 : backend.threads();
-  const Index grain = box.count >= aligned_points * aligned_points * threads ? aligned_points : 1;
-  // The workers find everything in one place, which costs them the fewest cache misses.
-  const struct {
-    const Backend& backend;
-    Index grain;
-    Box<Rank> box;
-    Private<Body> body;
-  } job{backend, grain, box, shared_body};
-  run_team(threads, [&job](Member member) {
-    run_clone(job.backend, [&] {
-      const Private<Body> body = job.body;
-      in_bands(job.box, member.share(job.box.count, job.grain), [&](Index begin, Index end) {
+struct alignas(larger(alignof(Body), std::size_t{64})) ForEachJob {
+  const Backend& backend;
+  Index grain;
+  Box<Rank> box;
+  Private<Body> shared_body;
+
+  void operator()(Member member) const {
+    run_clone(backend, [&] {
+      const Private<Body> body = shared_body;
+      in_bands(box, member.share(box.count, grain), [&](Index begin, Index end) {
         if (begin >= end) return;
-        for (Cursor<Rank> cursor(job.box, begin); begin < end;) {
+        for (Cursor<Rank> cursor(box, begin); begin < end;) {
           begin += cursor.take(end - begin, [&](const Indices<Rank>& at, Index) { body(at); });
         }
       });
     });
-  });
+  }
+};
+
+/// Each thread takes one even share, as the built-in operations and an Array's first touch do.
+template <int Rank, class Body>
+void for_each(const Backend& backend, const Box<Rank>& box, const Body& body) {
+  constexpr Index aligned_points = 16;  // A vector of floats.
+  const int threads = box.count == 1 ? 1 : backend.threads();
+  const Index grain = box.count >= aligned_points * aligned_points * threads ? aligned_points : 1;
+  run_team(threads, ForEachJob<Rank, Body>{backend, grain, box, body});
 }
 
 /// Reduces the terms [begin, end), which are a subtree.
@@ -99,8 +104,9 @@ void for_each_block(const Backend& backend, const BlockBox<Rank>& grid, const Bo
       run_clone(backend, [&] {
         const Private<Body> body = shared_body;
         const Share mine = member.share(grid.blocks.count);
-        for (Index number = mine.begin; number < mine.end; ++number)
+        for (Index number = mine.begin; number < mine.end; ++number) {
           body(grid.blocks.point(number), scratch);
+        }
       });
     });
   });

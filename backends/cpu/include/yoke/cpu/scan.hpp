@@ -32,8 +32,9 @@ Value scan_tile(const Reducer& reducer, Value* values, int count) {
     const int end = smaller(group + scan_group_size, count);
     Value runs = reducer.identity();
     int run = group;
-    for (; run + scan_radix <= end; run += scan_radix)
+    for (; run + scan_radix <= end; run += scan_radix) {
       scan_run<Exclusive>(reducer, values + run, scan_radix, groups, runs);
+    }
     if (run < end) scan_run<Exclusive>(reducer, values + run, end - run, groups, runs);
     groups = reducer.combine(groups, runs);
   }

@@ -62,8 +62,8 @@ template <int Threads, class Reducer, class Value>
 __device__ Value look_back(const Reducer& reducer, const Post<Value>* post, unsigned earlier,
                            Value* window) {
   constexpr int warps = Threads / warp_size;
-  __shared__ int latest[warps];  // Each warp's last place that is not an own sum: twice it, plus 1
-                                 // if it is running.
+  // Each warp's last place that is not an own sum: twice it, plus 1 if it is running.
+  __shared__ int latest[warps];
   const auto place = static_cast<int>(threadIdx.x);
   const auto distance = static_cast<unsigned>(Threads - place);
 
@@ -87,8 +87,9 @@ __device__ Value look_back(const Reducer& reducer, const Post<Value>* post, unsi
   if (place == 0) {
     value = window[last / 2];
 #pragma unroll 8
-    for (int next = last / 2 + 1; next < Threads; ++next)
+    for (int next = last / 2 + 1; next < Threads; ++next) {
       value = reducer.combine(value, window[next]);
+    }
   }
   return value;
 }

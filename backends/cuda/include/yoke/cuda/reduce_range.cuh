@@ -94,8 +94,9 @@ __global__ void __launch_bounds__(tree_lanes)
         __syncthreads();
         return combine_run<round_leaves>(reducer, 0, count, [&](int leaf) { return totals[leaf]; });
       });
-  if (warp_id() == 0 && combine_blocks(reducer, value, scratch) && lane_id() == 0)
+  if (warp_id() == 0 && combine_blocks(reducer, value, scratch) && lane_id() == 0) {
     destination.deliver(value);
+  }
 }
 
 /// The result goes to the host variable `result` if `to_caller` is set, and else to that address.

@@ -126,8 +126,9 @@ __global__ void __launch_bounds__(scan_threads) scan_kernel(const __grid_constan
   const auto count = static_cast<int>(smaller(job.count - start, Index{scan_tile_size}));
   const auto runs = static_cast<int>(pieces(count, scan_radix));
   Post<Value>* post = job.posts + 1 + blockIdx.x;
-  if (blockIdx.x == 0 && thread == 0)
+  if (blockIdx.x == 0 && thread == 0) {
     job.posts->write(Posted::running_sum, job.first_launch ? reducer.identity() : *job.carry);
+  }
 
   Run<Value> run{};
   run.load(count, [&](int place) -> Value { return job.term(Indices<1>(first + place)); });
@@ -142,8 +143,9 @@ __global__ void __launch_bounds__(scan_threads) scan_kernel(const __grid_constan
   __syncwarp();
   const Value runs_before =
       sum_in_order(reducer, run_sums + group * scan_radix, thread % scan_radix);
-  if (thread == smaller(group * scan_radix + scan_radix, runs) - 1)
+  if (thread == smaller(group * scan_radix + scan_radix, runs) - 1) {
     group_sums[group] = reducer.combine(runs_before, terms);
+  }
   __syncthreads();
 
   // Thread 0 has no groups before it, so it sums them all for the tile instead.
@@ -156,8 +158,9 @@ __global__ void __launch_bounds__(scan_threads) scan_kernel(const __grid_constan
     groups_before = reducer.identity();
   }
 #pragma unroll
-  for (Value& value : run.of)
+  for (Value& value : run.of) {
     value = reducer.combine(groups_before, reducer.combine(runs_before, value));
+  }
   run.set_aside();
 
   const Value found = look_back<scan_threads>(reducer, post, blockIdx.x + 1, run_sums);

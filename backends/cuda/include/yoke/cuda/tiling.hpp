@@ -41,8 +41,7 @@ struct Tiling {
   };
 
   Axis axes[max_range_rank];
-  unsigned
-      skipped;  ///< The fastest axis starts this many indices early, so that warps are aligned.
+  unsigned skipped;  ///< The fastest axis starts this many indices early, to align the warps.
   unsigned blocks;
   unsigned threads;
 };

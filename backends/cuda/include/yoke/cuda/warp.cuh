@@ -130,8 +130,9 @@ __device__ typename Reducer::Value combine_run(const Reducer& reducer, int first
                                                const Load& load) {
   typename Reducer::Value values[Count];
 #pragma unroll
-  for (int i = 0; i < Count; ++i)
+  for (int i = 0; i < Count; ++i) {
     values[i] = first + i < end ? load(first + i) : reducer.identity();
+  }
 #pragma unroll
   for (int gap = 1; gap < Count; gap *= 2) {
 #pragma unroll
