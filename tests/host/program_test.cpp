@@ -14,8 +14,8 @@ using bench::Shape;
 
 std::vector<bench::Case> cases_for(std::vector<std::string> operations,
                                    std::optional<std::string> size) {
-  return bench::select_cases(bench::built_in_operations(),
-                             {std::move(operations), std::move(size), bench::Type::f32},
+  static const auto catalogue = bench::built_in_operations();  // Cases point into it.
+  return bench::select_cases(catalogue, {std::move(operations), std::move(size), bench::Type::f32},
                              &bench::DefaultSides::without_gpu);
 }
 

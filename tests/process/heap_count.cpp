@@ -12,9 +12,13 @@ std::atomic<long> count{0};
 
 long allocations() { return count; }
 
-void* operator new(std::size_t bytes) {
+void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept {
   ++count;
-  void* memory = std::malloc(bytes + 1);
+  return std::malloc(bytes + 1);
+}
+
+void* operator new(std::size_t bytes) {
+  void* memory = operator new(bytes, std::nothrow);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
