@@ -13,12 +13,12 @@ using yoke::Sum;
 /// The documented order, level by level: the inclusive prefixes of `count` terms in pieces of
 /// `piece`.
 template <class T>
-void nested_prefixes(T* values, Index count,
-                     Index piece) {  // NOLINT(misc-no-recursion): three deep.
+// NOLINTNEXTLINE(misc-no-recursion): four deep.
+void nested_prefixes(T* values, Index count, Index piece = 131'072) {
   T before = 0;
   for (Index first = 0; first < count; first += piece) {
     const Index size = std::min(piece, count - first);
-    if (piece > 1) nested_prefixes(values + first, size, piece / 16);
+    if (piece > 1) nested_prefixes(values + first, size, piece / (piece > 4096 ? 32 : 16));
     for (Index i = first; i < first + size; ++i) values[i] = before + values[i];
     before = values[first + size - 1];
   }
@@ -29,7 +29,7 @@ void check_sums(const std::vector<T>& values) {
   const auto n = static_cast<Index>(values.size());
   INFO("n = ", n);
   std::vector<T> expected = values;
-  nested_prefixes(expected.data(), n, 4096);
+  nested_prefixes(expected.data(), n);
   const T total = n > 0 ? expected.back() : 0;
 
   Array<T> x = upload(values);
@@ -51,7 +51,7 @@ void check_sums(const std::vector<T>& values) {
 TEST_CASE("a scan follows its documented order, and the exclusive one is the inclusive shifted") {
   Random random(1);
   for (const Index n :
-       {0, 1, 15, 16, 17, 255, 256, 257, 4095, 4096, 4097, 8192, 40'000, 1'300'001}) {
+       {0, 1, 15, 16, 17, 255, 256, 257, 4095, 4096, 4097, 8192, 131'072, 131'073, 1'300'001}) {
     check_sums(random.reals<float>(n));
     check_sums(random.reals<double>(n));
   }
@@ -69,7 +69,7 @@ TEST_CASE("a scan has the same bits every time" * doctest::test_suite("large")) 
   std::vector<float> expected = Random(2).reals<float>(10'000'000);
   Array<float> x = upload(expected);
   Array<float> y(space(), x.extents());
-  nested_prefixes(expected.data(), x.size(), 4096);
+  nested_prefixes(expected.data(), x.size());
   for (int round = 0; round < 100; ++round) {
     parallel_scan(space(), "scan", Scan::inclusive, Sum<float>{}, x, y, yoke::no_total);
     REQUIRE(holds(y, expected));
@@ -129,8 +129,8 @@ void check_products(Index n) {
 }
 
 TEST_CASE("a scan's operator need not commute") {
-  check_products<std::uint8_t, 2>(100'000);
-  check_products<std::uint8_t, 3>(100'000);
+  check_products<std::uint8_t, 2>(300'000);
+  check_products<std::uint8_t, 3>(300'000);
 }
 
 TEST_CASE("a scan of kernels compacts a range") {

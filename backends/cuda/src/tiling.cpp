@@ -11,8 +11,10 @@ using PerAxis = std::array<Index, max_range_rank>;
 
 constexpr Index most_blocks = 0x7fffffff;
 
-/// The most threads that can each have all of CUDA's 255 registers, so any kernel fits.
-constexpr Index block_threads = 256;
+constexpr Index most_extent = Index{1} << 30;
+
+/// Small blocks leave few warps idle while their last ones end, and any kernel's registers fit.
+constexpr Index block_threads = 128;
 
 /// A block is no wider than this while it has rows to take, so that neighbouring rows share its
 /// cache.
@@ -20,12 +22,8 @@ constexpr Index row_threads = 32;
 
 constexpr Index aligned_indices = 32;
 
-/// A thread takes up to this many indices along the slowest axis. That spreads the cost of starting
-/// a block, and a stencil finds its last planes in the cache.
-constexpr Index most_steps = 4;
-
 /// Threads take several steps only when each multiprocessor still gets this many blocks.
-constexpr Index least_blocks_per_multiprocessor = 16;
+constexpr Index least_blocks_per_multiprocessor = 32;
 
 PerAxis choose_threads(int rank, const Index* extents) {
   PerAxis threads{1, 1, 1, 1};
@@ -46,21 +44,21 @@ void launch_in_parts(int rank, const Index* begin, const Index* extents, const P
   PerAxis part{};  // The indices that one launch covers.
   Index blocks_left = most_blocks;
   for (int d = rank - 1; d >= 0; --d) {
-    const Index tiles = pieces(extents[d], spans[d]);
-    part[d] = tiles <= blocks_left ? extents[d] : blocks_left * spans[d];
-    blocks_left /= std::min(tiles, blocks_left);
+    part[d] = std::min(extents[d], std::min(blocks_left, most_extent / spans[d]) * spans[d]);
+    blocks_left /= pieces(part[d], spans[d]);
   }
 
   for (PerAxis done{};;) {
-    Tiling tiling{.axes = {},
-                  .skipped = done[rank - 1] == 0 ? static_cast<unsigned>(skipped) : 0,
+    Tiling tiling{.skipped = done[rank - 1] == 0 ? static_cast<unsigned>(skipped) : 0,
+                  .steps = static_cast<unsigned>(spans[0] / threads[0]),
+                  .axes = {},
                   .blocks = 1,
                   .threads = 1};
     for (int d = 0; d < rank; ++d) {
       const Index extent = std::min(part[d], extents[d] - done[d]);
       Tiling::Axis& axis = tiling.axes[d];
-      axis = {begin[d] + done[d], extent, Divider(pieces(extent, spans[d])), Divider(threads[d]),
-              static_cast<unsigned>(spans[d])};
+      axis = {begin[d] + done[d], static_cast<unsigned>(extent), static_cast<unsigned>(spans[d]),
+              Divider(threads[d]), Divider(pieces(extent, spans[d]))};
       tiling.blocks *= axis.tiles.divisor;
       tiling.threads *= axis.threads.divisor;
     }
@@ -97,7 +95,7 @@ void tile_range(int multiprocessors, int rank, const Index* begin, const Index* 
   Index blocks = 1;
   for (int d = 0; d < rank; ++d) blocks *= pieces(extents[d], threads[d]);
   spans[0] *= std::clamp(blocks / (multiprocessors * least_blocks_per_multiprocessor), Index{1},
-                         most_steps);
+                         Index{most_steps});
 
   // A stencil's rows start at 1 or 2. Warps that start at a multiple of 32 touch fewer cache lines.
   const int inner = rank - 1;

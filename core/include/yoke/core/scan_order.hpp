@@ -2,21 +2,22 @@
 
 // The one order in which every backend combines the terms of a scan.
 //
-// 16 terms make a run, 16 runs a group, and 16 groups a tile. Each level is summed from the
-// identity and from left to right: the terms of a run, the runs of a group, the groups of a tile,
-// and the tiles. A term's prefix is
+// 16 terms make a run, 16 runs a group, 16 groups a tile, and 32 tiles a section. Each level is
+// summed from the identity and from left to right. A term's prefix is
 //
-//     tiles before + (groups before + (runs before + terms so far))
+//     sections before + (tiles before + (groups before + (runs before + terms so far)))
 //
 // Because the brackets nest, the prefix at the end of a piece has the bits of the sum that the next
 // piece starts from. So an exclusive scan is the inclusive one shifted, the total is the last
 // prefix, and the prefixes of non-negative terms never decrease.
 //
-// A run is one GPU thread's work, and a tile one block's. Stored results depend on these numbers:
-// they cannot change.
+// A run is one GPU thread's work, and a tile one block's. Sections keep the chain that blocks wait
+// for short. Stored results depend on these numbers: they cannot change.
 
 #include <cstddef>
 #include <cstdint>
+
+#include "yoke/core/config.hpp"
 
 namespace yoke {
 
@@ -28,9 +29,23 @@ namespace detail {
 inline constexpr int scan_radix = 16;
 inline constexpr int scan_group_size = scan_radix * scan_radix;
 inline constexpr int scan_tile_size = scan_group_size * scan_radix;
+inline constexpr int scan_section_tiles = 32;
+inline constexpr int scan_section_size = scan_section_tiles * scan_tile_size;
 
 /// A GPU block keeps a value per thread in shared memory.
 inline constexpr std::size_t most_scan_value_bytes = 128;
+
+/// The sums of what comes before a tile.
+template <class Value>
+struct ScanCarry {
+  Value sections;
+  Value tiles;  ///< Of its own section.
+
+  template <class Reducer>
+  YOKE_FUNCTION Value prefix(const Reducer& reducer, const Value& in_tile) const {
+    return reducer.combine(sections, reducer.combine(tiles, in_tile));
+  }
+};
 
 }  // namespace detail
 }  // namespace yoke

@@ -4,6 +4,7 @@
 // itself into a buffer that stays in its cache. It then adds its tiles to the running sum, in its
 // turn, and writes the prefixes out.
 
+#include "yoke/backends/float_mode.hpp"
 #include "yoke/core/scan_order.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/cpu/relay.hpp"
@@ -56,7 +57,7 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
   const Index tasks = pieces(box.count, task_size);
 
   Relay relay;
-  Value total = reducer.identity();
+  ScanCarry<Value> carry{reducer.identity(), reducer.identity()};
   const auto run_tasks = [&](Value* buffer) {
     const Private<Term> term = shared_term;
     const Private<Write> write = shared_write;
@@ -68,7 +69,8 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
                smaller(size - start, Index{scan_tile_size}));
         }
       };
-      Value sums[most_tiles];  // First of each tile, then of all that is before it.
+      Value sums[most_tiles];
+      ScanCarry<Value> carries[most_tiles];
       for_each_tile([&](Index tile, Index first, Value* values, Index count) {
         simd_loop(count, [&](Index i) { values[i] = term(Indices<1>(first + i)); });
         sums[tile] = kind == Scan::exclusive
@@ -77,17 +79,19 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
       });
 
       if (!relay.wait_for_turn(task)) return;
-      for_each_tile([&](Index tile, Index, Value*, Index) {
-        const Value before = total;
-        total = reducer.combine(total, sums[tile]);
-        sums[tile] = before;
+      for_each_tile([&](Index tile, Index first, Value*, Index) {
+        if (first != box.begin[0] && (first - box.begin[0]) % scan_section_size == 0) {
+          carry = {reducer.combine(carry.sections, carry.tiles), reducer.identity()};
+        }
+        carries[tile] = carry;
+        carry.tiles = reducer.combine(carry.tiles, sums[tile]);
       });
       relay.end_turn(task);
 
       for_each_tile([&](Index tile, Index first, const Value* values, Index count) {
-        const Value before = sums[tile];
+        const ScanCarry<Value> before = carries[tile];
         simd_loop(count, [&](Index i) {
-          write(Indices<1>(first + i), reducer.combine(before, values[i]));
+          write(Indices<1>(first + i), before.prefix(reducer, values[i]));
         });
       });
     }
@@ -105,7 +109,8 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
       throw;
     }
   });
-  return total;
+  const DefaultFloatMode mode;
+  return box.count == 0 ? reducer.identity() : reducer.combine(carry.sections, carry.tiles);
 }
 
 }  // namespace yoke::detail::cpu

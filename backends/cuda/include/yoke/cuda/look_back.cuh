@@ -1,11 +1,12 @@
 #pragma once
 
-// How a scan's tile learns the sum of all the tiles before it, within one launch.
+// How a scan's tile learns the sum of all that is before it, within one launch.
 //
-// Each tile posts its own sum as soon as it has it, and later the running sum through itself. A
-// tile looks back for the nearest running sum, and adds the own sums after it from left to right.
-// That is Merrill and Garland's decoupled look-back, but the bits do not depend on how far it had
-// to look. Like theirs, it relies on blocks starting in the order of their numbers.
+// Each tile posts its own sum as soon as it has it, and adds up those before it in its section. A
+// section's last tile posts the section's own sum, and later the running sum through it. A tile
+// looks back for the nearest running sum, and adds the own sums after it from left to right. That
+// is Merrill and Garland's decoupled look-back, but the bits do not depend on how far it had to
+// look. Like theirs, it relies on blocks starting in the order of their numbers.
 
 #include "yoke/cuda/warp.cuh"
 
@@ -13,7 +14,7 @@ namespace yoke::detail::cuda {
 
 enum class Posted : unsigned { nothing, own_sum, running_sum };
 
-/// What a tile has posted, in memory that starts zeroed. Each word holds 4 bytes of the value
+/// What a tile or a section has posted, in memory that starts zeroed. Each word holds 4 bytes of the value
 /// beside its state, so neither side needs a fence.
 template <class Value>
 class Post {
@@ -55,43 +56,49 @@ class Post {
   std::uint64_t words_[count];
 };
 
-/// The sum of everything before `post`, in thread 0. A whole block of `Threads` calls it, and looks
-/// at one earlier post per thread. `earlier` posts exist, and the first of them is a running sum.
-/// `window` has room for a value per thread.
-template <int Threads, class Reducer, class Value>
-__device__ Value look_back(const Reducer& reducer, const Post<Value>* post, unsigned earlier,
+/// How long a warp sleeps between two looks, which leaves the cache to the data.
+inline constexpr unsigned poll_nanoseconds = 100;
+
+/// Adds `window[first]` to `window[end - 1]` to `sum`, from left to right.
+template <class Reducer, class Value>
+__device__ Value add_in_order(const Reducer& reducer, Value sum, const Value* window, int first,
+                              int end) {
+#pragma unroll 4
+  for (int i = first; i < end; ++i) sum = reducer.combine(sum, window[i]);
+  return sum;
+}
+
+/// The sum of `count` tiles' posts, fewer than 32. A warp calls it, with a `window` of 32 values.
+template <class Reducer, class Value>
+__device__ Value sum_tiles(const Reducer& reducer, const Post<Value>* posts, int count,
                            Value* window) {
-  constexpr int warps = Threads / warp_size;
-  // Each warp's last place that is not an own sum: twice it, plus 1 if it is running.
-  __shared__ int latest[warps];
-  const auto place = static_cast<int>(threadIdx.x);
-  const auto distance = static_cast<unsigned>(Threads - place);
-
   Value value = reducer.identity();
-  Posted state = Posted::nothing;
-  int last = -1;
-  do {
-    if (state != Posted::running_sum && distance <= earlier) state = (post - distance)->read(value);
-    window[place] = value;
-    const unsigned stops = __ballot_sync(whole_warp, state != Posted::own_sum);
-    if (lane_id() == (stops == 0 ? 0 : warp_size - 1 - __clz(static_cast<int>(stops)))) {
-      latest[warp_id()] = stops == 0 ? -2 : 2 * place + (state == Posted::running_sum ? 1 : 0);
-    }
-    __syncthreads();
-    last = -2;
-#pragma unroll
-    for (int warp = 0; warp < warps; ++warp) last = larger(last, latest[warp]);
-    if (last % 2 == 0) __syncthreads();
-  } while (last % 2 == 0);
-
-  if (place == 0) {
-    value = window[last / 2];
-#pragma unroll 8
-    for (int next = last / 2 + 1; next < Threads; ++next) {
-      value = reducer.combine(value, window[next]);
-    }
+  for (bool missing = lane_id() < count;; __nanosleep(poll_nanoseconds)) {
+    if (missing) missing = posts[lane_id()].read(value) == Posted::nothing;
+    if (!__any_sync(whole_warp, missing)) break;
   }
-  return value;
+  window[lane_id()] = value;
+  __syncwarp();
+  return add_in_order(reducer, reducer.identity(), window, 0, count);
+}
+
+/// The sum of the sections before `post`. `earlier` posts exist, and the first is a running sum.
+/// A warp calls it, with a `window` of 32 values.
+template <class Reducer, class Value>
+__device__ Value sum_sections(const Reducer& reducer, const Post<Value>* post, unsigned earlier,
+                              Value* window) {
+  const auto distance = static_cast<unsigned>(warp_size - lane_id());
+  Value value = reducer.identity();
+  unsigned running = 0;
+  for (Posted state = Posted::nothing;; __nanosleep(poll_nanoseconds)) {
+    if (state != Posted::running_sum && distance <= earlier) state = (post - distance)->read(value);
+    running = __ballot_sync(whole_warp, state == Posted::running_sum);
+    if (running > __ballot_sync(whole_warp, state == Posted::nothing)) break;  // No gap after it.
+  }
+  window[lane_id()] = value;
+  __syncwarp();
+  const int nearest = warp_size - 1 - __clz(static_cast<int>(running));
+  return add_in_order(reducer, window[nearest], window, nearest + 1, warp_size);
 }
 
 }  // namespace yoke::detail::cuda

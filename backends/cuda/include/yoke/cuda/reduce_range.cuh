@@ -22,30 +22,56 @@ struct RangeTerms {
   Box<Rank> box;
   Index count;
   bool narrow;  ///< Whether the dividers are set, and serve every term.
+  bool small;   ///< Whether, besides, every index is from 0 to 2^31.
   Divider dividers[Rank];
+  unsigned row_steps[Rank];  ///< 128 terms, as a distance along each axis.
+  unsigned ends[Rank];
 
-  __device__ Value take(const Value& lane, Index term) const {
-    return reducer.combine(lane, body(box.point(term)));
-  }
-
-  __device__ Indices<Rank> narrow_point(unsigned term) const {
+  __device__ Indices<Rank> narrow_point(Index term) const {
+    auto left = static_cast<unsigned>(term);
     Indices<Rank> at = box.begin;
 #pragma unroll
-    for (int d = Rank - 1; d > 0; --d) at[d] += dividers[d].split(term);
-    at[0] += term;
+    for (int d = Rank - 1; d >= 0; --d) at[d] += d > 0 ? dividers[d].split(left) : left;
     return at;
   }
 
+  /// A `small` point that goes down a lane. It works in 32 bits and carries in place of dividing,
+  /// since memory leaves time for few instructions per term.
+  struct Cursor {
+    unsigned at[Rank];
+
+    __device__ Cursor(const RangeTerms& terms, Index first) {
+      const Indices<Rank> point = terms.narrow_point(first + threadIdx.x);
+      for (int d = 0; d < Rank; ++d) at[d] = static_cast<unsigned>(point[d]);
+    }
+
+    __device__ Indices<Rank> next(const RangeTerms& terms) {
+      Indices<Rank> point = terms.box.begin;
+      bool carry = false;
+#pragma unroll
+      for (int d = Rank - 1; d >= 0; --d) {
+        point[d] = at[d];
+        at[d] += terms.row_steps[d] + (carry ? 1 : 0);
+        carry = d > 0 && at[d] >= terms.ends[d];
+        if (carry) at[d] -= terms.dividers[d].divisor;
+      }
+      return point;
+    }
+  };
+
+  __device__ Value take(const Value& lane, Index term) const {
+    return reducer.combine(lane,
+                           body(Rank > 1 && narrow ? narrow_point(term) : box.point(term)));
+  }
+
   /// This thread's lane of the leaf that starts at term `first`.
-  __device__ Value lane(Index first) const {
+  __device__ Value lane(Index first, Cursor& cursor) const {
     Value value = reducer.identity();
     const Index mine = first + threadIdx.x;
-    if (count - first >= leaf_size && (Rank == 1 || narrow)) {
+    if (count - first >= leaf_size && (Rank == 1 || small)) {
 #pragma unroll
       for (int row = 0; row < tree_rows; ++row) {
-        const Index term = mine + row * tree_lanes;
-        value = reducer.combine(
-            value, body(Rank == 1 ? box.point(term) : narrow_point(static_cast<unsigned>(term))));
+        value = reducer.combine(value, body(Rank == 1 ? box.point(mine + row * tree_lanes) : cursor.next(*this)));
       }
     } else {
 #pragma unroll 1
@@ -80,10 +106,11 @@ __global__ void __launch_bounds__(tree_lanes)
       reducer, static_cast<unsigned>(pieces(leaves, round_leaves)), [&](unsigned round) {
         const Index done = Index{round} * round_leaves;
         const auto count = static_cast<int>(smaller(leaves - done, Index{round_leaves}));
+        typename Terms::Cursor cursor(terms, (block_first + done) * leaf_size);
 #pragma unroll 1
         for (int leaf = 0; leaf < count; ++leaf) {
           lanes[leaf * tree_lanes + threadIdx.x] =
-              terms.lane((block_first + done + leaf) * leaf_size);
+              terms.lane((block_first + done + leaf) * leaf_size, cursor);
         }
         __syncthreads();
         if (warp_id() < count) {
@@ -105,8 +132,15 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
             void* result, bool to_caller) {
   using Terms = RangeTerms<Rank, Reducer, Body>;
   using Value = typename Reducer::Value;
-  Terms terms{reducer, body, box, box.count, box.count > 0 && box.count <= most_grid_x, {}};
-  for (int d = 1; d < Rank && terms.narrow; ++d) terms.dividers[d] = Divider(box.extents[d]);
+  const bool narrow = box.count > 0 && box.count <= most_grid_x;
+  Terms terms{reducer, body, box, box.count, narrow, narrow, {}, {}, {}};
+  unsigned step = tree_lanes;
+  for (int d = Rank - 1; d >= 0 && narrow; --d) {
+    terms.dividers[d] = Divider(box.extents[d]);
+    terms.row_steps[d] = terms.dividers[d].split(step);
+    terms.ends[d] = static_cast<unsigned>(box.begin[d] + box.extents[d]);
+    terms.small = terms.small && box.begin[d] >= 0 && box.begin[d] <= most_grid_x - box.extents[d];
+  }
 
   send_result<Value>(queue, result, to_caller, [&](Destination destination) {
     if constexpr (sizeof(Value) > most_lane_value_bytes) {

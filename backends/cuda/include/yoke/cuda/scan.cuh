@@ -15,86 +15,100 @@ inline constexpr int scan_threads = scan_tile_size / scan_radix;
 
 /// A thread's run, and its way in and out. `count` is the number of terms in the tile.
 template <class Value, bool Staged = (sizeof(Value) <= 8)>
-struct Run {
-  Value of[scan_radix];
-
+class Run {
+ public:
   template <class Load>
   __device__ void load(int count, const Load& term) {
 #pragma unroll
     for (int i = 0; i < scan_radix; ++i) {
-      if (place(i) < count) of[i] = term(place(i));
+      if (place(i) < count) of_[i] = term(place(i));
     }
   }
 
-  __device__ void set_aside() {}
-
-  template <class Store>
-  __device__ void store(int count, const Store& write) {
+  template <class Step>
+  __device__ void for_each(int count, const Step& step) {
 #pragma unroll
     for (int i = 0; i < scan_radix; ++i) {
-      if (place(i) < count) write(place(i), of[i]);
+      if (place(i) < count) step(of_[i]);
     }
-  }
-
-  /// Where in the tile the run's term i is.
-  __device__ static int place(int i) { return static_cast<int>(threadIdx.x) * scan_radix + i; }
-};
-
-template <class Value>
-struct Run<Value, true> : Run<Value, false> {
-  using Run<Value, false>::of;
-  using Run<Value, false>::place;
-
-  template <class Load>
-  __device__ void load(int count, const Load& term) {
-#pragma unroll
-    for (int i = 0; i < scan_radix; ++i) {
-      if (striped(i) < count) of[i] = term(striped(i));
-    }
-#pragma unroll
-    for (int i = 0; i < scan_radix; ++i) staged(striped(i)) = of[i];
-    __syncwarp();
-#pragma unroll
-    for (int i = 0; i < scan_radix; ++i) of[i] = staged(place(i));
-  }
-
-  /// Frees the registers until `store`. A barrier must come between the two.
-  __device__ void set_aside() {
-#pragma unroll
-    for (int i = 0; i < scan_radix; ++i) staged(place(i)) = of[i];
   }
 
   template <class Store>
   __device__ void store(int count, const Store& write) {
 #pragma unroll
     for (int i = 0; i < scan_radix; ++i) {
-      if (striped(i) < count) write(striped(i), staged(striped(i)));
+      if (place(i) < count) write(place(i), of_[i]);
     }
   }
 
  private:
+  __device__ static int place(int i) { return static_cast<int>(threadIdx.x) * scan_radix + i; }
+
+  Value of_[scan_radix];
+};
+
+template <class Value>
+class Run<Value, true> {
+ public:
+  template <class Load>
+  __device__ void load(int count, const Load& term) {
+    if (count == scan_tile_size) {
+      Value terms[scan_radix];  // All the loads start before the first store.
+#pragma unroll
+      for (int i = 0; i < scan_radix; ++i) terms[i] = term(striped(i));
+#pragma unroll
+      for (int i = 0; i < scan_radix; ++i) striped_cell(i) = terms[i];
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < scan_radix && striped(i) < count; ++i) striped_cell(i) = term(striped(i));
+    }
+    __syncwarp();
+  }
+
+  template <class Step>
+  __device__ void for_each(int count, const Step& step) {
+    const unsigned first = threadIdx.x * scan_radix;
+    Value* mine = cells()[first / line].of + first % line;
+    if (count == scan_tile_size) {
+#pragma unroll
+      for (int i = 0; i < scan_radix; ++i) step(mine[i]);
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < smaller(count - static_cast<int>(first), int{scan_radix}); ++i) step(mine[i]);
+    }
+  }
+
+  /// A barrier must come first.
+  template <class Store>
+  __device__ void store(int count, const Store& write) {
+    if (count == scan_tile_size) {
+#pragma unroll
+      for (int i = 0; i < scan_radix; ++i) write(striped(i), striped_cell(i));
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < scan_radix && striped(i) < count; ++i) write(striped(i), striped_cell(i));
+    }
+  }
+
+ private:
+  static constexpr unsigned line = sizeof(Value) > 4 ? 16 : 32;
+
+  /// 16 bytes of padding per 128 keep both ways of access off each other's banks.
+  struct alignas(16) Line {
+    Value of[line + line / 8];
+  };
+
+  __device__ static Line* cells() { return shared_values<Line, scan_tile_size / line>(); }
+
   __device__ static int striped(int i) {
     return (warp_id() * scan_radix + i) * warp_size + lane_id();
   }
 
-  /// One cell of padding per 128 bytes keeps both ways of access off each other's banks.
-  __device__ static Value& staged(int term) {
-    constexpr unsigned line = sizeof(Value) > 4 ? 16 : 32;
-    return shared_values<
-        Value, scan_tile_size + scan_tile_size / line>()[term + static_cast<unsigned>(term) / line];
+  __device__ static Value& striped_cell(int i) {
+    const auto first = static_cast<unsigned>(striped(0));
+    return (cells() + first / line + i * (warp_size / line))->of[first % line];
   }
 };
-
-/// The sum of the first `count` values, at most 16, from left to right.
-template <class Reducer, class Value>
-__device__ Value sum_in_order(const Reducer& reducer, const Value* values, int count) {
-  Value sum = reducer.identity();
-#pragma unroll
-  for (int i = 0; i < scan_radix; ++i) {
-    if (i < count) sum = reducer.combine(sum, values[i]);
-  }
-  return sum;
-}
 
 template <class Reducer, class Term, class Write>
 struct ScanJob {
@@ -106,43 +120,76 @@ struct ScanJob {
   Scan kind;
   Index begin;
   Index count;
-  Post<Value>* posts;  ///< One per tile, after one for all that came before this launch.
-  Value* carry;        ///< The sum of the launches so far.
+  Post<Value>* tile_posts;
+  Post<Value>* section_posts;  ///< After one for all that came before this launch.
+  Value* carry;                ///< The sum of the launches so far.
   bool first_launch;
   Destination total;  ///< Null unless this is the last launch and the total is wanted.
 };
 
+/// Joins this block's tile, whose sum thread 0 gives, to those before it. Every thread calls it.
+/// `windows` has room for 64 values.
+template <class Job, class Value>
+__device__ ScanCarry<Value> join_tiles(const Job& job, const Value& tile_sum, Value* windows) {
+  const auto& reducer = job.reducer;
+  ScanCarry<Value>& found = *shared_values<ScanCarry<Value>, 1>();
+  const unsigned section = blockIdx.x / scan_section_tiles;
+  const auto place = static_cast<int>(blockIdx.x % scan_section_tiles);
+  const bool ends_section = place == scan_section_tiles - 1;
+  Post<Value>* section_post = job.section_posts + 1 + section;
+
+  if (warp_id() == 0) {
+    const Value tiles = sum_tiles(reducer, job.tile_posts + blockIdx.x - place, place, windows);
+    if (lane_id() == 0) {
+      if (ends_section) section_post->write(Posted::own_sum, reducer.combine(tiles, tile_sum));
+      found.tiles = tiles;
+    }
+  } else if (warp_id() == 1) {
+    const Value sections = sum_sections(reducer, section_post, section + 1, windows + warp_size);
+    if (lane_id() == 0) found.sections = sections;
+  }
+  __syncthreads();
+
+  if (threadIdx.x == 0) {
+    const Value through = job.count == 0 ? reducer.identity() : found.prefix(reducer, tile_sum);
+    if (ends_section) section_post->write(Posted::running_sum, through);
+    if (blockIdx.x == gridDim.x - 1) {
+      *job.carry = through;
+      if (job.total.value != nullptr) job.total.deliver(through);
+    }
+  }
+  return found;
+}
+
+/// A block waits for most of its life, so as many must be resident as shared memory allows.
+template <class Value>
+inline constexpr int resident_scan_blocks = sizeof(Value) <= 4 ? 8 : sizeof(Value) <= 8 ? 5 : 1;
+
 template <class Job>
-__global__ void __launch_bounds__(scan_threads) scan_kernel(const __grid_constant__ Job job) {
+__global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Job::Value>)
+    scan_kernel(const __grid_constant__ Job job) {
   using Value = typename Job::Value;
   const auto& reducer = job.reducer;
-  Value* run_sums = shared_values<Value, scan_threads + scan_radix + 1>();
+  Value* run_sums = shared_values<Value, scan_threads + scan_radix>();
   Value* group_sums = run_sums + scan_threads;
-  Value& tiles_before = group_sums[scan_radix];
   const auto thread = static_cast<int>(threadIdx.x);
   const int group = thread / scan_radix;
   const Index start = Index{blockIdx.x} * scan_tile_size;
   const Index first = job.begin + start;
   const auto count = static_cast<int>(smaller(job.count - start, Index{scan_tile_size}));
   const auto runs = static_cast<int>(pieces(count, scan_radix));
-  Post<Value>* post = job.posts + 1 + blockIdx.x;
   if (blockIdx.x == 0 && thread == 0) {
-    job.posts->write(Posted::running_sum, job.first_launch ? reducer.identity() : *job.carry);
+    job.section_posts->write(Posted::running_sum, job.first_launch ? reducer.identity() : *job.carry);
   }
 
   Run<Value> run{};
   run.load(count, [&](int place) -> Value { return job.term(Indices<1>(first + place)); });
   Value terms = reducer.identity();
-#pragma unroll
-  for (int i = 0; i < scan_radix; ++i) {
-    const Value before = terms;
-    if (run.place(i) < count) terms = reducer.combine(terms, run.of[i]);
-    run.of[i] = job.kind == Scan::exclusive ? before : terms;
-  }
+  run.for_each(count, [&](const Value& term) { terms = reducer.combine(terms, term); });
   run_sums[thread] = terms;
   __syncwarp();
   const Value runs_before =
-      sum_in_order(reducer, run_sums + group * scan_radix, thread % scan_radix);
+      add_in_order(reducer, reducer.identity(), run_sums, group * scan_radix, thread);
   if (thread == smaller(group * scan_radix + scan_radix, runs) - 1) {
     group_sums[group] = reducer.combine(runs_before, terms);
   }
@@ -151,32 +198,24 @@ __global__ void __launch_bounds__(scan_threads) scan_kernel(const __grid_constan
   // Thread 0 has no groups before it, so it sums them all for the tile instead.
   const auto groups = static_cast<int>(pieces(runs, scan_radix));
   Value groups_before =
-      sum_in_order(reducer, group_sums, thread == 0 ? groups : smaller(group, groups));
+      add_in_order(reducer, reducer.identity(), group_sums, 0, thread == 0 ? groups : smaller(group, groups));
   const Value tile_sum = groups_before;
   if (thread == 0) {
-    post->write(Posted::own_sum, tile_sum);
+    job.tile_posts[blockIdx.x].write(Posted::own_sum, tile_sum);
     groups_before = reducer.identity();
   }
-#pragma unroll
-  for (Value& value : run.of) {
-    value = reducer.combine(groups_before, reducer.combine(runs_before, value));
-  }
-  run.set_aside();
+  // The run is summed again, which costs less than the registers to keep its prefixes.
+  terms = reducer.identity();
+  run.for_each(count, [&](Value& value) {
+    const Value before = terms;
+    terms = reducer.combine(terms, value);
+    value = reducer.combine(
+        groups_before, reducer.combine(runs_before, job.kind == Scan::exclusive ? before : terms));
+  });
 
-  const Value found = look_back<scan_threads>(reducer, post, blockIdx.x + 1, run_sums);
-  if (thread == 0) {
-    const Value through = count == 0 ? found : reducer.combine(found, tile_sum);
-    post->write(Posted::running_sum, through);
-    tiles_before = found;
-    if (blockIdx.x == gridDim.x - 1) {
-      *job.carry = through;
-      if (job.total.value != nullptr) job.total.deliver(through);
-    }
-  }
-  __syncthreads();
-  const Value before = tiles_before;
+  const ScanCarry<Value> before = join_tiles(job, tile_sum, run_sums);
   run.store(count, [&](int place, const Value& value) {
-    job.write(Indices<1>(first + place), reducer.combine(before, value));
+    job.write(Indices<1>(first + place), before.prefix(reducer, value));
   });
 }
 
@@ -187,20 +226,21 @@ void scan(Queue& queue, const Box<1>& box, Scan kind, const Reducer& reducer, co
           const Write& write, void* total, bool to_caller) {
   using Job = ScanJob<Reducer, Term, Write>;
   using Value = typename Reducer::Value;
-  constexpr Index most_tiles =
-      (ScanScratch::bytes - most_scan_value_bytes) / sizeof(Post<Value>) - 1;
+  constexpr Index most_posts = (ScanScratch::bytes - most_scan_value_bytes) / sizeof(Post<Value>);
+  constexpr Index most_sections = (most_posts - 1) / (scan_section_tiles + 1);
 
   send_result<Value>(queue, total, to_caller, [&](Destination destination) {
     const ScanScratch scratch = queue.scan_scratch();
     auto* posts = reinterpret_cast<Post<Value>*>(scratch.memory + most_scan_value_bytes);
     Index done = 0;
     do {
-      const Index count = smaller(box.count - done, most_tiles * scan_tile_size);
+      const Index count = smaller(box.count - done, most_sections * scan_section_size);
       const Index tiles = larger(pieces(count, scan_tile_size), Index{1});
-      queue.zero(posts, static_cast<std::size_t>(tiles + 1) * sizeof(Post<Value>),
+      const Index post_count = tiles + 1 + pieces(tiles, scan_section_tiles);
+      queue.zero(posts, static_cast<std::size_t>(post_count) * sizeof(Post<Value>),
                  MemorySpace::device);
       launch(queue, scan_kernel<Job>, linear_shape(tiles, scan_threads),
-             Job{reducer, term, write, kind, box.begin[0] + done, count, posts,
+             Job{reducer, term, write, kind, box.begin[0] + done, count, posts, posts + tiles,
                  reinterpret_cast<Value*>(scratch.memory), done == 0,
                  done + count == box.count ? destination : Destination{nullptr}});
       done += count;

@@ -29,24 +29,30 @@ struct Divider {
   unsigned shift;
 };
 
+/// The most indices that a thread takes along the slowest axis. That spreads the cost of starting a
+/// block, and a stencil finds its last planes in the cache.
+inline constexpr int most_steps = 4;
+
 /// One launch. Along an axis it has `tiles` blocks, each of which covers `span` indices with
-/// `threads` threads.
+/// `threads` threads. What a short kernel reads comes first: each cache line of its parameters
+/// that it touches makes it later.
 struct Tiling {
   struct Axis {
     Index begin;
-    Index extent;
-    Divider tiles;
-    Divider threads;
+    unsigned extent;  ///< At most 2^30.
     unsigned span;
+    Divider threads;
+    Divider tiles;
   };
 
-  Axis axes[max_range_rank];
   unsigned skipped;  ///< The fastest axis starts this many indices early, to align the warps.
+  unsigned steps;    ///< Of each thread.
+  Axis axes[max_range_rank];
   unsigned blocks;
   unsigned threads;
 };
 
-/// Tiles a box that is not empty, and calls `launch` once, or more often past CUDA's most blocks.
+/// Tiles a box that is not empty, and calls `launch` once, or more often if it is very large.
 /// `block` is all 0 unless the user chose it.
 void tile_range(int multiprocessors, int rank, const Index* begin, const Index* extents,
                 const Index* block, FunctionRef<void(const Tiling&)> launch);

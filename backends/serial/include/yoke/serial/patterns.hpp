@@ -30,8 +30,10 @@ typename Reducer::Value scan(const Box<1>& box, Scan kind, const Reducer& reduce
   Value runs = terms;
   Value groups = terms;
   Value tiles = terms;
+  Value sections = terms;
   const auto prefix = [&]() -> Value {
-    return reducer.combine(tiles, reducer.combine(groups, reducer.combine(runs, terms)));
+    const Value in_tile = reducer.combine(groups, reducer.combine(runs, terms));
+    return reducer.combine(sections, reducer.combine(tiles, in_tile));
   };
   const auto carry = [&](Value& level, Value& above) {
     above = reducer.combine(above, level);
@@ -41,6 +43,7 @@ typename Reducer::Value scan(const Box<1>& box, Scan kind, const Reducer& reduce
     if (number > 0 && number % scan_radix == 0) carry(terms, runs);
     if (number > 0 && number % scan_group_size == 0) carry(runs, groups);
     if (number > 0 && number % scan_tile_size == 0) carry(groups, tiles);
+    if (number > 0 && number % scan_section_size == 0) carry(tiles, sections);
     const Value before = prefix();
     terms = reducer.combine(terms, term(box.point(number)));
     write(box.point(number), kind == Scan::inclusive ? prefix() : before);
