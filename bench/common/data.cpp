@@ -25,7 +25,7 @@ void fill_random(const ExecutionSpace& exec, View<T> values, std::uint64_t seed)
 }
 
 std::uint64_t fingerprint(const ExecutionSpace& exec, View<const std::byte> bytes) {
-  const auto* words = static_cast<const std::uint32_t*>(static_cast<const void*>(bytes.data()));
+  const auto* words = reinterpret_cast<const std::uint32_t*>(bytes.data());
   const Index whole = bytes.size() / 4;
   return parallel_reduce(
       exec, "fingerprint", whole + bytes.size() % 4, Sum<std::uint64_t>{}, YOKE_KERNEL((Index i) {

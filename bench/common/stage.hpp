@@ -86,7 +86,7 @@ class Stage {
 
   template <class T>
   static View<T> typed(Bytes bytes) {
-    return view(static_cast<T*>(static_cast<void*>(bytes.data())), bytes.size() / Index{sizeof(T)},
+    return view(reinterpret_cast<T*>(bytes.data()), bytes.size() / Index{sizeof(T)},
                 bytes.memory_space());
   }
 
@@ -110,7 +110,7 @@ class Stage {
   template <class T, int Rank>
   View<T, Rank> add(const Extents<Rank>& extents, bool read, bool written) {
     const auto array = std::make_shared<Array<T, Rank>>(uninitialized, exec_, extents, "", memory_);
-    const Bytes placed(static_cast<std::byte*>(static_cast<void*>(array->data())),
+    const Bytes placed(reinterpret_cast<std::byte*>(array->data()),
                        {array->size() * Index{sizeof(T)}}, array->memory_space());
     buffers_.push_back({array, placed, read, written, difference<T>, {}});
     return array->view();

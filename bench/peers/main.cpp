@@ -79,6 +79,7 @@ int run(const std::vector<Operation>& catalogue, CommonOptions options,
   table.add_group("", {"yoke/peer", "results"}, Table::Align::right);
 
   std::vector<ExecutionSpace> spaces;
+  spaces.reserve(options.backends.size());
   for (const std::string& name : options.backends) spaces.push_back(select_space(name));
   std::vector<Result> results;
   bool all_right = true;

@@ -6,7 +6,6 @@ namespace test {
 namespace {
 
 using yoke::all;
-using yoke::between;
 using yoke::slice;
 
 TEST_CASE("a shape mismatch names both operands") {

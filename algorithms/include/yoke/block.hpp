@@ -117,7 +117,7 @@ class Block {
       detail::refuse_scratch(label_, count, sizeof(T), scratch_left_);
 #endif
     }
-    auto* data = static_cast<T*>(static_cast<void*>(scratch_));
+    auto* data = reinterpret_cast<T*>(scratch_);
     scratch_ += detail::scratch_room(count, sizeof(T));
     scratch_left_ -= detail::scratch_room(count, sizeof(T));
     return {

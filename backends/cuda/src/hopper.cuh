@@ -28,8 +28,8 @@ __device__ void wait_for_copies() {
 
 // A warp's sums += a·b for a 16xK by Kx8 product of doubles, which rounds exactly as one fused
 // multiply-add per k, in ascending order. With g = lane / 4 and t = lane % 4, a thread holds
-//   a[i] = A(g + 8(i % 2), t + 4(i / 2)),  b[i] = B(t + 4i, g),  sums[i] = C(g + 8(i / 2), 2t + i %
-//   2).
+//   a[i] = A(g + 8(i % 2), t + 4(i / 2)),  b[i] = B(t + 4i, g),
+//   sums[i] = C(g + 8(i / 2), 2t + i % 2).
 
 __device__ inline void multiply_add(double (&sums)[4], const double (&a)[2], const double (&b)[1]) {
   asm volatile(

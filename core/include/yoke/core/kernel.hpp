@@ -62,7 +62,7 @@ Twin<Host, Device> twin(const Host& host, const Device& device) {
 /// The side of a kernel that the CPU runs. A functor is both its sides.
 template <class Kernel>
 const Kernel& host_side(const Kernel& kernel) {
-  return kernel;
+  return kernel;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the launch.
 }
 
 template <class Host, class Device>
@@ -72,7 +72,7 @@ const Host& host_side(const Twin<Host, Device>& kernel) {
 
 template <class Kernel>
 const Kernel& device_side(const Kernel& kernel) {
-  return kernel;
+  return kernel;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the launch.
 }
 
 template <class Host, class Device>

@@ -42,7 +42,7 @@ struct Values<First, Rest...> {
 };
 
 template <class... Types>
-Values(Types...) -> Values<Types...>;
+YOKE_FUNCTION Values(Types...) -> Values<Types...>;
 
 /// A reducer made of others: `Several(Sum<double>{}, Max<double>{})`. Each part gives the bits
 /// that it would give alone.
@@ -85,6 +85,6 @@ struct std::tuple_size<yoke::Values<Types...>>
 
 template <std::size_t Place, class... Types>
 struct std::tuple_element<Place, yoke::Values<Types...>> {
-  using type = decltype(std::declval<yoke::Values<Types...>>()
-                            .template get<Place>());  // NOLINT(readability-identifier-naming)
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  using type = decltype(std::declval<yoke::Values<Types...>>().template get<Place>());
 };

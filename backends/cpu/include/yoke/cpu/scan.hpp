@@ -101,8 +101,7 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
     try {
       with_scratch(static_cast<std::size_t>(smaller(task_size, box.count)) * sizeof(Value),
                    [&](std::byte* memory) {
-                     run_clone(backend,
-                               [&] { run_tasks(static_cast<Value*>(static_cast<void*>(memory))); });
+                     run_clone(backend, [&] { run_tasks(reinterpret_cast<Value*>(memory)); });
                    });
     } catch (...) {
       relay.abandon();

@@ -14,8 +14,8 @@ namespace yoke::detail::cuda {
 
 enum class Posted : unsigned { nothing, own_sum, running_sum };
 
-/// What a tile or a section has posted, in memory that starts zeroed. Each word holds 4 bytes of the value
-/// beside its state, so neither side needs a fence.
+/// What a tile or a section has posted, in memory that starts zeroed. Each word holds 4 bytes of
+/// the value beside its state, so neither side needs a fence.
 template <class Value>
 class Post {
  public:

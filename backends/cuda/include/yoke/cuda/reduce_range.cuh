@@ -60,8 +60,7 @@ struct RangeTerms {
   };
 
   __device__ Value take(const Value& lane, Index term) const {
-    return reducer.combine(lane,
-                           body(Rank > 1 && narrow ? narrow_point(term) : box.point(term)));
+    return reducer.combine(lane, body(Rank > 1 && narrow ? narrow_point(term) : box.point(term)));
   }
 
   /// This thread's lane of the leaf that starts at term `first`.
@@ -71,7 +70,8 @@ struct RangeTerms {
     if (count - first >= leaf_size && (Rank == 1 || small)) {
 #pragma unroll
       for (int row = 0; row < tree_rows; ++row) {
-        value = reducer.combine(value, body(Rank == 1 ? box.point(mine + row * tree_lanes) : cursor.next(*this)));
+        value = reducer.combine(
+            value, body(Rank == 1 ? box.point(mine + row * tree_lanes) : cursor.next(*this)));
       }
     } else {
 #pragma unroll 1
@@ -87,7 +87,7 @@ struct RangeTerms {
                           [&](const Value& value, int term) { return take(value, first + term); });
   }
 
-  __device__ static const Value& finish(const Value& total) { return total; }
+  __device__ static Value finish(const Value& total) { return total; }
 };
 
 template <class Terms>

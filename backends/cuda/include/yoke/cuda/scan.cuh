@@ -74,7 +74,8 @@ class Run<Value, true> {
       for (int i = 0; i < scan_radix; ++i) step(mine[i]);
     } else {
 #pragma unroll 1
-      for (int i = 0; i < smaller(count - static_cast<int>(first), int{scan_radix}); ++i) step(mine[i]);
+      for (int i = 0; i < smaller(count - static_cast<int>(first), int{scan_radix}); ++i)
+        step(mine[i]);
     }
   }
 
@@ -163,7 +164,9 @@ __device__ ScanCarry<Value> join_tiles(const Job& job, const Value& tile_sum, Va
 
 /// A block waits for most of its life, so as many must be resident as shared memory allows.
 template <class Value>
-inline constexpr int resident_scan_blocks = sizeof(Value) <= 4 ? 8 : sizeof(Value) <= 8 ? 5 : 1;
+inline constexpr int resident_scan_blocks = sizeof(Value) <= 4   ? 8
+                                            : sizeof(Value) <= 8 ? 5
+                                                                 : 1;
 
 template <class Job>
 __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Job::Value>)
@@ -179,7 +182,8 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
   const auto count = static_cast<int>(smaller(job.count - start, Index{scan_tile_size}));
   const auto runs = static_cast<int>(pieces(count, scan_radix));
   if (blockIdx.x == 0 && thread == 0) {
-    job.section_posts->write(Posted::running_sum, job.first_launch ? reducer.identity() : *job.carry);
+    job.section_posts->write(Posted::running_sum,
+                             job.first_launch ? reducer.identity() : *job.carry);
   }
 
   Run<Value> run{};
@@ -197,8 +201,8 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
 
   // Thread 0 has no groups before it, so it sums them all for the tile instead.
   const auto groups = static_cast<int>(pieces(runs, scan_radix));
-  Value groups_before =
-      add_in_order(reducer, reducer.identity(), group_sums, 0, thread == 0 ? groups : smaller(group, groups));
+  Value groups_before = add_in_order(reducer, reducer.identity(), group_sums, 0,
+                                     thread == 0 ? groups : smaller(group, groups));
   const Value tile_sum = groups_before;
   if (thread == 0) {
     job.tile_posts[blockIdx.x].write(Posted::own_sum, tile_sum);

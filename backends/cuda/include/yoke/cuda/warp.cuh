@@ -15,7 +15,7 @@ __device__ inline int warp_id() { return static_cast<int>(threadIdx.x / warp_siz
 /// Uninitialised shared memory. Calls with the same arguments give the same memory.
 template <class Value, int Count>
 __device__ Value* shared_values() {
-  __shared__ alignas(Value) unsigned char storage[Count * sizeof(Value)];
+  alignas(Value) __shared__ unsigned char storage[Count * sizeof(Value)];
   return reinterpret_cast<Value*>(storage);
 }
 
