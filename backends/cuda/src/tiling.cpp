@@ -16,8 +16,8 @@ constexpr Index most_extent = Index{1} << 30;
 /// Small blocks leave few warps idle while their last ones end, and any kernel's registers fit.
 constexpr Index block_threads = 128;
 
-/// A block is no wider than this while it has rows to take, so that neighbouring rows share its
-/// cache.
+/// From rank 3 up, a block is no wider than this while it has rows to take, so that neighbouring
+/// rows share its cache.
 constexpr Index row_threads = 32;
 
 constexpr Index aligned_indices = 32;
@@ -34,7 +34,7 @@ PerAxis choose_threads(int rank, const Index* extents) {
     left /= threads[d];
   };
   grow(rank - 1, row_threads);
-  if (rank > 1) grow(rank - 2, block_threads);
+  if (rank > 2) grow(rank - 2, block_threads);
   for (int d = rank - 1; d >= 0; --d) grow(d, block_threads);
   return threads;
 }
@@ -50,7 +50,6 @@ void launch_in_parts(int rank, const Index* begin, const Index* extents, const P
 
   for (PerAxis done{};;) {
     Tiling tiling{.skipped = done[rank - 1] == 0 ? static_cast<unsigned>(skipped) : 0,
-                  .steps = static_cast<unsigned>(spans[0] / threads[0]),
                   .axes = {},
                   .blocks = 1,
                   .threads = 1};

@@ -5,8 +5,7 @@
 
 namespace yoke::detail::cuda {
 
-/// A thread keeps its place in the faster axes, and takes a few steps along the slowest. They go to
-/// neighbouring indices, or in a range of rank 1 a block's width apart.
+/// A thread keeps its place in the faster axes, and steps through its tile along the slowest.
 template <int Rank, class Body>
 __global__ void for_each_kernel(const __grid_constant__ Body body,
                                 const __grid_constant__ Tiling tiling) {
@@ -21,16 +20,23 @@ __global__ void for_each_kernel(const __grid_constant__ Body body,
     at[d] = axis.begin + offset;
   }
   const Tiling::Axis& axis = tiling.axes[0];
+  const unsigned start = tile * axis.span;
+  const unsigned count = smaller(axis.extent - start, axis.span);
+  const bool skips = Rank == 1 && start < tiling.skipped;
+
+  // With a constant count the compiler unrolls a short body. And from rank 2 up the slowest index
+  // is the same for the whole block, which leaves the threads' registers to loads in flight.
   const unsigned stride = Rank == 1 ? blockDim.x : 1;
-  unsigned offset = tile * axis.span + thread * (Rank == 1 ? 1 : tiling.steps);
-  const unsigned end = smaller(offset + tiling.steps * stride, axis.extent);
-  if (Rank == 1 && offset < tiling.skipped) offset += stride;
-  at[0] = axis.begin + offset;
-  // The constant bound lets the compiler unroll a short body, and share its addresses.
-  for (int step = 0; step < most_steps && offset < end; ++step) {
+  if (count == most_steps * stride && axis.threads.divisor == stride && !skips) {
+    at[0] = axis.begin + start + (Rank == 1 ? thread : 0);
+    for (int step = 0; step < most_steps; ++step, at[0] += stride) body(at);
+    return;
+  }
+  if (skips && thread < tiling.skipped) thread += stride;
+#pragma unroll 1
+  for (unsigned offset = thread; offset < count; offset += axis.threads.divisor) {
+    at[0] = axis.begin + start + offset;
     body(at);
-    offset += stride;
-    at[0] += stride;
   }
 }
 

@@ -14,6 +14,14 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned whole_warp = 0xffffffffU;
 inline constexpr Index most_grid_x = 0x7fffffff;
 
+/// The threads that a multiprocessor of the architecture being compiled is sure to hold.
+#if defined(__CUDA_ARCH__) && \
+    (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
+inline constexpr int resident_threads = 2048;
+#else
+inline constexpr int resident_threads = 1024;
+#endif
+
 /// A kernel needs leave to use more than 48 KiB of shared memory, and its static part counts too.
 inline constexpr std::size_t plain_shared_bytes = std::size_t{16} << 10;
 

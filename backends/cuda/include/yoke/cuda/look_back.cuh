@@ -59,12 +59,20 @@ class Post {
 /// How long a warp sleeps between two looks, which leaves the cache to the data.
 inline constexpr unsigned poll_nanoseconds = 100;
 
-/// Adds `window[first]` to `window[end - 1]` to `sum`, from left to right.
-template <class Reducer, class Value>
-__device__ Value add_in_order(const Reducer& reducer, Value sum, const Value* window, int first,
-                              int end) {
-#pragma unroll 4
-  for (int i = first; i < end; ++i) sum = reducer.combine(sum, window[i]);
+/// The sum of the first `count` values, from left to right. `Most` values may be read.
+template <int Most, class Reducer, class Value>
+__device__ Value sum_in_order(const Reducer& reducer, const Value* values, int count) {
+  Value sum = reducer.identity();
+  if constexpr (sizeof(Value) <= 8) {
+#pragma unroll
+    for (int i = 0; i < Most; ++i) {
+      const Value value = values[i];  // Loads that do not depend on the count start together.
+      if (i < count) sum = reducer.combine(sum, value);
+    }
+  } else {
+#pragma unroll 1
+    for (int i = 0; i < count; ++i) sum = reducer.combine(sum, values[i]);
+  }
   return sum;
 }
 
@@ -79,7 +87,7 @@ __device__ Value sum_tiles(const Reducer& reducer, const Post<Value>* posts, int
   }
   window[lane_id()] = value;
   __syncwarp();
-  return add_in_order(reducer, reducer.identity(), window, 0, count);
+  return sum_in_order<warp_size>(reducer, window, count);
 }
 
 /// The sum of the sections before `post`. `earlier` posts exist, and the first is a running sum.
@@ -98,7 +106,10 @@ __device__ Value sum_sections(const Reducer& reducer, const Post<Value>* post, u
   window[lane_id()] = value;
   __syncwarp();
   const int nearest = warp_size - 1 - __clz(static_cast<int>(running));
-  return add_in_order(reducer, window[nearest], window, nearest + 1, warp_size);
+  value = window[nearest];
+#pragma unroll 1
+  for (int i = nearest + 1; i < warp_size; ++i) value = reducer.combine(value, window[i]);
+  return value;
 }
 
 }  // namespace yoke::detail::cuda

@@ -22,10 +22,12 @@ struct RangeTerms {
   Box<Rank> box;
   Index count;
   bool narrow;  ///< Whether the dividers are set, and serve every term.
-  bool small;   ///< Whether, besides, every index is from 0 to 2^31.
+  bool small;   ///< Whether, besides, every index is from 0 to 2^30.
   Divider dividers[Rank];
-  unsigned row_steps[Rank];  ///< 128 terms, as a distance along each axis.
-  unsigned ends[Rank];
+
+  /// 128 terms, as a distance along each axis. All but the slowest are less their extent, and all
+  /// but the fastest have a carry added: a Cursor takes back what did not happen.
+  int row_steps[Rank];
 
   __device__ Indices<Rank> narrow_point(Index term) const {
     auto left = static_cast<unsigned>(term);
@@ -38,22 +40,22 @@ struct RangeTerms {
   /// A `small` point that goes down a lane. It works in 32 bits and carries in place of dividing,
   /// since memory leaves time for few instructions per term.
   struct Cursor {
-    unsigned at[Rank];
+    int offsets[Rank];
 
     __device__ Cursor(const RangeTerms& terms, Index first) {
       const Indices<Rank> point = terms.narrow_point(first + threadIdx.x);
-      for (int d = 0; d < Rank; ++d) at[d] = static_cast<unsigned>(point[d]);
+      for (int d = 0; d < Rank; ++d) offsets[d] = static_cast<int>(point[d] - terms.box.begin[d]);
     }
 
     __device__ Indices<Rank> next(const RangeTerms& terms) {
       Indices<Rank> point = terms.box.begin;
-      bool carry = false;
+      int borrow = 0;  // 0 or −1.
 #pragma unroll
       for (int d = Rank - 1; d >= 0; --d) {
-        point[d] = at[d];
-        at[d] += terms.row_steps[d] + (carry ? 1 : 0);
-        carry = d > 0 && at[d] >= terms.ends[d];
-        if (carry) at[d] -= terms.dividers[d].divisor;
+        point[d] = static_cast<unsigned>(point[d]) + static_cast<unsigned>(offsets[d]);
+        offsets[d] += terms.row_steps[d] + borrow;
+        borrow = offsets[d] >> 31;
+        if (d > 0) offsets[d] -= borrow * static_cast<int>(terms.dividers[d].divisor);
       }
       return point;
     }
@@ -107,7 +109,7 @@ __global__ void __launch_bounds__(tree_lanes)
         const Index done = Index{round} * round_leaves;
         const auto count = static_cast<int>(smaller(leaves - done, Index{round_leaves}));
         typename Terms::Cursor cursor(terms, (block_first + done) * leaf_size);
-#pragma unroll 1
+#pragma unroll 2
         for (int leaf = 0; leaf < count; ++leaf) {
           lanes[leaf * tree_lanes + threadIdx.x] =
               terms.lane((block_first + done + leaf) * leaf_size, cursor);
@@ -133,13 +135,14 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
   using Terms = RangeTerms<Rank, Reducer, Body>;
   using Value = typename Reducer::Value;
   const bool narrow = box.count > 0 && box.count <= most_grid_x;
-  Terms terms{reducer, body, box, box.count, narrow, narrow, {}, {}, {}};
+  Terms terms{reducer, body, box, box.count, narrow, narrow, {}, {}};
   unsigned step = tree_lanes;
   for (int d = Rank - 1; d >= 0 && narrow; --d) {
     terms.dividers[d] = Divider(box.extents[d]);
-    terms.row_steps[d] = terms.dividers[d].split(step);
-    terms.ends[d] = static_cast<unsigned>(box.begin[d] + box.extents[d]);
-    terms.small = terms.small && box.begin[d] >= 0 && box.begin[d] <= most_grid_x - box.extents[d];
+    terms.row_steps[d] = static_cast<int>(terms.dividers[d].split(step) -
+                                          (d > 0 ? box.extents[d] : 0) + (d < Rank - 1 ? 1 : 0));
+    terms.small =
+        terms.small && box.begin[d] >= 0 && box.begin[d] <= most_grid_x / 2 - box.extents[d];
   }
 
   send_result<Value>(queue, result, to_caller, [&](Destination destination) {

@@ -164,9 +164,8 @@ __device__ ScanCarry<Value> join_tiles(const Job& job, const Value& tile_sum, Va
 
 /// A block waits for most of its life, so as many must be resident as shared memory allows.
 template <class Value>
-inline constexpr int resident_scan_blocks = sizeof(Value) <= 4   ? 8
-                                            : sizeof(Value) <= 8 ? 5
-                                                                 : 1;
+inline constexpr int resident_scan_blocks =
+    smaller(sizeof(Value) <= 4 ? 8 : (sizeof(Value) <= 8 ? 5 : 1), resident_threads / scan_threads);
 
 template <class Job>
 __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Job::Value>)
@@ -193,7 +192,7 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
   run_sums[thread] = terms;
   __syncwarp();
   const Value runs_before =
-      add_in_order(reducer, reducer.identity(), run_sums, group * scan_radix, thread);
+      sum_in_order<scan_radix>(reducer, run_sums + group * scan_radix, thread % scan_radix);
   if (thread == smaller(group * scan_radix + scan_radix, runs) - 1) {
     group_sums[group] = reducer.combine(runs_before, terms);
   }
@@ -201,8 +200,8 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
 
   // Thread 0 has no groups before it, so it sums them all for the tile instead.
   const auto groups = static_cast<int>(pieces(runs, scan_radix));
-  Value groups_before = add_in_order(reducer, reducer.identity(), group_sums, 0,
-                                     thread == 0 ? groups : smaller(group, groups));
+  Value groups_before =
+      sum_in_order<scan_radix>(reducer, group_sums, thread == 0 ? groups : smaller(group, groups));
   const Value tile_sum = groups_before;
   if (thread == 0) {
     job.tile_posts[blockIdx.x].write(Posted::own_sum, tile_sum);

@@ -46,7 +46,6 @@ struct Tiling {
   };
 
   unsigned skipped;  ///< The fastest axis starts this many indices early, to align the warps.
-  unsigned steps;    ///< Of each thread.
   Axis axes[max_range_rank];
   unsigned blocks;
   unsigned threads;

@@ -15,7 +15,8 @@ __device__ inline int warp_id() { return static_cast<int>(threadIdx.x / warp_siz
 /// Uninitialised shared memory. Calls with the same arguments give the same memory.
 template <class Value, int Count>
 __device__ Value* shared_values() {
-  alignas(Value) __shared__ unsigned char storage[Count * sizeof(Value)];
+  alignas(larger(alignof(Value), std::size_t{16}))
+      __shared__ unsigned char storage[Count * sizeof(Value)];
   return reinterpret_cast<Value*>(storage);
 }
 
