@@ -11,5 +11,5 @@ add_subdirectory(cuda)
 
 yoke_add_objects(yoke_backends
   SOURCES src/float_mode_${processor_family}.cpp src/host_backend.cpp src/host_copy.cpp
-          src/select_space.cpp
+          src/select_space.cpp src/workspace.cpp
   USES yoke_serial_headers yoke_cpu_headers yoke_cuda_headers)

@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 # Everything but main, so that tests can call it.
 add_library(yoke_bench STATIC
-  common/ceilings.cpp common/operations.cpp common/reference.cpp common/results.cpp
+  common/ceilings.cpp common/operations.cpp common/products.cpp common/reference.cpp common/results.cpp
   common/selection.cpp common/shape.cpp common/stage.cpp common/timing.cpp
   program/compare.cpp program/compare_table.cpp program/info.cpp)
 target_include_directories(yoke_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -41,8 +41,8 @@ endfunction()
 
 # One body of tests, on every backend, thread count and instruction set.
 add_test_program(backend-tests
-  backend/array_test.cpp backend/bad_input_test.cpp backend/compare_test.cpp
-  backend/convolve_test.cpp backend/copy_test.cpp backend/float_mode_test.cpp
+  backend/array_test.cpp backend/bad_input_test.cpp backend/batched_test.cpp backend/compare_test.cpp
+  backend/convolve_test.cpp backend/copy_test.cpp backend/float_mode_test.cpp backend/half_test.cpp
   backend/large_test.cpp backend/matrix_test.cpp backend/reduction_test.cpp
   backend/sparse_test.cpp backend/stored_bits_test.cpp backend/vector_test.cpp)
 yoke_add_kernels(backend-tests
@@ -56,6 +56,10 @@ add_backend_test(backend/cpu:3/avx2 cpu:3 COMMAND ${suite} ENVIRONMENT YOKE_ISA=
 add_backend_test(backend/cpu:2/portable cpu:2 COMMAND ${suite} ENVIRONMENT YOKE_ISA=portable)
 add_backend_test(backend/cpu:7/thread-limit cpu:7 COMMAND ${suite} ENVIRONMENT OMP_THREAD_LIMIT=2)
 add_backend_test(backend/cuda/portable cuda COMMAND ${suite} --test-case=*gemm*,*product*,*bits* ENVIRONMENT YOKE_CUDA_KERNELS=portable)
+foreach(backend cpu:3 cuda)
+  add_backend_test(backend/${backend}/no-workspace ${backend} COMMAND ${suite} --test-case=gemm*,*bits*
+                   ENVIRONMENT YOKE_GEMM_WORKSPACE=none)
+endforeach()
 
 yoke_add_program(outlive-main process/outlive_main.cpp)
 target_link_libraries(outlive-main PRIVATE Threads::Threads)
@@ -67,19 +71,24 @@ endforeach()
 set_tests_properties(large/cpu large/cuda PROPERTIES RUN_SERIAL ON)
 
 add_test_program(host-tests
-  host/definition_test.cpp host/pool_test.cpp host/select_space_test.cpp host/threads_test.cpp
-  host/view_test.cpp)
+  host/definition_test.cpp host/half_test.cpp host/pool_test.cpp host/select_space_test.cpp
+  host/threads_test.cpp host/view_test.cpp)
 yoke_add_kernels(host-tests HOST_ONLY host/host_kernels_test.cpp)
 target_include_directories(host-tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/cpu/src)
 target_link_libraries(host-tests PRIVATE OpenMP::OpenMP_CXX)
 add_backend_test(host cpu COMMAND host-tests)
 
 if(YOKE_HAS_CUDA)
-  add_test_program(cuda-tests cuda/stream_test.cu)
+  add_test_program(cuda-tests cuda/fast_math_test.cpp cuda/gemm_test.cpp cuda/stream_test.cu)
   yoke_add_program(broken-gpu cuda/broken_gpu.cu)
   target_link_libraries(cuda-tests PRIVATE CUDA::cudart_static)
   target_link_libraries(broken-gpu PRIVATE CUDA::cudart_static)
-  add_backend_test(cuda/streams cuda COMMAND cuda-tests)
+  add_backend_test(cuda/streams cuda COMMAND cuda-tests --source-file=*stream*)
+  add_backend_test(cuda/fast-math cuda COMMAND cuda-tests --source-file=*fast_math*)
+  add_backend_test(cuda/gemm cuda COMMAND cuda-tests --source-file=*gemm* --test-suite-exclude=large)
+  add_backend_test(cuda/gemm/portable cuda COMMAND cuda-tests "--test-case=a large gemm*" ENVIRONMENT YOKE_CUDA_KERNELS=portable)
+  add_backend_test(large/cuda/gemm cuda COMMAND cuda-tests --test-suite=large LABEL large)
+  set_tests_properties(large/cuda/gemm PROPERTIES RUN_SERIAL ON)
   add_backend_test(cuda/broken-gpu cuda COMMAND broken-gpu)
 endif()
 

@@ -5,17 +5,25 @@ if(NOT YOKE_HAS_CUDA)
   return()
 endif()
 
+add_library(yoke_cuda_sources INTERFACE)
+target_include_directories(yoke_cuda_sources INTERFACE src)
+target_link_libraries(yoke_cuda_sources INTERFACE yoke_cuda_headers)
+
+# The CPU's threads stage copies of pageable memory.
 yoke_add_objects(yoke_cuda
-  SOURCES src/allocator.cpp src/copy.cpp src/device.cpp src/gemm.cpp src/graph.cpp src/marker.cpp
-          src/queue.cpp src/tiling.cpp src/trace.cpp
-          src/copy_kernel.cu src/elementwise.cu src/gemm_fma.cu src/gemv.cu src/partial_sums.cu
-          src/probes.cu src/reduce.cu
-  USES yoke_cuda_headers CUDA::cudart_static)
+  SOURCES src/allocator.cpp src/copy.cpp src/device.cpp src/graph.cpp src/marker.cpp src/queue.cpp
+          src/tiling.cpp src/trace.cpp src/gemm/route.cpp src/hopper/tensor_map.cpp
+          src/copy_kernel.cu src/elementwise.cu src/gemv.cu src/partial_sums.cu src/probes.cu
+          src/reduce.cu src/gemm/direct.cu src/gemm/fma.cu
+  USES yoke_cuda_sources yoke_cpu_headers CUDA::cudart_static)
 string(JOIN ", " architectures ${CMAKE_CUDA_ARCHITECTURES})
 set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS "YOKE_CUDA_ARCHITECTURES=\"${architectures}\"")
 
-yoke_add_objects(yoke_cuda_hopper SOURCES src/gemm_tensor.cu USES yoke_cuda_headers)
-set_target_properties(yoke_cuda_hopper PROPERTIES CUDA_ARCHITECTURES 90-real)
+# These are built for compute capability 9.0 alone, whatever the library's other architectures are.
+yoke_add_objects(yoke_cuda_hopper
+  SOURCES src/hopper/doubles.cu src/hopper/floats.cu src/hopper/halves.cu src/hopper/split.cu
+  USES yoke_cuda_sources)
+set_target_properties(yoke_cuda_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
 
 # The static runtime loads the driver on first use, so the library starts where there is none.
 target_link_libraries(yoke PRIVATE CUDA::cudart_static)

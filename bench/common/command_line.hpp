@@ -3,6 +3,7 @@
 // The options that `yoke compare` and `yoke-peers` share.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <exception>
 #include <iostream>
 
@@ -21,7 +22,7 @@ struct CommonOptions {
 };
 
 inline void add_common_options(CLI::App& command, const std::vector<Operation>& catalogue,
-                               CommonOptions& options) {
+                               const std::vector<std::string>& types, CommonOptions& options) {
   using Text = const std::string&;
   command.add_option(
       "OP", options.selection.operations,
@@ -34,9 +35,12 @@ inline void add_common_options(CLI::App& command, const std::vector<Operation>& 
   command
       .add_option_function<std::string>(
           "--type",
-          [&](Text type) { options.selection.type = type == "f32" ? Type::f32 : Type::f64; },
-          "The element type (default: both)")
-      ->check(CLI::IsMember({"f32", "f64"}));
+          [&](Text type) {
+            const auto* found = std::find(std::begin(type_names), std::end(type_names), type);
+            options.selection.type = static_cast<Type>(found - type_names);
+          },
+          "The element type (default: f32 and f64)")
+      ->check(CLI::IsMember(types));
   command
       .add_option("--backends", options.backends,
                   "Spaces, with commas between: serial, cpu[:threads], cuda[:device]")

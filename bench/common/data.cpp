@@ -47,9 +47,26 @@ double relative_difference(const ExecutionSpace& exec, View<const T> a, View<con
   return error == 0 ? 0 : std::sqrt(error / norm);
 }
 
+template <class T>
+Array<double> widened(const ExecutionSpace& exec, View<const T> values) {
+  Array<double> wide(uninitialized, exec, values.extents());
+  const View<double> to = wide.view();
+  parallel_for(exec, "widen", values.size(), YOKE_KERNEL((Index i) { to(i) = values(i); }));
+  return wide;
+}
+
 template void fill_random(const ExecutionSpace&, View<float>, std::uint64_t);
 template void fill_random(const ExecutionSpace&, View<double>, std::uint64_t);
 template double relative_difference(const ExecutionSpace&, View<const float>, View<const float>);
 template double relative_difference(const ExecutionSpace&, View<const double>, View<const double>);
+template void fill_random(const ExecutionSpace&, View<Float16>, std::uint64_t);
+template void fill_random(const ExecutionSpace&, View<BFloat16>, std::uint64_t);
+template double relative_difference(const ExecutionSpace&, View<const Float16>,
+                                    View<const Float16>);
+template double relative_difference(const ExecutionSpace&, View<const BFloat16>,
+                                    View<const BFloat16>);
+template Array<double> widened(const ExecutionSpace&, View<const float>);
+template Array<double> widened(const ExecutionSpace&, View<const Float16>);
+template Array<double> widened(const ExecutionSpace&, View<const BFloat16>);
 
 }  // namespace yoke::bench

@@ -21,4 +21,7 @@ std::uint64_t fingerprint(const ExecutionSpace& exec, View<const std::byte> byte
 template <class T>
 double relative_difference(const ExecutionSpace& exec, View<const T> a, View<const T> b);
 
+template <class T>
+Array<double> widened(const ExecutionSpace& exec, View<const T> values);
+
 }  // namespace yoke::bench

@@ -20,9 +20,8 @@ Work bind_copy(Stage& stage, const Shape& shape) {
 
 template <class T>
 Work bind_scale(Stage& stage, const Shape& shape) {
-  constexpr double factor = -1.0000001;  // Millions of repeats neither overflow nor underflow.
   const auto x = stage.updated<T>({shape[0]});
-  return work<T>(stage, x.size(), 2, 1, [=](Exec exec) { scale(exec, factor, x); });
+  return work<T>(stage, x.size(), 2, 1, [=](Exec exec) { scale(exec, scale_factor, x); });
 }
 
 template <class T>
@@ -63,29 +62,6 @@ Work bind_reduction(Stage& stage, const Shape& shape) {
   return work<T>(stage, x.size(), 1, Flops, [=](Exec exec) { Call(exec, x, result); });
 }
 
-template <class T, bool Transposed>
-Work bind_gemv(Stage& stage, const Shape& shape) {
-  const Index m = shape[0];
-  const Index n = shape[1];
-  const auto stored = stage.input<T, 2>({Transposed ? n : m, Transposed ? m : n});
-  const View<const T, 2, Layout::strided> as_stored = stored;
-  const auto a = Transposed ? transposed(as_stored) : as_stored;
-  const auto x = stage.input<T>({n});
-  const auto y = stage.output<T>({m});
-  return work<T>(stage, 1, static_cast<double>(a.size() + m + n), 2 * static_cast<double>(a.size()),
-                 [=](Exec exec) { gemv(exec, alpha, a, x, 0, y); });
-}
-
-template <class T, auto Call>
-Work bind_product(Stage& stage, const Shape& shape) {
-  const auto a = stage.input<T, 2>({shape[0], shape[2]});
-  const auto b = stage.input<T, 2>({shape[2], shape[1]});
-  const auto c = stage.output<T, 2>({shape[0], shape[1]});
-  return work<T>(stage, 1, static_cast<double>(a.size() + b.size() + c.size()),
-                 2 * static_cast<double>(c.size()) * static_cast<double>(shape[2]),
-                 [=](Exec exec) { Call(exec, a, b, c); });
-}
-
 template <int Flops, auto Call>
 Operation binary(std::string_view name, bool by_default = false) {
   return {name, &vector_family, by_default, bind_binary<float, Flops, Call>,
@@ -96,11 +72,6 @@ template <int Flops, auto Call>
 Operation reduction(std::string_view name, bool by_default = false) {
   return {name, &vector_family, by_default, bind_reduction<float, Flops, Call>,
           bind_reduction<double, Flops, Call>};
-}
-
-template <auto Call>
-Operation product(std::string_view name, bool by_default = false) {
-  return {name, &gemm_family, by_default, bind_product<float, Call>, bind_product<double, Call>};
 }
 
 constexpr auto call_add = [](Exec exec, auto... operands) { add(exec, operands...); };
@@ -121,8 +92,6 @@ constexpr auto call_maximum = [](Exec exec, auto... operands) {
 constexpr auto call_argmax_abs = [](Exec exec, auto... operands) {
   return argmax_abs(exec, operands...);
 };
-constexpr auto call_gemm = [](Exec exec, auto a, auto b, auto c) { gemm(exec, alpha, a, b, 0, c); };
-constexpr auto call_matmul = [](Exec exec, auto... operands) { matmul(exec, operands...); };
 
 }  // namespace
 
@@ -144,11 +113,8 @@ std::vector<Operation> built_in_operations() {
       reduction<1, call_minimum>("minimum"),
       reduction<1, call_maximum>("maximum"),
       reduction<1, call_argmax_abs>("argmax_abs"),
-      {"gemv", &gemv_family, true, bind_gemv<float, false>, bind_gemv<double, false>},
-      {"gemv_transposed", &gemv_family, false, bind_gemv<float, true>, bind_gemv<double, true>},
-      product<call_gemm>("gemm", true),
-      product<call_matmul>("matmul"),
   };
+  for (const Operation& operation : product_operations()) operations.push_back(operation);
   for (const Operation& operation : pattern_operations()) operations.push_back(operation);
   return operations;
 }

@@ -11,12 +11,17 @@
 
 namespace yoke::bench {
 
-enum class Type { f32, f64 };
+enum class Type { f32, f64, f16, bf16 };
 
-inline const char* to_string(Type type) { return type == Type::f32 ? "f32" : "f64"; }
+inline constexpr const char* type_names[] = {"f32", "f64", "f16", "bf16"};
+
+inline const char* to_string(Type type) { return type_names[static_cast<int>(type)]; }
 
 /// The scalar of every operation that takes one, so that peers can use the same.
 inline constexpr double alpha = 0.7;
+
+/// The scalar of `scale`. Millions of repeats neither overflow nor underflow.
+inline constexpr double scale_factor = -1.0000001;
 
 /// One point of the stencil, so that peers can use the same.
 template <class T>
@@ -29,6 +34,9 @@ struct Work {
   std::function<void()> run;
   double bytes;  ///< Each input read once and each output written once.
   double flops;
+
+  /// Set where no bits are promised: the outputs' relative error against double precision.
+  std::function<double()> error{};
 };
 
 /// Work that moves `elements` and does `flops`, each for every one of `count` items.
@@ -54,14 +62,18 @@ struct Family {
   int array_rank;     ///< Of the largest operand.
   bool counts_flops;  ///< Whether arithmetic, and not memory, sets the ceiling.
   DefaultSides defaults;
+  bool batched = false;  ///< Whether the shape starts with a count of matrices.
 };
 
 inline constexpr Family vector_family{1, 1, false, {1 << 24, 1 << 26, 1 << 23, 1 << 28}};
 inline constexpr Family gemv_family{2, 2, false, {4096, 8192, 4096, 16384}};
 inline constexpr Family gemm_family{3, 2, true, {512, 2048, 2048, 4096}};
+inline constexpr Family batch_family{4, 2, false, {8, 8, 8, 8}, true};
 inline constexpr Family cube_family{3, 3, false, {160, 384, 192, 512}};
 inline constexpr Family sparse_family{1, 1, false, {1 << 20, 1 << 22, 1 << 20, 1 << 24}};
 inline constexpr Family image_family{2, 2, false, {1024, 4096, 2048, 8192}};
+
+struct Case;
 
 struct Operation {
   std::string_view name;
@@ -69,6 +81,9 @@ struct Operation {
   bool by_default;
   Bind bind_f32;
   Bind bind_f64;
+
+  /// In place of those two, for `gemm`, which has more types and variants.
+  Work (*bind_case)(Stage&, const Case&) = nullptr;
 };
 
 /// One row of a table.
@@ -76,11 +91,20 @@ struct Case {
   const Operation* operation;
   Type type;
   Shape shape;
+  Math math = Math::exact;
+  bool a_transposed = false;
+  bool b_transposed = false;
 
   Work bind(Stage& stage) const {
+    if (operation->bind_case != nullptr) return operation->bind_case(stage, *this);
     return (type == Type::f32 ? operation->bind_f32 : operation->bind_f64)(stage, shape);
   }
 
+  /// "NT" and the like.
+  std::string transposes() const { return {a_transposed ? 'T' : 'N', b_transposed ? 'T' : 'N'}; }
+
+  /// The operation's name, with what sets this case apart.
+  std::string title() const;
   std::string name() const;
 };
 
@@ -89,10 +113,14 @@ struct Selection {
   std::vector<std::string> operations;  ///< Names, "all", or a BLAS name such as "saxpy".
   std::optional<std::string> size;
   std::optional<Type> type;
+  Math math = Math::exact;
 };
 
 /// All that `yoke compare` offers.
 std::vector<Operation> built_in_operations();
+
+/// Those of them that multiply matrices.
+std::vector<Operation> product_operations();
 
 /// Those of them that are written on the patterns.
 std::vector<Operation> pattern_operations();

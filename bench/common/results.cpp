@@ -34,13 +34,15 @@ Json to_json(const Result& result) {
           {"library", result.library},
           {"threads", result.threads},
           {"memory", to_string(result.memory)},
-          {"math", "exact"},
+          {"math", result.what.math == Math::fast ? "fast" : "exact"},
+          {"transposes", result.what.transposes()},
           {"seconds", seconds},
           {"spread", result.timing.spread},
           {"gbytes_per_s", result.bytes / seconds / 1e9},
           {"gflops_per_s", result.flops / seconds / 1e9},
           {"same_bits", or_null(result.same_bits)},
-          {"seconds_with_transfers", or_null(result.seconds_with_transfers)}};
+          {"seconds_with_transfers", or_null(result.seconds_with_transfers)},
+          {"error", or_null(result.error)}};
 }
 
 [[noreturn]] void cannot_write(const fs::path& file, int error) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "operations.hpp"
 #include "yoke/core/message.hpp"
@@ -21,8 +22,16 @@ const Operation* find(const std::vector<Operation>& catalogue, std::string_view 
 std::vector<Case> named_cases(const std::vector<Operation>& catalogue, const Selection& selection) {
   std::vector<Case> cases;
   const auto add = [&](const Operation& operation, std::optional<Type> only) {
-    for (const Type type : {Type::f32, Type::f64}) {
-      if (only.value_or(type) == type) cases.push_back({&operation, type, {}});
+    const bool fast = selection.math == Math::fast;
+    if (fast && only.value_or(Type::f32) != Type::f32) fail("--math: fast is only for f32");
+    if (fast) only = Type::f32;
+    if ((fast || only == Type::f16 || only == Type::bf16) && operation.bind_case == nullptr) {
+      if (selection.operations.empty()) return;
+      fail(fast ? "--math fast" : to_string(*only), " is only for gemm, and not for ",
+           operation.name);
+    }
+    for (const Type type : only ? std::vector{*only} : std::vector{Type::f32, Type::f64}) {
+      cases.push_back({&operation, type, {}, selection.math});
     }
   };
   for (const Operation& operation : catalogue) {
@@ -48,9 +57,10 @@ std::vector<Case> named_cases(const std::vector<Operation>& catalogue, const Sel
   return cases;
 }
 
-/// One number is every side. But beside vectors, a number far above any default side can only mean
-/// a count of elements.
-Shape shape_for(const Operation& operation, const Shape& size, bool beside_vectors) {
+/// One number is every side, but a batch has as many matrices as hold `batch_elements`. Beside
+/// vectors, a number far above any default side can only mean a count of elements.
+Shape shape_for(const Operation& operation, const Shape& size, bool beside_vectors,
+                Index batch_elements) {
   const Family& family = *operation.family;
   if (size.size() == family.sides) return size;
   if (size.size() != 1) {
@@ -59,6 +69,10 @@ Shape shape_for(const Operation& operation, const Shape& size, bool beside_vecto
          " has ", size.size());
   }
   Index side = size[0];
+  if (family.batched) {
+    if (beside_vectors) batch_elements = std::exchange(side, family.defaults.with_gpu);
+    return {std::max(batch_elements / side / side, Index{1}), side, side, side};
+  }
   if (beside_vectors && side > family.defaults.with_gpu) {
     side = std::llround(std::pow(static_cast<double>(side), 1.0 / family.array_rank));
   }
@@ -67,8 +81,13 @@ Shape shape_for(const Operation& operation, const Shape& size, bool beside_vecto
 
 }  // namespace
 
+std::string Case::title() const {
+  return detail::join(operation->name, math == Math::fast ? " fast" : "",
+                      a_transposed || b_transposed ? detail::join(" ", transposes()) : "");
+}
+
 std::string Case::name() const {
-  return detail::join(operation->name, " ", to_string(type), " ", shape_text(shape));
+  return detail::join(title(), " ", to_string(type), " ", shape_text(shape));
 }
 
 std::string operation_names(const std::vector<Operation>& catalogue) {
@@ -87,9 +106,10 @@ std::vector<Case> select_cases(const std::vector<Operation>& catalogue, const Se
   });
   for (Case& one : cases) {
     const Family& family = *one.operation->family;
-    one.shape = selection.size
-                    ? shape_for(*one.operation, parse_shape(*selection.size), has_vectors)
-                    : Shape(family.sides, family.defaults.*default_side);
+    const Shape size =
+        selection.size ? parse_shape(*selection.size) : Shape{family.defaults.*default_side};
+    one.shape = shape_for(*one.operation, size, has_vectors && selection.size,
+                          vector_family.defaults.*default_side / 8);
   }
   return cases;
 }

@@ -13,6 +13,9 @@ namespace yoke::bench {
 /// The fingerprint of each array that a run wrote.
 using Outputs = std::vector<std::uint64_t>;
 
+/// Where an array lies: in the space's own memory, or in pageable memory.
+enum class Side { space, host };
+
 /// One operation's arrays on one space. Every stage gives its n-th array the same values.
 class Stage {
  public:
@@ -33,8 +36,8 @@ class Stage {
 
   /// Random values that the operation reads.
   template <class T, int Rank = 1>
-  View<const T, Rank> input(const Extents<Rank>& extents) {
-    const View<T, Rank> elements = add<T>(extents, true, false);
+  View<const T, Rank> input(const Extents<Rank>& extents, Side side = Side::space) {
+    const View<T, Rank> elements = add<T>(extents, true, false, side);
     randomiser<T>()();
     return elements;
   }
@@ -48,9 +51,9 @@ class Stage {
   }
 
   template <class T, int Rank = 1>
-  View<T, Rank> output(const Extents<Rank>& extents) {
-    const View<T, Rank> elements = add<T>(extents, false, true);
-    buffers_.back().reset = [exec = worker_, bytes = buffers_.back().placed] {
+  View<T, Rank> output(const Extents<Rank>& extents, Side side = Side::space) {
+    const View<T, Rank> elements = add<T>(extents, false, true, side);
+    buffers_.back().reset = [exec = buffers_.back().worker, bytes = buffers_.back().placed] {
       fill(exec, std::byte{0xff}, bytes);  // A NaN.
     };
     return elements;
@@ -78,6 +81,7 @@ class Stage {
   struct Buffer {
     std::shared_ptr<void> owner;
     Bytes placed;
+    ExecutionSpace worker;  ///< Makes and checks the data: the GPU if it is there, and else `cpu`.
     bool read;
     bool written;
     double (*difference)(const ExecutionSpace&, Bytes, Bytes);
@@ -102,22 +106,29 @@ class Stage {
   /// Fills the newest array.
   template <class T>
   std::function<void()> randomiser() const {
-    return [exec = worker_, values = typed<T>(buffers_.back().placed), seed = buffers_.size()] {
-      fill_random(exec, values, seed);
-    };
+    return [exec = buffers_.back().worker, values = typed<T>(buffers_.back().placed),
+            seed = buffers_.size()] { fill_random(exec, values, seed); };
   }
 
   template <class T, int Rank>
-  View<T, Rank> add(const Extents<Rank>& extents, bool read, bool written) {
-    const auto array = std::make_shared<Array<T, Rank>>(uninitialized, exec_, extents, "", memory_);
+  View<T, Rank> add(const Extents<Rank>& extents, bool read, bool written,
+                    Side side = Side::space) {
+    const auto array = std::make_shared<Array<T, Rank>>(
+        uninitialized, exec_, extents, "", side == Side::host ? MemorySpace::host : memory_);
     const Bytes placed(reinterpret_cast<std::byte*>(array->data()),
                        {array->size() * Index{sizeof(T)}}, array->memory_space());
-    buffers_.push_back({array, placed, read, written, difference<T>, {}});
+    buffers_.push_back({array,
+                        placed,
+                        placed.memory_space() == MemorySpace::host ? host_ : exec_,
+                        read,
+                        written,
+                        difference<T>,
+                        {}});
     return array->view();
   }
 
   ExecutionSpace exec_;
-  ExecutionSpace worker_;  // Makes and checks the data: `exec_`, unless that is `serial`.
+  ExecutionSpace host_;
   MemorySpace memory_;
   std::vector<Buffer> buffers_;
 };

@@ -61,8 +61,9 @@ std::function<void()> bind(void* library, const Case& what, const Stage& stage) 
   if (name == "gemm") {
     auto* gemm = routine<T, void(int, int, int, int, int, int, T, In, int, In, int, T, T*, int)>(
         library, "gemm");
-    return [=, n = sides[1], k = sides[2]] {
-      gemm(row_major, as_stored, as_stored, m, n, k, scalar, at(0), k, at(1), n, 0, at(2), n);
+    return [=, n = sides[1], k = sides[2], a = what.a_transposed, b = what.b_transposed] {
+      gemm(row_major, a ? transpose : as_stored, b ? transpose : as_stored, m, n, k, scalar, at(0),
+           a ? m : k, at(1), b ? k : n, 0, at(2), n);
     };
   }
   return {};
@@ -93,7 +94,8 @@ Peer load_cblas(const std::string& library) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);  // Never closed: it has threads.
   if (handle == nullptr) fail("--blas: ", dlerror());  // NOLINT(concurrency-mt-unsafe): one thread.
   return {library_name(handle, library),
-          [handle](const Case& what, const Stage& stage) {
+          [handle](const Case& what, const Stage& stage) -> std::function<void()> {
+            if (what.type != Type::f32 && what.type != Type::f64) return {};
             return (what.type == Type::f32 ? bind<float> : bind<double>)(handle, what, stage);
           },
           true};

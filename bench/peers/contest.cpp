@@ -17,7 +17,12 @@ constexpr std::chrono::milliseconds spin_time{220};
 
 }  // namespace
 
-bool Entry::agrees() const { return difference <= (result.what.type == Type::f32 ? 1e-3 : 1e-11); }
+bool Entry::right() const {
+  constexpr double tolerances[] = {1e-3, 1e-11, 1e-3, 8e-3};  // In the order of Type.
+  const double tolerance = tolerances[static_cast<int>(result.what.type)];
+  return result.same_bits != false && difference <= tolerance &&
+         result.error.value_or(0) <= tolerance;
+}
 
 std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
                                const std::vector<Peer>& peers) {
@@ -39,16 +44,19 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
                         work.bytes,
                         work.flops,
                         {},
-                        {}},
+                        {},
+                        work.error ? std::optional(work.error()) : std::nullopt},
                        difference});
     samplers.emplace_back(exec, run);
   };
   enter("yoke", work.run, 0);
-  entries[0].result.same_bits = expected == reference_for(what, work.flops).outputs;
+  if (!work.error)
+    entries[0].result.same_bits = expected == reference_for(what, work.flops).outputs;
   bool spins = false;
   for (const Peer& peer : peers) {
     if (const auto run = peer.bind(what, stage)) {
       stage.run_once(run);
+      if (peer.restate) peer.restate(what, stage);
       enter(peer.name, run, difference_from_ours());
       spins = spins || peer.spins;
     }

@@ -11,8 +11,8 @@ struct Entry {
   Result result;
   double difference;  ///< From yoke's outputs, relative to their norm.
 
-  /// Whether the difference is no more than another order of summation explains.
-  bool agrees() const;
+  /// Whether the bits are the promised ones, and any difference and error are only rounding's.
+  bool right() const;
 };
 
 /// Checks and times yoke, which comes first, and each peer that has the operation, in turns.

@@ -20,21 +20,33 @@ struct Routines;
 
 template <>
 struct Routines<float> {
+  static constexpr auto copy = cublasScopy;
+  static constexpr auto scale = cublasSscal;
   static constexpr auto axpy = cublasSaxpy;
+  static constexpr auto norm1 = cublasSasum;
+  static constexpr auto argmax_abs = cublasIsamax;
   static constexpr auto dot = cublasSdot;
   static constexpr auto norm2 = cublasSnrm2;
   static constexpr auto gemv = cublasSgemv;
   static constexpr auto gemm = cublasSgemm;
+  static constexpr auto gemm_batched = cublasSgemmStridedBatched;
 };
 
 template <>
 struct Routines<double> {
+  static constexpr auto copy = cublasDcopy;
+  static constexpr auto scale = cublasDscal;
   static constexpr auto axpy = cublasDaxpy;
+  static constexpr auto norm1 = cublasDasum;
+  static constexpr auto argmax_abs = cublasIdamax;
   static constexpr auto dot = cublasDdot;
   static constexpr auto norm2 = cublasDnrm2;
   static constexpr auto gemv = cublasDgemv;
   static constexpr auto gemm = cublasDgemm;
+  static constexpr auto gemm_batched = cublasDgemmStridedBatched;
 };
+
+cublasOperation_t operation_for(bool transposed) { return transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
 
 // cuBLAS is column-major, so it sees every matrix transposed.
 template <class T>
@@ -51,12 +63,30 @@ std::function<void()> bind(const Handle& handle, const Case& what, const Stage& 
 
   const std::string_view name = what.operation->name;
   const int m = sides[0];
+  if (name == "copy") {
+    return with(CUBLAS_POINTER_MODE_HOST,
+                [=](auto h) { return Blas::copy(h, m, at(0), 1, at(1), 1); });
+  }
+  if (name == "scale") {
+    static constexpr T factor = static_cast<T>(scale_factor);
+    return with(CUBLAS_POINTER_MODE_HOST,
+                [=](auto h) { return Blas::scale(h, m, &factor, at(0), 1); });
+  }
+  if (name == "norm1") {
+    return with(CUBLAS_POINTER_MODE_DEVICE,
+                [=](auto h) { return Blas::norm1(h, m, at(0), 1, at(1)); });
+  }
+  if (name == "argmax_abs") {
+    return with(CUBLAS_POINTER_MODE_DEVICE, [=, result = stage.data<int>(1)](auto h) {
+      return Blas::argmax_abs(h, m, at(0), 1, result);
+    });
+  }
   if (name == "axpy") {
     return with(CUBLAS_POINTER_MODE_HOST,
                 [=](auto h) { return Blas::axpy(h, m, &scalar, at(0), 1, at(1), 1); });
   }
-  if (name == "dot") {
-    return with(CUBLAS_POINTER_MODE_DEVICE,
+  if (name == "dot" || name == "dot_to_host") {
+    return with(name == "dot" ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST,
                 [=](auto h) { return Blas::dot(h, m, at(0), 1, at(1), 1, at(2)); });
   }
   if (name == "norm2") {
@@ -74,11 +104,44 @@ std::function<void()> bind(const Handle& handle, const Case& what, const Stage& 
   }
   if (name == "gemm") {
     return with(CUBLAS_POINTER_MODE_HOST, [=, n = sides[1], k = sides[2]](auto h) {
-      return Blas::gemm(h, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &scalar, at(1), n, at(0), k, &zero,
-                        at(2), n);
+      const bool a = what.a_transposed;
+      const bool b = what.b_transposed;
+      return Blas::gemm(h, operation_for(b), operation_for(a), n, m, k, &scalar, at(1), b ? k : n,
+                        at(0), a ? m : k, &zero, at(2), n);
+    });
+  }
+  if (name == "gemm_batched") {
+    return with(CUBLAS_POINTER_MODE_HOST, [=, rows = sides[1], n = sides[2], k = sides[3]](auto h) {
+      return Blas::gemm_batched(h, CUBLAS_OP_N, CUBLAS_OP_N, n, rows, k, &scalar, at(1), n,
+                                Index{k} * n, at(0), k, Index{rows} * k, &zero, at(2), n,
+                                Index{rows} * n, sides[0]);
     });
   }
   return {};
+}
+
+/// With sums in float.
+std::function<void()> bind_halves(const Handle& handle, const Case& what, const Stage& stage) {
+  static constexpr auto scalar = static_cast<float>(alpha);
+  static constexpr float zero = 0;
+  const cudaDataType type = what.type == Type::f16 ? CUDA_R_16F : CUDA_R_16BF;
+  const std::vector<int> sides = blas_sides(what.shape);
+  const auto at = [&stage](std::size_t n) { return stage.data<std::byte>(n); };
+  check(cublasSetPointerMode(handle.get(), CUBLAS_POINTER_MODE_HOST));
+  return
+      [=, m = sides[0], n = sides[1], k = sides[2], a = what.a_transposed, b = what.b_transposed] {
+        check(cublasGemmEx(handle.get(), operation_for(b), operation_for(a), n, m, k, &scalar,
+                           at(1), type, b ? k : n, at(0), type, a ? m : k, &zero, at(2), type, n,
+                           CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+      };
+}
+
+/// cuBLAS's index is an int, and counts from 1.
+void restate(const Case& what, const Stage& stage) {
+  if (what.operation->name != "argmax_abs") return;
+  int found = 0;
+  copy(stage.exec(), view(stage.data<int>(1), 1, MemorySpace::device), view(&found, 1));
+  fill(stage.exec(), found - 1, view(stage.data<Index>(1), 1, MemorySpace::device));
 }
 
 }  // namespace
@@ -88,9 +151,11 @@ Peer cublas_peer(const ExecutionSpace& exec) {
   check(cublasCreate(&created));
   const Handle handle(created, cublasDestroy);
   check(cublasSetStream(created, cuda_stream(exec)));
-  return {"cuBLAS", [handle](const Case& what, const Stage& stage) {
-            return (what.type == Type::f32 ? bind<float> : bind<double>)(handle, what, stage);
-          }};
+  const auto bind_any = [handle](const Case& what, const Stage& stage) {
+    if (what.type == Type::f32) return bind<float>(handle, what, stage);
+    return (what.type == Type::f64 ? bind<double> : bind_halves)(handle, what, stage);
+  };
+  return {"cuBLAS", bind_any, false, restate};
 }
 
 std::vector<Peer> gpu_peers(const ExecutionSpace& exec) {

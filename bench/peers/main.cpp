@@ -2,103 +2,82 @@
 
 #include "common/command_line.hpp"
 #include "common/progress.hpp"
-#include "contest.hpp"
+#include "report.hpp"
+#include "suite.hpp"
 #include "yoke/core/message.hpp"
-#include "yoke/core/table.hpp"
 
 namespace yoke::bench {
 namespace {
 
-using detail::number_text;
-using detail::percent_text;
-using detail::seconds_text;
-using detail::Table;
-
-std::vector<Operation> contested_operations() {
-  std::vector<Operation> catalogue;
-  for (Operation operation : built_in_operations()) {
-    operation.by_default = true;
-    for (const char* name :
-         {"axpy", "dot", "norm2", "gemv", "gemv_transposed", "gemm", "stencil", "scan"}) {
-      if (operation.name == name) catalogue.push_back(operation);
-    }
-  }
-  for (const Operation& operation : lambda_operations()) catalogue.push_back(operation);
-  return catalogue;
-}
+struct Options : CommonOptions {
+  std::vector<std::string> libraries;
+  bool products = false;
+  bool sample = false;
+};
 
 std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::string>& libraries) {
   const bool on_gpu = exec.kind() == BackendKind::cuda;
   std::vector<Peer> peers = on_gpu ? gpu_peers(exec) : std::vector{openmp_peer()};
   peers.push_back(built_in_peer());
-  if (on_gpu) return peers;
-  for (const std::string& library : libraries) peers.push_back(load_cblas(library));
+  if (on_gpu) {
+    if (const std::optional<Peer> kokkos = kokkos_peer(exec)) peers.push_back(*kokkos);
+  } else {
+    for (const std::string& library : libraries) peers.push_back(load_cblas(library));
+  }
   return peers;
 }
 
-void add_rows(Table& table, const ExecutionSpace& exec, const std::vector<Entry>& entries) {
-  const Result& ours = entries.front().result;
-  std::string of_pins;
-  if (exec.kind() == BackendKind::cuda && !ours.what.operation->family->counts_flops) {
-    of_pins =
-        percent_text(ours.bytes / ours.timing.seconds / gpu_of({exec}).value().bytes_per_second);
-  }
-  const std::vector<std::string> start{std::string(ours.what.operation->name),
-                                       to_string(ours.what.type),
-                                       shape_text(ours.what.shape),
-                                       exec.name(),
-                                       seconds_text(ours.timing.seconds),
-                                       ours.rate_text(),
-                                       of_pins};
-  const auto add = [&](std::initializer_list<std::string> rest) {
-    std::vector<std::string> row = start;
-    row.insert(row.end(), rest);
-    if (ours.same_bits == false) row.back() = "yoke's bits DIFFER from the reference";
-    table.add_row(std::move(row));
+/// Each case, and whether it is sampled.
+std::vector<std::pair<Case, bool>> cases_for(const std::vector<Operation>& catalogue,
+                                             const Options& options) {
+  const Selection& selection = options.selection;
+  std::vector<std::pair<Case, bool>> cases;
+  const auto add = [&](const std::vector<Case>& more, bool sampled) {
+    for (const Case& what : more) {
+      if (selection.type.value_or(what.type) == what.type) cases.emplace_back(what, sampled);
+    }
   };
-  if (entries.size() == 1) add({"none", "", "", "", ""});
-  for (std::size_t i = 1; i < entries.size(); ++i) {
-    const Result& theirs = entries[i].result;
-    add({theirs.library, seconds_text(theirs.timing.seconds), theirs.rate_text(),
-         number_text(theirs.timing.seconds / ours.timing.seconds),
-         entries[i].agrees() ? "agree" : detail::join("DIFFER by ", entries[i].difference)});
+  if (!selection.operations.empty() || !(options.products || options.sample)) {
+    add(select_cases(catalogue, selection, &DefaultSides::against_peers), false);
+  } else if (selection.size || selection.math == Math::fast) {
+    detail::fail("--size and --math need an OP, since --products and --sample have their own");
   }
+  if (options.products) add(product_suite(catalogue), false);
+  if (options.sample) {
+    for (const Type type :
+         selection.type ? std::vector{*selection.type} : std::vector{Type::f32, Type::f64}) {
+      add(product_sample(catalogue, type), true);
+    }
+  }
+  return cases;
 }
 
-int run(const std::vector<Operation>& catalogue, CommonOptions options,
-        const std::vector<std::string>& libraries) {
-  const std::vector<Case> cases =
-      select_cases(catalogue, options.selection, &DefaultSides::against_peers);
+int run(const std::vector<Operation>& catalogue, Options options) {
+  const auto cases = cases_for(catalogue, options);
   if (options.json) check_writable(*options.json);
   if (options.backends.empty()) options.backends = {"auto"};
-
-  Table table;
-  table.add_group("", {"op", "type", "shape", "space"}, Table::Align::left);
-  table.add_group("yoke", {"time", "rate", "of pins"}, Table::Align::right);
-  table.add_group("peer", {"name", "time", "rate"}, Table::Align::right);
-  table.add_group("", {"yoke/peer", "results"}, Table::Align::right);
-
   std::vector<ExecutionSpace> spaces;
   spaces.reserve(options.backends.size());
   for (const std::string& name : options.backends) spaces.push_back(select_space(name));
+
+  std::vector<Contest> contests;
   std::vector<Result> results;
   bool all_right = true;
   {
     Progress progress(spaces.size() * cases.size());
     for (const ExecutionSpace& exec : spaces) {
-      const std::vector<Peer> peers = peers_for(exec, libraries);
-      for (const Case& what : cases) {
+      const std::vector<Peer> peers = peers_for(exec, options.libraries);
+      for (const auto& [what, sampled] : cases) {
         progress.next(what.name() + " on " + exec.name());
-        const std::vector<Entry> entries = run_contest(what, exec, peers);
-        add_rows(table, exec, entries);
-        for (const Entry& entry : entries) {
+        contests.push_back({exec, run_contest(what, exec, peers), sampled});
+        for (const Entry& entry : contests.back().entries) {
           results.push_back(entry.result);
-          all_right = all_right && entry.agrees() && entry.result.same_bits != false;
+          all_right = all_right && entry.right();
         }
       }
     }
   }
-  std::cout << table.text();
+  std::cout << report(contests);
   std::cout.flush();
   if (options.json) write_results(*options.json, spaces, results);
   return all_right ? 0 : results_differ;
@@ -113,11 +92,21 @@ int main(int argc, char** argv) {
   const std::vector<Operation> catalogue = contested_operations();
   CLI::App app("Times yoke beside other libraries, on the same data, and checks their results.",
                "yoke-peers");
-  CommonOptions options;
-  std::vector<std::string> libraries;
-  add_common_options(app, catalogue, options);
-  app.add_option("--blas", libraries, "A CBLAS shared library to face on the CPU; may be repeated")
+  Options options;
+  add_common_options(app, catalogue, {std::begin(type_names), std::end(type_names)}, options);
+  app.add_option_function<std::string>(
+         "--math",
+         [&](const std::string& math) {
+           options.selection.math = math == "fast" ? yoke::Math::fast : yoke::Math::exact;
+         },
+         "For gemm on f32 (default: exact)")
+      ->check(CLI::IsMember({"exact", "fast"}));
+  app.add_flag("--products", options.products,
+               "Run a fixed list of large, thin and batched products");
+  app.add_flag("--sample", options.sample, "Run 40 seeded products with sides from 256 to 8192");
+  app.add_option("--blas", options.libraries,
+                 "A CBLAS shared library to face on the CPU; may be repeated")
       ->allow_extra_args(false)
       ->type_name("FILE");
-  return run_program(app, argc, argv, [&] { return run(catalogue, options, libraries); });
+  return run_program(app, argc, argv, [&] { return run(catalogue, options); });
 }

@@ -41,6 +41,7 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
   const std::string_view name = what.operation->name;
   const int threads = stage.exec().threads();
   const Shape shape = what.shape;
+  if (name == "fill" || name == "scale") return {};  // They have no second array.
   const T* x = stage.data<T>(0);
   T* y = stage.data<T>(1);
   if (name == "axpy_lambda" || name == "launch") {

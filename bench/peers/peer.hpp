@@ -19,12 +19,16 @@ struct Peer {
 
   /// Whether it has threads of its own, which spin for a while after each call.
   bool spins = false;
+
+  /// If set, restates the peer's outputs in yoke's terms. It is not timed.
+  std::function<void(const Case&, const Stage&)> restate{};
 };
 
 using BindPeer = std::function<void()> (*)(const Case&, const Stage&);
 
 inline auto either_type(BindPeer f32, BindPeer f64) {
-  return [=](const Case& what, const Stage& stage) {
+  return [=](const Case& what, const Stage& stage) -> std::function<void()> {
+    if (what.type != Type::f32 && what.type != Type::f64) return {};
     return (what.type == Type::f32 ? f32 : f64)(what, stage);
   };
 }
@@ -38,6 +42,9 @@ inline Index elements(const Shape& shape) {
 /// Users' kernels, for the peers below to face.
 std::vector<Operation> lambda_operations();
 
+/// Operations that start or end in host memory.
+std::vector<Operation> host_operations();
+
 /// yoke's own tuned operation.
 Peer built_in_peer();
 
@@ -48,6 +55,9 @@ std::vector<int> blas_sides(const Shape& shape);
 
 /// The peers for a `cuda` space that this build found.
 std::vector<Peer> gpu_peers(const ExecutionSpace& exec);
+
+/// Kokkos on a `cuda` space's stream, if this build found it.
+std::optional<Peer> kokkos_peer(const ExecutionSpace& exec);
 
 /// The CBLAS in a shared library. Throws if it cannot be loaded.
 Peer load_cblas(const std::string& library);

@@ -92,6 +92,13 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
   constexpr unsigned threads = 256;
   const std::string_view name = what.operation->name;
   if (name == "stencil") return best_stencil<T>(what.shape, stage);
+  if (name == "upload" || name == "download") {
+    return [from = stage.data<T>(0), to = stage.data<T>(1), bytes = what.shape[0] * sizeof(T)] {
+      check_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+      check_cuda(
+          cudaStreamSynchronize(nullptr));  // An upload's last piece may still be on its way.
+    };
+  }
   if (name != "axpy_lambda" && name != "launch") return {};
   return launcher(stage, axpy_kernel<T>, static_cast<unsigned>(pieces(what.shape[0], threads)),
                   threads, what.shape[0], static_cast<T>(alpha), stage.data<T>(0),

@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
       "compare", "Time operations on each backend, and check that the bits are equal");
   CommonOptions common;
   std::string memory = "device";
-  add_common_options(*compare, built_in_operations(), common);
+  add_common_options(*compare, built_in_operations(), {"f32", "f64"}, common);
   compare->add_option("--memory", memory, "Where the GPU's arrays live (default: device)")
       ->check(CLI::IsMember({"device", "unified"}));
 

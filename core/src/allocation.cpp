@@ -8,13 +8,20 @@
 
 namespace yoke::detail {
 
+Allocation Allocation::attempt(Backend& queue, std::size_t bytes, MemorySpace space) {
+  Allocation result;
+  result.bytes_ = bytes;
+  result.pool_ = &queue.pool(space);
+  result.location_ = result.pool_->location();
+  result.queue_ = queue.shared_from_this();
+  if (bytes > 0) result.data_ = result.pool_->acquire(bytes, queue.id());
+  return result;
+}
+
 Allocation::Allocation(Backend& queue, std::size_t bytes, MemorySpace space, const char* owner,
                        const char* label)
-    : bytes_(bytes), pool_(&queue.pool(space)), queue_(queue.shared_from_this()) {
-  location_ = pool_->location();
-  if (bytes == 0) return;
-  data_ = pool_->acquire(bytes, queue.id());
-  if (data_ == nullptr) {
+    : Allocation(attempt(queue, bytes, space)) {
+  if (bytes > 0 && empty()) {
     fail(owner, *label != 0 ? join(" \"", label, "\"") : "", ": out of memory: cannot allocate ",
          bytes_text(bytes), " of ", to_string(location_.space), " memory on ", queue.name(), "; ",
          pool_->supply(), ". Free other arrays or use a smaller size");

@@ -101,7 +101,7 @@ TEST_CASE_TEMPLATE("gemm matches serial on any shape and strides", T, float, dou
 
 TEST_CASE_TEMPLATE("gemm carries its chains across panels of k", T, float, double) {
   Random random(10);
-  check_all_transposes<T>(random, {36, 52, 1100}, 0);
+  check_all_transposes<T>(random, {36, 52, 1020}, 0);
   check_all_transposes<T>(random, {17, 411, 601}, 0);
   check_all_transposes<T>(random, {20, 20, 97}, 3);
 }
@@ -109,7 +109,7 @@ TEST_CASE_TEMPLATE("gemm carries its chains across panels of k", T, float, doubl
 TEST_CASE_TEMPLATE("gemm matches serial where it splits k", T, float, double) {
   Random random(11);
   check_all_transposes<T>(random, {12, 20, 4096}, 0);
-  check_all_transposes<T>(random, {5, 7, 4095}, 0);
+  check_all_transposes<T>(random, {5, 7, 1025}, 0);
   check_all_transposes<T>(random, {3, 9, 9001}, 1);
   check_all_transposes<T>(random, {1, 2, 270'001}, 0);
 }

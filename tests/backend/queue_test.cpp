@@ -103,6 +103,7 @@ TEST_CASE("threads may launch on one space at once") {
   constexpr Index n = 30'000;
   float totals[4] = {};
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (int t = 0; t < 4; ++t) {
     threads.emplace_back([&totals, t] {
       for (int round = 0; round < 10; ++round) {

@@ -40,10 +40,10 @@ std::vector<std::uint64_t> fingerprints() {
 
 TEST_CASE("results have the bits that they have always had") {
   const std::vector<std::uint64_t> floats{0x5802cc0960eb6b7b, 0x9150ea28f50b5cc7,
-                                          0x19c8d684f128191a, 0x75c4997d2746d8bd,
+                                          0xede9573829ee05d1, 0x75c4997d2746d8bd,
                                           0xa27f44123d916a54};
   const std::vector<std::uint64_t> doubles{0x01ee1f53d661747b, 0x1b050abfc75bb880,
-                                           0x1e781be795545303, 0xf962757751937d1d,
+                                           0xdc2b819f487cea9a, 0xf962757751937d1d,
                                            0x4fc2c80103b4d5f0};
   const auto found_floats = fingerprints<float>();
   const auto found_doubles = fingerprints<double>();

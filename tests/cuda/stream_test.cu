@@ -74,6 +74,22 @@ TEST_CASE("a copy is done with pageable memory when it returns") {
   CHECK(holds(target, std::vector<float>(n, 7)));
 }
 
+TEST_CASE("large copies with pageable memory arrive whole, behind the queue's work") {
+  constexpr Index count = 9'000'003;
+  const std::vector<float> values = Random(1).reals<float>(count);
+  Array<float> x(space(), {count});
+  stall(space());
+  yoke::fill(space(), 1, x);
+  yoke::copy(space(), yoke::view(values), x);
+  stall(space());
+  yoke::scale(space(), -1, x);
+  std::vector<float> back = download(yoke::reversed(x));
+  yoke::scale(serial(), -1, yoke::view(back));
+  CHECK(std::equal(values.begin(), values.end(), back.rbegin()));
+  yoke::copy(space(), yoke::reversed(yoke::view(back)), x);
+  CHECK(holds(x, values));
+}
+
 TEST_CASE("wait_for orders two queues") {
   load_kernels();
   const ExecutionSpace other = space().new_queue();

@@ -124,7 +124,7 @@ TEST_CASE_TEMPLATE("products follow the manual's order, and are close to higher 
   Random random(24);
   // Each k, and the length of its chains for a 3x2 output.
   for (const auto& [k, chain] :
-       {std::pair<Index, Index>{7, 7}, {4095, 4095}, {4096, 256}, {300'000, 512}}) {
+       {std::pair<Index, Index>{7, 7}, {1024, 1024}, {1025, 576}, {600'000, 640}}) {
     const auto a = random.reals<T>(3 * k);
     const auto b = random.reals<T>(2 * k);
     const auto old = random.reals<T>(6);
@@ -160,9 +160,10 @@ TEST_CASE("the split of k is the manual's") {
   using yoke::detail::chain_length;
   CHECK(chain_length(32, 32, Index{1} << 20) == 1024);
   CHECK(chain_length(512, 512, 8192) == 1024);
-  CHECK(chain_length(512, 512, 8193) == 2048);
-  CHECK(chain_length(513, 512, 8192) == 8192);
-  CHECK(chain_length(256, 256, 8192) == 256);
+  CHECK(chain_length(512, 512, 8193) == 1088);
+  CHECK(chain_length(1024, 512, 8192) == 2048);
+  CHECK(chain_length(1025, 512, 8192) == 8192);
+  CHECK(chain_length(256, 256, 8192) == 512);
 }
 
 }  // namespace

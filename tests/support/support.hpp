@@ -77,6 +77,8 @@ template <class T>
 bool same(const T& a, const T& b) {
   if constexpr (std::is_floating_point_v<T>) {
     return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+  } else if constexpr (yoke::Half<T>) {
+    return same<float>(a, b);
   } else {
     return a == b;
   }

@@ -20,7 +20,4 @@ const std::array<std::size_t, 3>& cache_bytes();
 /// under `root`.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 
-/// OMP_NUM_THREADS if it is set, else what both the affinity mask and the quota allow.
-int default_threads();
-
 }  // namespace yoke::detail::cpu

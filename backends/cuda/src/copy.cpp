@@ -1,15 +1,24 @@
-// Chooses who moves the bytes: the copy engine for dense runs, a kernel when the GPU reaches both
-// sides, and otherwise the host and a kernel in turn, through a pinned buffer.
+// Chooses who moves the bytes: the copy engine for dense runs, and a kernel for others that the GPU
+// reaches on both sides. Pageable memory that is strided or large goes through two pinned buffers:
+// the CPU's threads work on one while the GPU works on the other.
+
+#include <algorithm>
 
 #include "device.hpp"
 #include "kernels.hpp"
 #include "yoke/core/allocation.hpp"
+#include "yoke/cpu/backend.hpp"
+#include "yoke/cpu/team.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
 
-/// Large enough that the fence after each piece costs little.
-constexpr Index staging_bytes = Index{8} << 20;
+/// Below this, the driver's own staging on one thread is as quick.
+constexpr Index least_staged_bytes = Index{4} << 20;
+
+/// A piece is an eighth of the copy, within these bounds, so that little of it lacks overlap.
+constexpr Index least_piece_bytes = Index{1} << 20;
+constexpr Index most_piece_bytes = Index{16} << 20;
 
 /// The strides that number a walk's words in order.
 void make_dense(Walk<2>& walk, int operand) {
@@ -19,25 +28,90 @@ void make_dense(Walk<2>& walk, int operand) {
   }
 }
 
-void copy_through_staging(Queue& queue, const CopyJob& job, bool upload) {
-  const Index piece = smaller(job.walk.size, staging_bytes / job.word_bytes);
-  const Allocation staging(queue, static_cast<std::size_t>(piece * job.word_bytes),
-                           MemorySpace::pinned, "copy");
-  CopyJob gather = job;
-  CopyJob scatter = job;
-  scatter.from = gather.to = staging.as<std::byte>();
-  make_dense(gather.walk, 1);
-  make_dense(scatter.walk, 0);
+void copy_with_threads(const CopyJob& job, Index begin, Index end) {
+  constexpr Index grain = 4096;
+  static const int threads = cpu::default_threads();
+  const bool large = (end - begin) * job.word_bytes >= least_piece_bytes;
+  cpu::run_team(large ? threads : 1, [&](cpu::Member member) {
+    const cpu::Share mine = member.share(end - begin, grain);
+    copy_on_host(job, begin + mine.begin, begin + mine.end);
+  });
+}
 
-  if (upload) queue.fence();  // The source may be pinned memory that queued work is writing.
-  for (Index begin = 0; begin < job.walk.size; begin += piece) {
-    const Index end = smaller(begin + piece, job.walk.size);
-    gather.shift.of[1] = scatter.shift.of[0] = -begin;
-    if (upload) copy_on_host(gather, begin, end);
-    copy_with_kernel(queue, upload ? scatter : gather, begin, end);
-    queue.fence();
-    if (!upload) copy_on_host(scatter, begin, end);
+/// Queues a copy of words [begin, end) of a walk. A kernel must reach both sides unless it is
+/// dense.
+void copy_on_gpu(Queue& queue, const CopyJob& job, Index begin, Index end) {
+  if (!job.walk.contiguous()) return copy_with_kernel(queue, job, begin, end);
+  check(cudaMemcpyAsync(job.to + (begin + job.shift.of[1]) * job.word_bytes,
+                        job.from + (begin + job.shift.of[0]) * job.word_bytes,
+                        static_cast<std::size_t>((end - begin) * job.word_bytes), cudaMemcpyDefault,
+                        queue.stream()),
+        "copy");
+}
+
+class StagedCopy {
+ public:
+  StagedCopy(Queue& queue, const CopyJob& job)
+      : queue_(queue),
+        job_(job),
+        piece_(std::clamp(power_of_two_above(job.walk.size / 8), least_piece_bytes / job.word_bytes,
+                          most_piece_bytes / job.word_bytes)),
+        buffers_(queue,
+                 static_cast<std::size_t>(smaller(job.walk.size, 2 * piece_) * job.word_bytes),
+                 MemorySpace::pinned, "copy") {}
+
+  void upload() {
+    // The source may be pinned memory that queued work is writing, and the buffers still in use.
+    queue_.fence();
+    for (Index piece = 0; piece < count(); ++piece) {
+      if (piece >= 2) marks_[piece % 2]->wait();
+      copy_with_threads(leg(piece, 1), begin(piece), end(piece));
+      queue_leg(piece, 0);
+    }
+    queue_.fence();
   }
+
+  void download() {
+    queue_leg(0, 1);
+    for (Index piece = 0; piece < count(); ++piece) {
+      if (piece + 1 < count()) queue_leg(piece + 1, 1);
+      marks_[piece % 2]->wait();
+      copy_with_threads(leg(piece, 0), begin(piece), end(piece));
+    }
+  }
+
+ private:
+  Index count() const { return pieces(job_.walk.size, piece_); }
+  Index begin(Index piece) const { return piece * piece_; }
+  Index end(Index piece) const { return smaller(begin(piece + 1), job_.walk.size); }
+
+  /// The job, with the piece's buffer as its source (side 0) or its destination (side 1).
+  CopyJob leg(Index piece, int side) const {
+    CopyJob job = job_;
+    if (side == 0) job.from = buffers_.as<std::byte>();
+    if (side == 1) job.to = buffers_.as<std::byte>();
+    make_dense(job.walk, side);
+    job.shift.of[side] = piece % 2 * piece_ - begin(piece);
+    return job;
+  }
+
+  void queue_leg(Index piece, int side) {
+    copy_on_gpu(queue_, leg(piece, side), begin(piece), end(piece));
+    marks_[piece % 2] = queue_.mark(Timed::no);
+  }
+
+  Queue& queue_;
+  CopyJob job_;
+  Index piece_;  // In words.
+  Allocation buffers_;
+  std::shared_ptr<Marker> marks_[2];  // After the GPU's last use of each buffer.
+};
+
+/// What a view calls host memory may have been pinned by its owner.
+bool is_pageable(const void* data) {
+  cudaPointerAttributes attributes{};
+  return !worked(cudaPointerGetAttributes(&attributes, data)) ||
+         attributes.type == cudaMemoryTypeUnregistered;
 }
 
 }  // namespace
@@ -48,22 +122,20 @@ void copy(Backend& backend, const CopyJob& job) {
   const bool from_host = job.from_location.space == MemorySpace::host;
   const bool to_host = job.to_location.space == MemorySpace::host;
 
-  if (from_host || to_host) {
-    queue.refuse_while_recording("copy", "a copy to or from pageable memory");
-  }
+  if (!from_host && !to_host) return copy_on_gpu(queue, job, 0, job.walk.size);
 
+  queue.refuse_while_recording("copy", "a copy to or from pageable memory");
   if (from_host && to_host) {
     queue.fence();
-    copy_on_host(job, 0, job.walk.size);
-  } else if (job.walk.contiguous()) {
-    const auto bytes = static_cast<std::size_t>(job.walk.size * job.word_bytes);
-    check(cudaMemcpyAsync(job.to, job.from, bytes, cudaMemcpyDefault, queue.stream()), "copy");
-    // What a view calls host memory may have been pinned by its owner, and then CUDA does not wait.
-    if (from_host || to_host) queue.fence();
-  } else if (!from_host && !to_host) {
-    copy_with_kernel(queue, job, 0, job.walk.size);
+    copy_with_threads(job, 0, job.walk.size);
+  } else if (job.walk.contiguous() && (job.walk.size * job.word_bytes < least_staged_bytes ||
+                                       !is_pageable(from_host ? job.from : job.to))) {
+    copy_on_gpu(queue, job, 0, job.walk.size);
+    queue.fence();
+  } else if (from_host) {
+    StagedCopy(queue, job).upload();
   } else {
-    copy_through_staging(queue, job, from_host);
+    StagedCopy(queue, job).download();
   }
 }
 

@@ -13,6 +13,7 @@ template <class T>
 void gemv(Backend& backend, const ProductJob<T>& job);
 template <class T>
 void gemm(Backend& backend, const ProductJob<T>& job);
+void half_gemm(Backend& backend, const HalfProduct& product);
 void copy(Backend& backend, const CopyJob& job);
 void store(Backend& backend, const StoreJob& job);
 
@@ -27,22 +28,10 @@ const void* any_kernel();
 void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end);
 
 /// Combines `count` raw sums per element of C pairwise, then applies alpha and beta. `partial`
-/// holds `count` dense row-major copies of C, and is overwritten.
-template <class T>
-void combine_partial_sums(Queue& queue, const ProductJob<T>& job, T* partial, Index count);
+/// holds `count` dense row-major copies of the batch's Cs, and is overwritten.
+template <class T, class In, class Out>
+void combine_partial_sums(Queue& queue, const ProductJob<T, In, Out>& job, T* partial, Index count);
 
-/// A GEMM as its kernels see it: block y takes chain y.
-template <class T>
-struct ChainedProduct {
-  ProductJob<T> job;
-  Index chain_length;
-  Index chains;
-  T* partial;  ///< Where the raw sums go, if there are several chains.
-};
-
-template <class T>
-void gemm_with_fma(Queue& queue, const ChainedProduct<T>& product);
-void gemm_with_tensor_cores(Queue& queue, const ChainedProduct<double>& product);
 double tensor_core_probe(Queue& queue);
 
 }  // namespace yoke::detail::cuda

@@ -9,11 +9,22 @@ namespace {
 constexpr int threads = 128;
 constexpr int run_length = 32;
 
+/// What the last pass needs of a product.
+template <class T, class Out>
+struct Target {
+  Scalar<T> alpha;
+  Scalar<T> beta;
+  Matrix<Out> c;
+  Index c_stride;
+  Index outputs;
+};
+
 /// `count` sums per element are left, `gap` elements apart.
-template <class T>
+template <class T, class Out>
 __global__ void __launch_bounds__(threads)
-    combine_kernel(const __grid_constant__ ProductJob<T> job, T* partial, Index count, Index gap) {
-  const Index outputs = job.c.rows * job.c.columns;
+    combine_kernel(const __grid_constant__ Target<T, Out> target, T* partial, Index count,
+                   Index gap) {
+  const Index outputs = target.outputs;
   const Index item = Index{blockIdx.x} * threads + threadIdx.x;
   const Index output = item % outputs;
   const Index first = item / outputs * run_length;
@@ -26,25 +37,37 @@ __global__ void __launch_bounds__(threads)
   if (count > run_length) {
     *mine = sum;
   } else {
-    T* c = job.c.at(output / job.c.columns, output % job.c.columns);
-    *c = Scaling<T>(job)(sum, c);
+    const Matrix<Out>& c = target.c;
+    const Index row = output / c.columns;
+    Out* element = c.at(row % c.rows, output % c.columns) + row / c.rows * target.c_stride;
+    *element = Scaling<T>(target.alpha, target.beta)(sum, element);
   }
 }
 
 }  // namespace
 
-template <class T>
-void combine_partial_sums(Queue& queue, const ProductJob<T>& job, T* partial, Index count) {
-  const Index outputs = job.c.rows * job.c.columns;
-  for (Index gap = outputs; count > 1; gap *= run_length) {
+template <class T, class In, class Out>
+void combine_partial_sums(Queue& queue, const ProductJob<T, In, Out>& job, T* partial,
+                          Index count) {
+  const Target<T, Out> target{job.alpha, job.beta, job.c, job.batch.c_stride,
+                              job.batch.count * job.c.rows * job.c.columns};
+  for (Index gap = target.outputs; count > 1; gap *= run_length) {
     const Index runs = pieces(count, run_length);
-    launch(queue, combine_kernel<T>, linear_shape(pieces(runs * outputs, threads), threads), job,
-           partial, count, gap);
+    launch(queue, combine_kernel<T, Out>,
+           linear_shape(pieces(runs * target.outputs, threads), threads), target, partial, count,
+           gap);
     count = runs;
   }
 }
 
 template void combine_partial_sums(Queue&, const ProductJob<float>&, float*, Index);
 template void combine_partial_sums(Queue&, const ProductJob<double>&, double*, Index);
+template void combine_partial_sums(Queue&, const ProductJob<float, Float16, Float16>&, float*,
+                                   Index);
+template void combine_partial_sums(Queue&, const ProductJob<float, Float16, float>&, float*, Index);
+template void combine_partial_sums(Queue&, const ProductJob<float, BFloat16, BFloat16>&, float*,
+                                   Index);
+template void combine_partial_sums(Queue&, const ProductJob<float, BFloat16, float>&, float*,
+                                   Index);
 
 }  // namespace yoke::detail::cuda

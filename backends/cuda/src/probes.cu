@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(probe_threads)
 template <class T>
 double arithmetic_probe(Backend& backend) {
   Queue& queue = queue_of(backend);
-  if (std::is_same_v<T, double> && queue.double_tensor_cores()) return tensor_core_probe(queue);
+  if (std::is_same_v<T, double> && queue.hopper_kernels()) return tensor_core_probe(queue);
   return run_probe(queue, arithmetic_kernel<T>) * 2 * chains * steps;
 }
 

@@ -13,7 +13,8 @@
 namespace yoke::detail::cuda {
 namespace {
 
-constexpr std::size_t ticket_bytes = ReductionScratch::ticket_count * sizeof(unsigned);
+constexpr std::size_t ticket_bytes =
+    (ReductionScratch::ticket_count + Queue::baton_flag_count) * sizeof(unsigned);
 constexpr std::size_t reduction_bytes = ticket_bytes + ReductionScratch::value_bytes;
 constexpr std::size_t scratch_bytes = reduction_bytes + ScanScratch::bytes;
 constexpr std::size_t mailbox_bytes = Mailbox::capacity + sizeof(unsigned);
@@ -23,15 +24,16 @@ constexpr KernelTable table{
     store,
     memory_probe,
     {elementwise<float>, reduce<float>, gemv<float>, gemm<float>, arithmetic_probe<float>},
-    {elementwise<double>, reduce<double>, gemv<double>, gemm<double>, arithmetic_probe<double>}};
+    {elementwise<double>, reduce<double>, gemv<double>, gemm<double>, arithmetic_probe<double>},
+    half_gemm};
 
-/// Only Hopper's FP64 instruction is known to round as a chain of fused multiply-adds.
-bool wants_tensor_cores(const GpuInfo& gpu) {
+/// No later GPU has `wgmma`, or an FP64 instruction known to round as a chain of multiply-adds.
+bool wants_hopper_kernels(const GpuInfo& gpu) {
   const std::string_view choice = environment("YOKE_CUDA_KERNELS");
   if (!choice.empty() && choice != "best" && choice != "portable") {
     fail("cuda: YOKE_CUDA_KERNELS is \"", choice, "\"; use best or portable");
   }
-  return gpu.major == 9 && choice != "portable";
+  return gpu.major == 9 && gpu.minor == 0 && choice != "portable";
 }
 
 std::byte* take(Pool& pool, std::size_t bytes, const Backend& queue) {
@@ -46,7 +48,7 @@ Queue::Queue(Device& device, std::optional<CUstream_st*> adopted)
     : Backend(BackendKind::cuda, "cuda:" + std::to_string(device.info.device), table),
       device_(device),
       ordinal_(device.info.device),
-      double_tensor_cores_(wants_tensor_cores(device.info)),
+      hopper_kernels_(wants_hopper_kernels(device.info)),
       stream_(adopted.value_or(nullptr)) {
   const DeviceScope scope(ordinal_);
   if (!adopted) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cuda");
@@ -80,6 +82,10 @@ void Queue::check_shared_bytes(std::size_t bytes) const {
          " of scratch, but this GPU allows ", bytes_text(device_.info.shared_bytes_per_block),
          "; use smaller tiles");
   }
+}
+
+unsigned* Queue::baton_flags() const {
+  return reduction_scratch().tickets + ReductionScratch::ticket_count;
 }
 
 ScanScratch Queue::scan_scratch() {

@@ -35,51 +35,44 @@ void reduce(Backend&, const ReductionJob<T>& job) {
   });
 }
 
-/// Sets each element of C from `sum(row, column)`, which is not called when alpha is 0.
-template <class T, class SumAt>
-void product(const ProductJob<T>& job, const SumAt& sum) {
+/// Each sum is the `dot` of a row with x.
+template <class T>
+void gemv(Backend&, const ProductJob<T>& job) {
   const DefaultFloatMode mode;
   const Scaling<T> scaling(job);
+  const Index depth = scaling.alpha == 0 ? 0 : job.a.columns;
   for (Index row = 0; row < job.c.rows; ++row) {
-    for (Index column = 0; column < job.c.columns; ++column) {
-      T* c = job.c.at(row, column);
-      *c = scaling(scaling.alpha == 0 ? T{0} : sum(row, column), c);
+    const T sum = DotOf<T>::finish(reduce_tree(DotOf<T>{}, depth, [&](T lane, Index k) {
+      return DotOf<T>::take(lane, *job.a.at(row, k), *job.b.at(k, 0), k);
+    }));
+    *job.c.at(row, 0) = scaling(sum, job.c.at(row, 0));
+  }
+}
+
+template <class Job>
+void gemm(Backend&, const Job& job) {
+  const DefaultFloatMode mode;
+  const Index length = chain_length(job.c.rows, job.c.columns, job.a.columns);
+  for (Index number = 0; number < job.batch.count; ++number) {
+    const Job member = job.members(number);
+    for (Index row = 0; row < job.c.rows; ++row) {
+      for (Index column = 0; column < job.c.columns; ++column) {
+        gemm_element(member, length, row, column);
+      }
     }
   }
 }
 
-/// Each sum is the `dot` of a row with x.
-template <class T>
-void gemv(Backend&, const ProductJob<T>& job) {
-  product(job, [&](Index row, Index) {
-    return DotOf<T>::finish(reduce_tree(DotOf<T>{}, job.a.columns, [&](T lane, Index k) {
-      return DotOf<T>::take(lane, *job.a.at(row, k), *job.b.at(k, 0), k);
-    }));
-  });
+void half_gemm(Backend& backend, const HalfProduct& product) {
+  std::visit([&](const auto& job) { gemm(backend, job); }, product);
 }
 
 template <class T>
-void gemm(Backend&, const ProductJob<T>& job) {
-  const Index depth = job.a.columns;
-  const Index length = chain_length(job.c.rows, job.c.columns, depth);
-  product(job, [&](Index row, Index column) {
-    PairwiseCombiner<Sum<T>> chains({});
-    for (Index first = 0; first < depth; first += length) {
-      T sum = 0;
-      for (Index k = first; k < smaller(first + length, depth); ++k) {
-        sum = yoke::fma(*job.a.at(row, k), *job.b.at(k, column), sum);
-      }
-      chains.push(sum);
-    }
-    return chains.total();
-  });
-}
+constexpr RealKernels<T> real_kernels{elementwise<T>, reduce<T>, gemv<T>, gemm<ProductJob<T>>,
+                                      nullptr};
 
-template <class T>
-constexpr RealKernels<T> real_kernels{elementwise<T>, reduce<T>, gemv<T>, gemm<T>, nullptr};
-
-constexpr KernelTable table{copy, store_on_host, nullptr, real_kernels<float>,
-                            real_kernels<double>};
+constexpr KernelTable table{
+    copy, store_on_host, nullptr, real_kernels<float>, real_kernels<double>, half_gemm};
 
 }  // namespace
 

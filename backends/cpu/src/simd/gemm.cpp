@@ -7,8 +7,7 @@
 
 #include "../gemm_plan.hpp"
 #include "kernels.hpp"
-#include "yoke/core/allocation.hpp"
-#include "yoke/core/tree.hpp"
+#include "yoke/backends/workspace.hpp"
 #include "yoke/cpu/team.hpp"
 // Last:
 #include "gemm_tile.hpp"
@@ -36,14 +35,14 @@ struct ScratchSizes {
 };
 
 /// Runs one tile. On the last panel, `c` is where it goes, and may be smaller than a tile.
-template <class T>
-void run_tile(TileWork<T> work, const Matrix<T>& c, bool last, const Scaling<T>& scaling) {
+template <class T, class Out>
+void run_tile(TileWork<T> work, const Matrix<Out>& c, bool last, const Scaling<T>& scaling) {
   const Index vectors = pieces(c.columns, width<T>);
-  const bool direct =
-      last && c.column_stride == 1 && c.rows == tile_rows && c.columns % width<T> == 0;
-  if (direct) {
-    work.c = c.data;
-    work.c_pitch = c.row_stride;
+  if constexpr (std::is_same_v<Out, T>) {
+    if (last && c.column_stride == 1 && c.rows == tile_rows && c.columns % width<T> == 0) {
+      work.c = c.data;
+      work.c_pitch = c.row_stride;
+    }
   }
   if (vectors == tile_vectors) {
     multiply_tile<tile_vectors>(work, scaling);
@@ -52,7 +51,7 @@ void run_tile(TileWork<T> work, const Matrix<T>& c, bool last, const Scaling<T>&
   } else {
     multiply_tile<2>(work, scaling);
   }
-  if (!last || direct) return;
+  if (!last || work.c != nullptr) return;
   for (Index row = 0; row < c.rows; ++row) {
     for (Index column = 0; column < c.columns; ++column) {
       *c.at(row, column) = scaling(work.sums[row * tile_columns<T> + column], c.at(row, column));
@@ -60,13 +59,13 @@ void run_tile(TileWork<T> work, const Matrix<T>& c, bool last, const Scaling<T>&
   }
 }
 
-template <class T>
-void multiply_block(const ProductJob<T>& block, const GemmPlan& plan, T* scratch) {
+template <class T, class In, class Out>
+void multiply_block(const ProductJob<T, In, Out>& block, const GemmPlan& plan, T* scratch) {
   const ScratchSizes<T> sizes(plan);
   T* packed_a = scratch;
   T* packed_b = packed_a + sizes.a;
   const Scaling<T> scaling(block);
-  const Matrix<T>& c = block.c;
+  const Matrix<Out>& c = block.c;
   const Index chain = block.a.columns;
 
   for (Index k = 0; k < chain; k += plan.panel_depth) {
@@ -97,9 +96,9 @@ void multiply_block(const ProductJob<T>& block, const GemmPlan& plan, T* scratch
 }
 
 /// Combines the chains' raw sums pairwise, a row at a time, and applies alpha and beta.
-template <class T>
-void combine_chains(const ProductJob<T>& job, const GemmPlan& plan, T* partial) {
-  const Matrix<T>& c = job.c;
+template <class T, class In, class Out>
+void combine_chains(const ProductJob<T, In, Out>& job, const GemmPlan& plan, T* partial) {
+  const Matrix<Out>& c = job.c;
   const Index outputs = c.rows * c.columns;
   run_team(plan.threads, [&](Member member) {
     const Scaling<T> scaling(job);
@@ -112,27 +111,45 @@ void combine_chains(const ProductJob<T>& job, const GemmPlan& plan, T* partial) 
       }
     }
     for (Index i = mine.begin; i < mine.end; ++i) {
-      T* element = c.at(i / c.columns, i % c.columns);
+      Out* element = c.at(i / c.columns, i % c.columns);
       *element = scaling(partial[i], element);
     }
   });
 }
 
-template <class T>
-void run(Backend& backend, const ProductJob<T>& job) {
-  if (scales_only(backend, job)) return;
+/// Needs no workspace, and is slow.
+template <class Job>
+void run_plainly(const Job& job, int threads) {
+  const Index length = chain_length(job.c.rows, job.c.columns, job.a.columns);
+  run_team(threads, [&](Member member) {
+    const Share mine = member.share(job.c.rows * job.c.columns);
+    for (Index i = mine.begin; i < mine.end; ++i) {
+      gemm_element(job, length, i / job.c.columns, i % job.c.columns);
+    }
+  });
+}
+
+template <class T, class In, class Out>
+void run(Backend& backend, const ProductJob<T, In, Out>& job, int threads) {
+  if constexpr (std::is_same_v<In, T>) {
+    if (scales_only(backend, job)) return;
+  } else {
+    const DefaultFloatMode mode;
+    if (job.alpha.get() == 0) return run_plainly(job, threads);
+  }
   const Index m = job.c.rows;
   const Index n = job.c.columns;
   const Index k = job.a.columns;
   const GemmPlan plan =
-      plan_gemm(m, n, k, backend.threads(), {tile_rows, tile_columns<T>, most_depth<T>, sizeof(T)});
+      plan_gemm(m, n, k, threads, {tile_rows, tile_columns<T>, most_depth<T>, sizeof(T)});
 
   // One allocation, made before C is touched.
   const Index per_thread = ScratchSizes<T>(plan).total();
   const Index workers = smaller(Index{plan.threads}, plan.tasks());
   const Index partial_size = plan.chains > 1 ? plan.chains * m * n : 0;
-  const Allocation workspace(backend, (workers * per_thread + partial_size) * sizeof(T),
-                             MemorySpace::host, "gemm");
+  const Allocation workspace =
+      gemm_workspace(backend, (workers * per_thread + partial_size) * Index{sizeof(T)});
+  if (workspace.empty()) return run_plainly(job, plan.threads);
   T* partial = workspace.as<T>() + workers * per_thread;
 
   std::atomic<Index> handed_out{0};
@@ -147,21 +164,48 @@ void run(Backend& backend, const ProductJob<T>& job) {
       const Index first = chain * plan.chain;
       const Index depth = smaller(plan.chain, k - first);
 
-      ProductJob<T> block = job;
-      if (plan.chains > 1) block = {{1}, {0}, {}, {}, {partial + chain * m * n, m, n, n, 1}};
-      block.a = job.a.block(row, first, rows, depth);
-      block.b = job.b.block(first, column, depth, columns);
-      block.c = block.c.block(row, column, rows, columns);
-      multiply_block(block, plan, workspace.as<T>() + member.rank * per_thread);
+      const auto multiply = [&]<class To>(Scalar<T> alpha, Scalar<T> beta, const Matrix<To>& c) {
+        multiply_block(ProductJob<T, In, To>{alpha, beta, job.a.block(row, first, rows, depth),
+                                             job.b.block(first, column, depth, columns),
+                                             c.block(row, column, rows, columns)},
+                       plan, workspace.as<T>() + member.rank * per_thread);
+      };
+      if (plan.chains > 1) {
+        multiply({1}, {0}, Matrix<T>{partial + chain * m * n, m, n, n, 1});
+      } else {
+        multiply(job.alpha, job.beta, job.c);
+      }
     }
   });
   if (plan.chains > 1) combine_chains(job, plan, partial);
 }
 
+/// Threads take whole members where there are enough of them, and else share each.
+template <class T>
+void run_batch(Backend& backend, const ProductJob<T>& job) {
+  constexpr Index least_members_per_thread = 4;
+  const Index count = job.batch.count;
+  const bool small = larger(larger(job.c.rows, job.c.columns), job.a.columns) <= most_small_side;
+  if (!small && count < least_members_per_thread * backend.threads()) {
+    for (Index i = 0; i < count; ++i) run(backend, job.members(i), backend.threads());
+    return;
+  }
+  const Index elements = (job.c.rows + job.c.columns) * job.a.columns + job.c.rows * job.c.columns;
+  run_team(threads_for(backend, count * elements * Index{sizeof(T)}), [&](Member member) {
+    const Share mine = member.share(count);
+    if (small) return small_gemms(job, mine.begin, mine.end);
+    for (Index i = mine.begin; i < mine.end; ++i) run(backend, job.members(i), 1);
+  });
+}
+
 }  // namespace
 
-void gemm(Backend& backend, const ProductJob<float>& job) { run(backend, job); }
-void gemm(Backend& backend, const ProductJob<double>& job) { run(backend, job); }
+void gemm(Backend& backend, const ProductJob<float>& job) { run_batch(backend, job); }
+void gemm(Backend& backend, const ProductJob<double>& job) { run_batch(backend, job); }
+
+void half_gemm(Backend& backend, const HalfProduct& product) {
+  std::visit([&](const auto& job) { run(backend, job, backend.threads()); }, product);
+}
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -39,9 +39,13 @@ template <class T>
 inline constexpr int a_strip_size = tile_rows * a_pitch<T>;
 
 /// Copies `from` to rows `pitch` apart, reading along whichever way it lies in memory.
-template <class T>
-HWY_INLINE void pack_rows(const Matrix<const T> from, T* HWY_RESTRICT to, Index pitch) {
-  if (from.column_stride == 1) {
+template <class In, class T>
+HWY_INLINE void pack_rows(const Matrix<const In> from, T* HWY_RESTRICT to, Index pitch) {
+  if constexpr (!std::is_same_v<In, T>) {
+    for (Index row = 0; row < from.rows; ++row) {
+      for (Index i = 0; i < from.columns; ++i) to[row * pitch + i] = *from.at(row, i);
+    }
+  } else if (from.column_stride == 1) {
     for (Index row = 0; row < from.rows; ++row) {
       const T* source = from.at(row, 0);
       Index i = 0;
@@ -61,8 +65,8 @@ HWY_INLINE void pack_rows(const Matrix<const T> from, T* HWY_RESTRICT to, Index 
 }
 
 /// Packs consecutive A strips.
-template <class T>
-void pack_a(const Matrix<const T>& a, T* strips) {
+template <class In, class T>
+void pack_a(const Matrix<const In>& a, T* strips) {
   // A transposed A is read in patches, so that each line that comes in is used whole.
   constexpr Index patch = cache_line_bytes / sizeof(T);
   const Index step = a.column_stride == 1 ? a.columns : patch;
@@ -79,8 +83,8 @@ void pack_a(const Matrix<const T>& a, T* strips) {
 }
 
 /// Packs consecutive B strips.
-template <class T>
-void pack_b(const Matrix<const T>& b, T* strips) {
+template <class In, class T>
+void pack_b(const Matrix<const In>& b, T* strips) {
   constexpr Index columns = tile_columns<T>;
   const Index whole = b.columns / columns * columns;
   if (whole < b.columns) {

@@ -13,6 +13,14 @@ void gemv(Backend& backend, const ProductJob<float>& job);
 void gemv(Backend& backend, const ProductJob<double>& job);
 void gemm(Backend& backend, const ProductJob<float>& job);
 void gemm(Backend& backend, const ProductJob<double>& job);
+void half_gemm(Backend& backend, const HalfProduct& product);
+
+/// No side of a small product is longer than this.
+inline constexpr int most_small_side = 24;
+
+/// Members [begin, end) of a batch of small products, on the calling thread.
+void small_gemms(const ProductJob<float>& job, Index begin, Index end);
+void small_gemms(const ProductJob<double>& job, Index begin, Index end);
 
 double float_probe(Backend& backend);
 double double_probe(Backend& backend);

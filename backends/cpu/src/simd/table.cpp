@@ -18,6 +18,7 @@ extern constinit const KernelTable table{copy,
                                          store_on_host,
                                          memory_probe,
                                          {elementwise, reduce, gemv, gemm, float_probe},
-                                         {elementwise, reduce, gemv, gemm, double_probe}};
+                                         {elementwise, reduce, gemv, gemm, double_probe},
+                                         half_gemm};
 
 }  // namespace yoke::detail::cpu::YOKE_ISA

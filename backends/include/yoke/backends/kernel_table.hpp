@@ -4,14 +4,21 @@
 // empty job except to `reduce`.
 
 #include <type_traits>
+#include <variant>
 
 #include "yoke/backends/copy_job.hpp"
 #include "yoke/backends/elementwise.hpp"
 #include "yoke/backends/products.hpp"
 #include "yoke/backends/reductions.hpp"
 #include "yoke/core/backend.hpp"
+#include "yoke/core/half.hpp"
 
 namespace yoke::detail {
+
+/// A GEMM of 16-bit numbers. It is never a batch.
+using HalfProduct =
+    std::variant<ProductJob<float, Float16, Float16>, ProductJob<float, Float16, float>,
+                 ProductJob<float, BFloat16, BFloat16>, ProductJob<float, BFloat16, float>>;
 
 template <class T>
 struct RealKernels {
@@ -35,6 +42,7 @@ struct KernelTable {
 
   RealKernels<float> floats;
   RealKernels<double> doubles;
+  void (*half_gemm)(Backend&, const HalfProduct&);
 
   template <Real T>
   const RealKernels<T>& of() const {

@@ -3,7 +3,8 @@
 // What the matrix products compute, for every backend.
 
 #include "yoke/backends/scalar.hpp"
-#include "yoke/core/config.hpp"
+#include "yoke/core/reducers.hpp"
+#include "yoke/core/tree.hpp"
 
 namespace yoke::detail {
 
@@ -33,15 +34,39 @@ struct Matrix {
   }
 };
 
-/// C = alpha·A·B + beta·C, where C is not empty and alpha is 0 if A has no columns.
-/// For `gemv`, B and C have one column. For `gemm`, C lies by rows.
-template <class T>
+/// Products of one shape, whose matrices lie these many elements apart.
+struct Batch {
+  Index count = 1;
+  Index a_stride = 0;
+  Index b_stride = 0;
+  Index c_stride = 0;
+};
+
+/// C = alpha·A·B + beta·C with sums of type T, where C is not empty and alpha is 0 if A has no
+/// columns. For `gemv`, B and C have one column. For `gemm`, C lies by rows.
+template <class T, class In = T, class Out = T>
 struct ProductJob {
+  using Sum = T;
+  using Input = In;
+  using Output = Out;
+
   Scalar<T> alpha;
   Scalar<T> beta;
-  Matrix<const T> a;
-  Matrix<const T> b;
-  Matrix<T> c;
+  Matrix<const In> a;
+  Matrix<const In> b;
+  Matrix<Out> c;
+  Batch batch{};
+  Math math = Math::exact;
+
+  /// A part of the batch.
+  YOKE_FUNCTION ProductJob members(Index first, Index count = 1) const {
+    ProductJob part = *this;
+    part.a.data += first * batch.a_stride;
+    part.b.data += first * batch.b_stride;
+    part.c.data += first * batch.c_stride;
+    part.batch.count = count;
+    return part;
+  }
 };
 
 /// The last step of a product, applied once to each element.
@@ -52,12 +77,17 @@ struct Scaling {
 
   YOKE_FUNCTION Scaling(const Scalar<T>& of_sum, const Scalar<T>& of_old)
       : alpha(of_sum.get()), beta(of_old.get()) {}
-  YOKE_FUNCTION explicit Scaling(const ProductJob<T>& job) : Scaling(job.alpha, job.beta) {}
+
+  template <class In, class Out>
+  YOKE_FUNCTION explicit Scaling(const ProductJob<T, In, Out>& job)
+      : Scaling(job.alpha, job.beta) {}
 
   /// The new value of `*old`, which is not read when beta is 0. `sum` is unused when alpha is 0.
-  YOKE_FUNCTION T operator()(T sum, const T* old) const {
-    if (beta == 0) return alpha == 0 ? T{0} : alpha * sum;
-    return alpha == 0 ? beta * *old : yoke::fma(alpha, sum, beta * *old);
+  template <class Out>
+  YOKE_FUNCTION Out operator()(T sum, const Out* old) const {
+    if (beta == 0) return Out(alpha == 0 ? T{0} : alpha * sum);
+    const T kept = beta * *old;
+    return Out(alpha == 0 ? kept : yoke::fma(alpha, sum, kept));
   }
 };
 
@@ -65,16 +95,34 @@ struct Scaling {
 /// long that one chain per element would leave a processor idle. Then k is cut into chains of this
 /// length, whose sums combine pairwise. Stored results depend on these numbers: they cannot change.
 inline Index chain_length(Index m, Index n, Index k) {
-  constexpr Index least_split_k = 4096;
-  constexpr Index most_split_outputs = Index{512} * 512;
-  constexpr Index wanted_sums = Index{1}
-                                << 21;  // Two 64x128 tiles for each of 128 multiprocessors.
+  constexpr Index most_whole_k = 1024;
+  constexpr Index most_split_outputs = Index{1} << 19;
+  constexpr Index wanted_sums = Index{1} << 21;  // Two 64x128 tiles on each of 128 multiprocessors.
   constexpr Index most_chains = 1024;
-  constexpr Index least_length = 256;  // Keeps the partial sums smaller than the operands.
+  constexpr Index least_length = 512;  // Keeps the partial sums smaller than the operands.
+  constexpr Index slab = 64;           // No kernel's slab of k then lies in two chains.
 
-  if (k < least_split_k || m * n > most_split_outputs) return k;
-  const Index chains = smaller(most_chains, wanted_sums / (m * n));
-  return larger(least_length, power_of_two_above(pieces(k, chains)));
+  if (k <= most_whole_k || m * n > most_split_outputs) return k;
+  const Index chains = smaller(smaller(most_chains, wanted_sums / (m * n)), k / least_length);
+  return round_up(pieces(k, chains), slab);
+}
+
+/// GEMM's definition, one element at a time. It is `serial`'s kernel, and every backend's when
+/// there is no workspace. `length` is the `chain_length`.
+template <class T, class In, class Out>
+YOKE_FUNCTION void gemm_element(const ProductJob<T, In, Out>& job, Index length, Index row,
+                                Index column) {
+  const Scaling<T> scaling(job);
+  const Index depth = scaling.alpha == 0 ? 0 : job.a.columns;
+  PairwiseCombiner<Sum<T>> chains({});
+  for (Index first = 0; first < depth; first += length) {
+    T sum = 0;
+    for (Index k = first; k < smaller(first + length, depth); ++k) {
+      sum = yoke::fma(T{*job.a.at(row, k)}, T{*job.b.at(k, column)}, sum);
+    }
+    chains.push(sum);
+  }
+  *job.c.at(row, column) = scaling(chains.total(), job.c.at(row, column));
 }
 
 }  // namespace yoke::detail

@@ -19,6 +19,9 @@ class Allocation {
   Allocation(Backend& queue, std::size_t bytes, MemorySpace space, const char* owner,
              const char* label = "");
 
+  /// The same, but holds nothing when there is no memory.
+  static Allocation attempt(Backend& queue, std::size_t bytes, MemorySpace space);
+
   Allocation(Allocation&& other) noexcept { swap(other); }
   Allocation& operator=(Allocation&& other) noexcept;
   ~Allocation();
@@ -28,6 +31,7 @@ class Allocation {
     return static_cast<T*>(data_);
   }
 
+  bool empty() const { return data_ == nullptr; }
   Location location() const { return location_; }
 
   /// Adds a queue that must pass the free.

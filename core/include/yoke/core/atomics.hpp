@@ -20,13 +20,6 @@ namespace detail {
 template <class T>
 using AtomicWord = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
 
-template <class To, class From>
-YOKE_FUNCTION To same_bytes(From from) {
-  To to;
-  __builtin_memcpy(&to, &from, sizeof(To));
-  return to;
-}
-
 template <class T>
 YOKE_FUNCTION T atomic_load(T& target) {
 #ifdef __CUDA_ARCH__

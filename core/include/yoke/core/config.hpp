@@ -22,11 +22,24 @@ inline constexpr int max_rank = 6;
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
+/// What a product of floats may give up for speed.
+enum class Math : std::uint8_t {
+  exact,  ///< Nothing: it has the same bits on every backend.
+  fast,   ///< The same bits. It keeps float's accuracy.
+};
+
 /// a·b + c with one rounding, and so the same bits on every backend.
 YOKE_FUNCTION inline float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 YOKE_FUNCTION inline double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 
 namespace detail {
+
+template <class To, class From>
+YOKE_FUNCTION To same_bytes(From from) {
+  To to;
+  __builtin_memcpy(&to, &from, sizeof(To));
+  return to;
+}
 
 template <class T>
 YOKE_FUNCTION constexpr T smaller(T a, T b) {

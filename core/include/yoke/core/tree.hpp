@@ -50,16 +50,16 @@ class PairwiseCombiner {
  public:
   using Value = typename Reducer::Value;
 
-  explicit PairwiseCombiner(const Reducer& reducer) : reducer_(reducer) {}
+  YOKE_FUNCTION explicit PairwiseCombiner(const Reducer& reducer) : reducer_(reducer) {}
 
-  void push(Value value) {
+  YOKE_FUNCTION void push(Value value) {
     for (Index carry = count_++; (carry & 1) != 0; carry >>= 1) {
       value = reducer_.combine(waiting_[--depth_], value);
     }
     waiting_[depth_++] = value;
   }
 
-  Value total() const {
+  YOKE_FUNCTION Value total() const {
     if (depth_ == 0) return reducer_.identity();
     Value value = waiting_[depth_ - 1];
     for (int level = depth_ - 2; level >= 0; --level) {

@@ -69,8 +69,12 @@ class Queue final : public Backend {
   int ordinal() const { return ordinal_; }
   int multiprocessors() const;
 
-  /// Whether GEMM on doubles uses Hopper's tensor cores.
-  bool double_tensor_cores() const { return double_tensor_cores_; }
+  /// Whether GEMM uses the kernels that only Hopper runs.
+  bool hopper_kernels() const { return hopper_kernels_; }
+
+  /// Device memory with which a GEMM's blocks signal to each other. All 0 between kernels.
+  static constexpr std::size_t baton_flag_count = 4096;
+  unsigned* baton_flags() const;
 
   ReductionScratch reduction_scratch() const;
   ScanScratch scan_scratch();
@@ -100,7 +104,7 @@ class Queue final : public Backend {
 
   Device& device_;
   int ordinal_;
-  bool double_tensor_cores_;
+  bool hopper_kernels_;
   bool owns_stream_ = false;
   CUstream_st* stream_ = nullptr;
   std::byte* scratch_ = nullptr;

@@ -72,13 +72,13 @@ struct RangeTerms {
     if (count - first >= leaf_size && (Rank == 1 || small)) {
 #pragma unroll
       for (int row = 0; row < tree_rows; ++row) {
-        value = reducer.combine(
-            value, body(Rank == 1 ? box.point(mine + row * tree_lanes) : cursor.next(*this)));
+        value = reducer.combine(value, body(Rank == 1 ? box.point(mine + Index{row} * tree_lanes)
+                                                      : cursor.next(*this)));
       }
     } else {
 #pragma unroll 1
-      for (int row = 0; row < tree_rows && row * tree_lanes < count - mine; ++row) {
-        value = take(value, mine + row * tree_lanes);
+      for (int row = 0; row < tree_rows && Index{row} * tree_lanes < count - mine; ++row) {
+        value = take(value, mine + Index{row} * tree_lanes);
       }
     }
     return value;

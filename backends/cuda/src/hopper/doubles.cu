@@ -1,17 +1,9 @@
-// Built for compute capability 9.0 alone, whatever the library's other architectures are.
-
-#include "gemm_tensor.cuh"
+#include "hopper/doubles.cuh"
+#include "hopper/plan.cuh"
 #include "probe.cuh"
 
 namespace yoke::detail::cuda {
 namespace {
-
-/// A warp's 32x64 sums take half of its registers. Steps of 4 leave room for two sets of fragments,
-/// where steps of 8 spill.
-using Large = TensorShape<128, 128, 16, 32, 64, 4, 4, 1>;
-
-/// For outputs too small to fill the GPU with large tiles.
-using Small = TensorShape<64, 64, 16, 32, 32, 3, 4, 3>;
 
 constexpr int probe_chains = 8;
 constexpr int probe_steps = 1024;
@@ -30,10 +22,14 @@ __global__ void __launch_bounds__(probe_threads) probe_kernel(double seed, doubl
 
 }  // namespace
 
-void gemm_with_tensor_cores(Queue& queue, const ChainedProduct<double>& product) {
-  with_access(product.job, [&]<class How>(How) {
-    if (fills<Large>(queue, product)) return launch_tensor_gemm<Large, How>(queue, product);
-    launch_tensor_gemm<Small, How>(queue, product);
+void gemm_on_hopper(Queue& queue, const RealProduct<double>& product, WorkspaceBudget& budget) {
+  with_layouts(product.job, [&]<class A, class B>(A, B) {
+    // A large tile's 32x64 sums per warp take half of its registers.
+    using Large = DoubleKernel<128, 128, 32, 64, 3, 1, A::value, B::value>;
+    using Medium = DoubleKernel<64, 64, 32, 32, 3, 2, A::value, B::value>;
+    using Small = DoubleKernel<32, 32, 16, 16, 3, 4, A::value, B::value>;
+    run_fastest<Large, Medium, Small>(
+        queue, product, budget, {{450, 0, 190, 13}, {424, 0.23, 177, 4}, {250, 0.14, 160, 1}});
   });
 }
 

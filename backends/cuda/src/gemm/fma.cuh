@@ -3,43 +3,37 @@
 // GEMM with ordinary fused multiply-adds, for any GPU.
 //
 // A block walks along k in slabs. The next slab comes from global memory into registers while the
-// current one is multiplied, and then goes to the other half of shared memory, laid out [k][row].
-// A warp's threads form a 4x8 grid. Each owns packets of rows and of columns, spaced so that the
-// warp's shared loads are contiguous, and adds one outer product per k.
+// current one is multiplied, and then goes to the other half of shared memory.
 
-#include "gemm_tile.cuh"
-#include "yoke/cuda/warp.cuh"
+#include "gemm/outer_product.cuh"
 
 namespace yoke::detail::cuda {
 
-template <int Rows, int Columns, int Depth, int ThreadRows, int ThreadColumns,
-          int BlocksPerMultiprocessor>
+template <int Rows, int Columns, int Depth, int ThreadRows, int ThreadColumns>
 struct FmaShape {
   static constexpr int rows = Rows;
   static constexpr int columns = Columns;
   static constexpr int depth = Depth;
-  static constexpr int thread_rows = ThreadRows;
-  static constexpr int thread_columns = ThreadColumns;
-  static constexpr int resident_blocks = BlocksPerMultiprocessor;
-
-  static constexpr int lanes_down = 4;
-  static constexpr int lanes_across = 8;
-  static constexpr int warps_across = Columns / (lanes_across * ThreadColumns);
   static constexpr int threads = Rows * Columns / (ThreadRows * ThreadColumns);
+
+  template <class T>
+  using Core = OuterProducts<T, Rows, Columns, ThreadRows, ThreadColumns>;
 };
 
-/// A slab in shared memory. The padding spreads a transposing store over all banks.
-template <class T, int Rows, int Depth>
-struct alignas(packet_bytes) SharedSlab {
-  T of[Depth][Rows + packet_width<T>];
+/// How the panels lie in memory, which decides how they are loaded.
+template <bool AAlongK, bool BAlongK, bool Packed>
+struct Access {
+  static constexpr bool a_along_k = AAlongK;
+  static constexpr bool b_along_k = BAlongK;
+  static constexpr bool packed = Packed;  ///< Both can be loaded as whole packets.
 };
 
 /// Carries one panel's slabs from global to shared memory. Rows past the panel's end repeat an
 /// earlier row, and their sums are never written.
-template <class T, int Rows, class Shape, bool AlongK, bool Packed>
+template <class T, class In, int Rows, class Shape, bool AlongK, bool Packed>
 class SlabCarrier {
  public:
-  __device__ SlabCarrier(const Matrix<const T>& panel, T padding)
+  __device__ SlabCarrier(const Matrix<const In>& panel, T padding)
       : row_stride_(Packed && !AlongK ? 1 : panel.row_stride),
         k_stride_(Packed && AlongK ? 1 : panel.column_stride),
         padding_(padding) {
@@ -59,7 +53,7 @@ class SlabCarrier {
     for (int i = 0; i < row_passes; ++i) {
 #pragma unroll
       for (int p = 0; p < k_passes; ++p) {
-        const T* source = sources_[i] + p * k_per_pass * k_stride_;
+        const In* source = sources_[i] + p * k_per_pass * k_stride_;
         if constexpr (Packed && !Partial) {
           held_[i][p] = load_packet<width>(source);
         } else {
@@ -67,7 +61,8 @@ class SlabCarrier {
           for (int j = 0; j < width; ++j) {
             const bool exists = (!Partial || k_of(p) + (AlongK ? j : 0) < k_left) &&
                                 (AlongK || Packed || j <= last_in_packet_);
-            held_[i][p].of[j] = exists ? source[j * (AlongK ? k_stride_ : row_stride_)] : padding_;
+            held_[i][p].of[j] =
+                exists ? T{source[j * (AlongK ? k_stride_ : row_stride_)]} : padding_;
           }
         }
       }
@@ -111,7 +106,7 @@ class SlabCarrier {
   }
   __device__ static int k_of(int pass) { return (AlongK ? within() : line()) + pass * k_per_pass; }
 
-  const T* sources_[row_passes];
+  const In* sources_[row_passes];
   Index row_stride_;
   Index k_stride_;
   int last_in_packet_ = 0;
@@ -119,55 +114,35 @@ class SlabCarrier {
   Packet<T> held_[row_passes][k_passes];
 };
 
-/// A thread's elements of one column of a slab: packets that lie `Lanes` packets apart.
-template <class T, int Count, int Lanes>
-struct Fragment {
-  static constexpr int width = packet_width<T>;
-
-  Packet<T> packets[Count / width];
-
-  /// Where element i lies, from the thread's first.
-  __device__ static int place(int i) { return i / width * Lanes * width + i % width; }
-
-  __device__ void load(const T* first) {
-#pragma unroll
-    for (int i = 0; i < Count; i += width) {
-      packets[i / width] = load_packet<width>(first + place(i));
-    }
-  }
-
-  __device__ T operator[](int i) const { return packets[i / width].of[i % width]; }
-};
-
-template <class T, class Shape, class How>
-__global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
-    fma_gemm_kernel(const __grid_constant__ ChainedProduct<T> product) {
-  constexpr int width = packet_width<T>;
+/// Two blocks on a multiprocessor hide each other's barrier.
+template <class Job, class Shape, class How>
+__global__ void __launch_bounds__(Shape::threads, 2)
+    fma_gemm_kernel(const __grid_constant__ ChainedProduct<Job> product,
+                    const __grid_constant__ TileOrder order) {
+  using T = typename Job::Sum;
+  using In = typename Job::Input;
+  using Core = typename Shape::template Core<T>;
   constexpr int depth = Shape::depth;
-  using AFragment = Fragment<T, Shape::thread_rows, Shape::lanes_down>;
-  using BFragment = Fragment<T, Shape::thread_columns, Shape::lanes_across>;
   __shared__ SharedSlab<T, Shape::rows, depth> a_slabs[2];
   __shared__ SharedSlab<T, Shape::columns, depth> b_slabs[2];
+  if (is_served(product)) return;
 
-  const Tile<T> tile = my_tile<Shape>(product);
-  SlabCarrier<T, Shape::rows, Shape, How::a_along_k, How::packed> a(tile.a, -T{0});
-  SlabCarrier<T, Shape::columns, Shape, How::b_along_k, How::packed> b(tile.b, T{0});
+  const Place place = order.at(blockIdx.x);
+  const Job job = product.job.members(place.member);
+  const auto panel = [&](const Matrix<const In>& whole, Index row, Index rows) {
+    return whole.block(row, place.chain * product.chain_length, smaller(whole.rows - row, rows), 0);
+  };
+  SlabCarrier<T, In, Shape::rows, Shape, How::a_along_k, How::packed> a(
+      panel(job.a, place.row, Shape::rows), -T{0});
+  SlabCarrier<T, In, Shape::columns, Shape, How::b_along_k, How::packed> b(
+      panel(job.b.transposed(), place.column, Shape::columns), T{0});
 
-  // Lanes go in 2x4 groups of 8, so that each quarter of a warp reads few distinct packets.
-  const int lane_row = lane_id() / 16 * 2 + lane_id() % 2;
-  const int lane_column = lane_id() / 2 % Shape::lanes_across;
-  const int row =
-      warp_id() / Shape::warps_across * Shape::lanes_down * Shape::thread_rows + lane_row * width;
-  const int column = warp_id() % Shape::warps_across * Shape::lanes_across * Shape::thread_columns +
-                     lane_column * width;
-
-  T sums[Shape::thread_rows][Shape::thread_columns] = {};
-  AFragment a_values[2];
-  BFragment b_values[2];
+  const Core core(threadIdx.x);
+  typename Core::Sums sums = {};
+  typename Core::Fragments fragments[2];
   int half = 0;
   const auto read = [&](int k) {
-    a_values[k % 2].load(&a_slabs[half].of[k][row]);
-    b_values[k % 2].load(&b_slabs[half].of[k][column]);
+    core.read(fragments[k % 2], a_slabs[half].of[k], b_slabs[half].of[k]);
   };
   const auto publish = [&] {
     half ^= 1;
@@ -185,15 +160,7 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
       } else {
         publish();
       }
-#pragma unroll
-      for (int i = 0; i < Shape::thread_rows; ++i) {
-#pragma unroll
-        for (int step = 0; step < Shape::thread_columns; ++step) {
-          // Turning at the end of each row lets every instruction reuse an operand of the last.
-          const int j = i % 2 == 0 ? step : Shape::thread_columns - 1 - step;
-          sums[i][j] = yoke::fma(a_values[k % 2][i], b_values[k % 2][j], sums[i][j]);
-        }
-      }
+      Core::multiply(sums, fragments[k % 2]);
     }
   };
   const auto fetch_partial = [&](Index k_left) {
@@ -201,7 +168,7 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
     b.template fetch<true>(static_cast<int>(smaller(k_left, Index{depth})));
   };
 
-  Index k_left = tile.a.columns;
+  Index k_left = chain_depth(product, place.chain);
   fetch_partial(k_left);
   publish();
   for (; k_left >= 2 * depth; k_left -= depth) {
@@ -214,22 +181,14 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident_blocks)
     fetch_partial(k_left - depth);
     multiply();
   }
-
-  const TileWriter<Shape, T> writer(product);
-#pragma unroll
-  for (int i = 0; i < Shape::thread_rows; ++i) {
-#pragma unroll
-    for (int j = 0; j < Shape::thread_columns; j += width) {
-      Packet<T> packet;
-      for (int w = 0; w < width; ++w) packet.of[w] = sums[i][j + w];
-      writer.write(row + AFragment::place(i), column + BFragment::place(j), packet);
-    }
-  }
+  core.write(TileWriter<Job>(product, order.at(blockIdx.x)), sums);
 }
 
-template <class Shape, class How, class T>
-void launch_fma_gemm(Queue& queue, const ChainedProduct<T>& product) {
-  launch(queue, fma_gemm_kernel<T, Shape, How>, tile_grid<Shape>(product, 0), product);
+template <class Shape, class How, class Job>
+void launch_fma_gemm(Queue& queue, const ChainedProduct<Job>& product) {
+  const TileOrder order(product, Shape::rows, Shape::columns);
+  launch(queue, fma_gemm_kernel<Job, Shape, How>, linear_shape(order.count(), Shape::threads),
+         product, order);
 }
 
 }  // namespace yoke::detail::cuda

@@ -1,0 +1,102 @@
+#pragma once
+
+// A tile's sums by fused multiply-adds, from slabs in shared memory that are laid out [k][row].
+// A warp's threads form a 4x8 grid. Each owns packets of rows and of columns, spaced so that the
+// warp's shared loads are contiguous, and adds one outer product per k.
+
+#include "gemm/tile.cuh"
+
+namespace yoke::detail::cuda {
+
+/// The padding spreads a transposing store over all banks.
+template <class T, int Rows, int Depth>
+struct alignas(packet_bytes) SharedSlab {
+  T of[Depth][Rows + packet_width<T>];
+};
+
+/// A thread's elements of one column of a slab: packets that lie `Lanes` packets apart.
+template <class T, int Count, int Lanes>
+struct Fragment {
+  static constexpr int width = smaller(Count, packet_width<T>);
+
+  Packet<T, width> packets[Count / width];
+
+  /// Where element i lies, from the thread's first.
+  __device__ static int place(int i) { return i / width * Lanes * width + i % width; }
+
+  __device__ void load(const T* first) {
+#pragma unroll
+    for (int i = 0; i < Count; i += width) {
+      packets[i / width] = load_packet<width>(first + place(i));
+    }
+  }
+
+  __device__ T operator[](int i) const { return packets[i / width].of[i % width]; }
+};
+
+/// One thread's part of a tile of `Rows` by `Columns`.
+template <class T, int Rows, int Columns, int ThreadRows, int ThreadColumns>
+class OuterProducts {
+  static constexpr int lanes_down = 4;
+  static constexpr int lanes_across = 8;
+  static constexpr int warps_across = Columns / (lanes_across * ThreadColumns);
+  using AFragment = Fragment<T, ThreadRows, lanes_down>;
+  using BFragment = Fragment<T, ThreadColumns, lanes_across>;
+
+ public:
+  static constexpr int threads = Rows * Columns / (ThreadRows * ThreadColumns);
+
+  using Sums = T[ThreadRows][ThreadColumns];
+
+  struct Fragments {
+    AFragment a;
+    BFragment b;
+  };
+
+  /// Lanes go in 2x4 groups of 8, so that each quarter of a warp reads few distinct packets.
+  __device__ explicit OuterProducts(unsigned thread)
+      : row_(static_cast<int>(thread / warp_size / warps_across * lanes_down * ThreadRows +
+                              (thread / 16 % 2 * 2 + thread % 2) * AFragment::width)),
+        column_(static_cast<int>(thread / warp_size % warps_across * lanes_across * ThreadColumns +
+                                 thread / 2 % lanes_across * BFragment::width)) {}
+
+  /// `a` and `b` are one column of each slab.
+  __device__ void read(Fragments& fragments, const T* a, const T* b) const {
+    fragments.a.load(a + row_);
+    fragments.b.load(b + column_);
+  }
+
+  __device__ static void multiply(Sums& sums, const Fragments& fragments) {
+#pragma unroll
+    for (int i = 0; i < ThreadRows; ++i) {
+#pragma unroll
+      for (int step = 0; step < ThreadColumns; ++step) {
+        // Turning at the end of each row lets every instruction reuse an operand of the last.
+        const int j = i % 2 == 0 ? step : ThreadColumns - 1 - step;
+        sums[i][j] = yoke::fma(fragments.a[i], fragments.b[j], sums[i][j]);
+      }
+    }
+  }
+
+  template <class Writer>
+  __device__ void write(const Writer& writer, const Sums& sums) const {
+    constexpr int width = BFragment::width;
+    constexpr int across = ThreadColumns / width;
+    writer.template write<ThreadRows * across>(
+        [&](int i) {
+          return Cell{row_ + AFragment::place(i / across),
+                      column_ + BFragment::place(i % across * width)};
+        },
+        [&](int i) {
+          Packet<T, width> packet;
+          for (int j = 0; j < width; ++j) packet.of[j] = sums[i / across][i % across * width + j];
+          return packet;
+        });
+  }
+
+ private:
+  int row_;
+  int column_;
+};
+
+}  // namespace yoke::detail::cuda

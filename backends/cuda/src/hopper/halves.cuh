@@ -1,0 +1,294 @@
+#pragma once
+
+// GEMM on 16-bit numbers with `wgmma`, for themselves and for `Math::fast`.
+//
+// Blocks stay resident. One thread feeds a Ring through the tensor memory accelerator, in slabs of
+// 64 along k, and two warpgroups each multiply 64 rows of a tile of 128. The blocks of a cluster
+// take tiles above each other, and each fetches a part of B's slab for all. A warp's sums leave
+// through shared memory of its own, 64 columns at a time.
+//
+// A split product has two planes per operand, a high and a low one. It takes three products per
+// slab, and moves their sum to ordinary registers, because tensor cores truncate as they add.
+
+#include "gemm/tile.cuh"
+#include "hopper/ring.cuh"
+#include "hopper/wgmma.cuh"
+
+namespace yoke::detail::cuda {
+
+template <Half In, int Columns, int Planes, int StageCount, int ClusterBlocks>
+struct HalfShape {
+  using Input = In;
+  static constexpr int rows = 2 * half_box;
+  static constexpr int columns = Columns;
+  static constexpr int planes = Planes;
+  static constexpr int cluster_blocks = ClusterBlocks;
+  static constexpr int consumer_warps = 8;
+  static constexpr int threads = 3 * warpgroup_size;
+  static constexpr int a_bytes = rows * box_line_bytes;
+  static constexpr int plane_bytes = a_bytes + Columns * box_line_bytes;
+  static constexpr int staging_bytes = 16 * half_box * sizeof(float);  ///< A warp's.
+
+  using Stages = Ring<StageCount, Planes * plane_bytes, consumer_warps * staging_bytes>;
+};
+
+/// What a split product adds to a plain one.
+struct SplitScales {
+  const unsigned* servable;
+  const float* of_rows;  ///< The factors that undo the scaling.
+  const float* of_columns;
+};
+
+template <class Shape, class Job>
+struct HalfPipeline {
+  using Stages = typename Shape::Stages;
+  using Out = typename Job::Output;
+  using Sums = float[Shape::columns / 2];
+  static constexpr int cluster_blocks = Shape::cluster_blocks;
+
+  TensorMap a;
+  TensorMap b;
+  TensorMap c;
+  bool a_along_k;
+  bool b_along_k;
+  bool c_mapped;
+  ChainedProduct<Job> product;
+  TileOrder order;  ///< Of the clusters' tiles.
+  SplitScales split;
+
+  __device__ static unsigned rank() { return blockIdx.x % cluster_blocks; }
+
+  /// Calls `visit(place, slabs)` for each of this block's places.
+  template <class Visit>
+  __device__ void for_each_place(const Visit& visit) const {
+#pragma unroll 1
+    for (unsigned number = blockIdx.x / cluster_blocks; number < order.count();
+         number += gridDim.x / cluster_blocks) {
+      Place place = order.at(number);
+      place.row += rank() * Shape::rows;
+      visit(place, static_cast<int>(pieces(chain_depth(product, place.chain), half_box)));
+    }
+  }
+
+  __device__ void produce() const {
+    constexpr int my_b_boxes = Shape::columns / half_box / cluster_blocks;
+    Stages ring;
+    for_each_place([&](const Place& place, int slabs) {
+      auto k = static_cast<int>(place.chain * product.chain_length);
+      for (; slabs > 0; --slabs, k += half_box, ring.advance()) {
+        const auto corner = [&](bool along_k, Index first_row, int box, int plane) {
+          const int row = static_cast<int>(first_row) + box * half_box;
+          return BoxCorner{along_k ? k : row, along_k ? row : k, plane};
+        };
+        ring.await_emptied();
+        expect_bytes(ring.filled(), Shape::planes * Shape::plane_bytes);
+#pragma unroll
+        for (int plane = 0; plane < Shape::planes; ++plane) {
+          const SharedAddress boxes = ring.address() + plane * Shape::plane_bytes;
+          for (int box = 0; box < Shape::rows / half_box; ++box) {
+            load_box(boxes + box * half_box_bytes, a, corner(a_along_k, place.row, box, plane),
+                     ring.filled());
+          }
+          for (int i = 0; i < my_b_boxes; ++i) {
+            const int box = static_cast<int>(rank()) * my_b_boxes + i;
+            const SharedAddress to = boxes + Shape::a_bytes + box * half_box_bytes;
+            const BoxCorner from = corner(b_along_k, place.column, box, plane);
+            if constexpr (cluster_blocks > 1) {
+              load_box_for_cluster(to, b, from, ring.filled(), cluster_blocks);
+            } else {
+              load_box(to, b, from, ring.filled());
+            }
+          }
+        }
+        arrive(ring.filled());
+      }
+    });
+  }
+
+  /// Tells every block that fills this stage that the warp is done with it.
+  __device__ static void release(SharedAddress emptied) {
+    if constexpr (cluster_blocks > 1) {
+      if (lane_id() < cluster_blocks) arrive_in_block(emptied, lane_id());
+    } else {
+      if (lane_id() == 0) arrive(emptied);
+    }
+  }
+
+  template <bool AAlongK, bool BAlongK>
+  __device__ static void start_slab(Sums& sums, SharedAddress stage, int warp, int a_plane,
+                                    int b_plane, bool add) {
+    const SharedAddress a_box = stage + a_plane * Shape::plane_bytes + warp / 4 * half_box_bytes;
+    const SharedAddress b_boxes = stage + b_plane * Shape::plane_bytes + Shape::a_bytes;
+#pragma unroll
+    for (int step = 0; step < half_box / wgmma_depth; ++step) {
+      start_product<typename Shape::Input, AAlongK, BAlongK>(
+          sums, describe_operand<AAlongK>(a_box, step), describe_operand<BAlongK>(b_boxes, step),
+          add || step > 0);
+    }
+  }
+
+  template <bool AAlongK, bool BAlongK>
+  __device__ static void multiply(Sums& sums, Stages& ring, int warp, int slabs) {
+    if constexpr (Shape::planes == 1) {
+      SharedAddress previous = 0;
+#pragma unroll 1
+      for (int slab = 0; slab < slabs; ++slab, ring.advance()) {
+        ring.await_filled();
+        begin_products();
+        start_slab<AAlongK, BAlongK>(sums, ring.address(), warp, 0, 0, true);
+        end_products();
+        await_products<1>();
+        if (slab > 0) release(previous);
+        previous = ring.emptied();
+      }
+      await_products<0>();
+      pin(sums);
+      if (slabs > 0) release(previous);
+    } else {
+      Sums part = {};
+#pragma unroll 1
+      for (int slab = 0; slab < slabs; ++slab, ring.advance()) {
+        ring.await_filled();
+        begin_products();
+        // The small products come first, while truncation takes little from them.
+        start_slab<AAlongK, BAlongK>(part, ring.address(), warp, 1, 0, false);
+        start_slab<AAlongK, BAlongK>(part, ring.address(), warp, 0, 1, true);
+        start_slab<AAlongK, BAlongK>(part, ring.address(), warp, 0, 0, true);
+        end_products();
+        await_products<0>();
+        pin(part);
+        release(ring.emptied());
+#pragma unroll
+        for (int i = 0; i < Shape::columns / 2; ++i) sums[i] += part[i];
+        pin(part);
+      }
+    }
+  }
+
+  /// Rounds alpha times the sums, and leaves their writing to the accelerator.
+  __device__ void store_boxes(const Sums& sums, const Place& place, int warp, float alpha) const {
+    const SharedAddress staging = shared_address(Stages::extra()) + warp * Shape::staging_bytes;
+#pragma unroll
+    for (int box = 0; box < Shape::columns / half_box; ++box) {
+      const SharedAddress buffer = staging + box % 2 * (Shape::staging_bytes / 2);
+      if (lane_id() == 0) await_box_reads<1>();
+      __syncwarp();
+#pragma unroll
+      for (int packet = 0; packet < 8; packet += 2) {
+        const float* mine = sums + 32 * box + 4 * packet;
+        unsigned pairs[4];
+        for (int i = 0; i < 4; ++i) {
+          pairs[i] = round_pair<Out>(alpha * mine[2 * i], alpha * mine[2 * i + 1]);
+        }
+        const int row = lane_id() % 16;
+        store_matrices(buffer + row * box_line_bytes + ((packet + lane_id() / 16) ^ row % 8) * 16,
+                       pairs);
+      }
+      publish_shared();
+      __syncwarp();
+      if (lane_id() == 0) {
+        store_box(buffer, c,
+                  {static_cast<int>(place.column) + box * half_box,
+                   static_cast<int>(place.row) + 16 * warp, 0});
+      }
+    }
+  }
+
+  __device__ void write(const Sums& sums, const Place& place, int warp) const {
+    const TileWriter<Job> writer(product, place);
+    auto* staging = reinterpret_cast<float*>(Stages::extra() + warp * Shape::staging_bytes);
+    // Exchanging groups of 8 columns keeps four rows off each other's banks.
+    const auto staged = [&](int row, int column) {
+      return staging + row * half_box + (column ^ row % 4 * 8);
+    };
+#pragma unroll
+    for (int box = 0; box < Shape::columns / half_box; ++box) {
+#pragma unroll
+      for (int i = 0; i < 32; i += 2) {
+        store_packet(Packet<float, 2>{{sums[32 * box + i], sums[32 * box + i + 1]}},
+                     staged(lane_id() / 4 + i / 2 % 2 * 8, i / 4 * 8 + lane_id() % 4 * 2));
+      }
+      __syncwarp();
+#pragma unroll 1
+      for (int first = lane_id() / 16; first < 16; first += 4) {
+        const int column = box * half_box + lane_id() % 16 * 4;
+        const auto cell_of = [&](int i) { return Cell{16 * warp + first + 2 * i, column}; };
+        writer.template write<2>(cell_of, [&](int i) {
+          Packet<float> packet = load_packet<4>(staged(first + 2 * i, column % half_box));
+          if (Shape::planes > 1 && writer.holds(cell_of(i))) {
+            const float of_row = split.of_rows[place.row + cell_of(i).row];
+            const auto of_columns = load_packet<4>(split.of_columns + place.column + column);
+            for (int j = 0; j < 4; ++j) packet.of[j] = packet.of[j] * of_row * of_columns.of[j];
+          }
+          return packet;
+        });
+      }
+      __syncwarp();
+    }
+  }
+
+  __device__ void consume(int warp) const {
+    Stages ring;
+    for_each_place([&](const Place& place, int slabs) {
+      Sums sums = {};
+      if (a_along_k) {
+        b_along_k ? multiply<true, true>(sums, ring, warp, slabs)
+                  : multiply<true, false>(sums, ring, warp, slabs);
+      } else {
+        b_along_k ? multiply<false, true>(sums, ring, warp, slabs)
+                  : multiply<false, false>(sums, ring, warp, slabs);
+      }
+      if constexpr (Half<Out>) {
+        const Scaling<float> scaling(product.job);
+        if (c_mapped && scaling.beta == 0 && scaling.alpha != 0) {
+          return store_boxes(sums, place, warp, scaling.alpha);
+        }
+      }
+      write(sums, place, warp);
+    });
+    if (lane_id() == 0) await_box_reads<0>();
+  }
+};
+
+template <class Shape, class Job>
+__global__ void __launch_bounds__(Shape::threads, 1) __cluster_dims__(Shape::cluster_blocks, 1, 1)
+    half_kernel(const __grid_constant__ HalfPipeline<Shape, Job> pipeline) {
+  if (Shape::planes > 1 && *pipeline.split.servable == 0) return;
+  if (threadIdx.x == 0) Shape::Stages::make(1, Shape::consumer_warps * Shape::cluster_blocks);
+  synchronize_cluster();
+  if (threadIdx.x < warpgroup_size) {
+    shrink_registers<40>();
+    if (threadIdx.x == 0) pipeline.produce();
+  } else {
+    grow_registers<232>();
+    // The shuffle tells the compiler that a warp's threads agree, as `wgmma`'s operands must.
+    pipeline.consume(__shfl_sync(whole_warp, warp_id(), 0) - warpgroup_size / warp_size);
+  }
+  // A block's shared memory must last while another may still arrive at its barriers.
+  if constexpr (Shape::cluster_blocks > 1) synchronize_cluster();
+}
+
+/// A panel as the accelerator reads it.
+struct MappedPanel {
+  TensorMap map;
+  bool along_k;
+};
+
+template <class Shape, class Job>
+void launch_halves(Queue& queue, const ChainedProduct<Job>& product, const MappedPanel& a,
+                   const MappedPanel& b, const SplitScales& split = {}) {
+  const auto& c = product.job.c;
+  // The accelerator writes whole packets.
+  const bool mappable = Half<typename Job::Output> && product.chains == 1 && c.columns % 8 == 0;
+  const auto c_map = mappable ? make_tensor_map(lines_of(c), 16) : std::nullopt;
+  const TileOrder order(product, Shape::rows * Shape::cluster_blocks, Shape::columns);
+  const Index clusters =
+      smaller(Index{order.count()}, Index{queue.multiprocessors() / Shape::cluster_blocks});
+  LaunchShape shape = linear_shape(clusters * Shape::cluster_blocks, Shape::threads);
+  shape.shared_bytes = Shape::Stages::bytes;
+  launch(queue, half_kernel<Shape, Job>, shape,
+         {a.map, b.map, c_map.value_or(TensorMap{}), a.along_k, b.along_k, c_map.has_value(),
+          product, order, split});
+}
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,140 @@
+#pragma once
+
+// The exact GEMM on Hopper, for floats and doubles.
+//
+// Blocks stay resident and follow a Schedule. A warpgroup of producers copies slabs of A and B into
+// a Ring, and runs ahead from one place into the next. The consumer warps never meet: each reads
+// the fragments of its next step while it multiplies those of this one.
+//
+// A `Kernel` gives the shape, the `Sources` and `Feeder` that fill a stage, and the `Core` that
+// multiplies it. The consumers' loop is unrolled over a chunk of k.
+
+#include "hopper/ring.cuh"
+#include "hopper/schedule.cuh"
+
+namespace yoke::detail::cuda {
+
+/// What a copy reads past the end of k: A's, then B's.
+template <class T>
+__device__ const T paddings[2] = {-T{0}, T{0}};
+
+template <class Kernel>
+struct Pipeline {
+  using T = typename Kernel::Element;
+  using Core = typename Kernel::Core;
+  using Stages = Ring<Kernel::stages, Kernel::stage_bytes>;
+  static constexpr int consumer_warps = Core::threads / warp_size;
+  static constexpr int threads = warpgroup_size + Core::threads;
+
+  typename Kernel::Sources sources;
+  RealProduct<T> product;
+  TileOrder order;
+  Schedule<T> schedule;
+
+  /// The values of k in a piece.
+  __device__ Index depth_of(const Piece& piece, unsigned chain) const {
+    return smaller(chain_depth(product, chain), Index{piece.end} * Kernel::depth) -
+           Index{piece.first} * Kernel::depth;
+  }
+
+  __device__ void produce() const {
+    Stages ring;
+    Piece piece{};
+    for (Pieces pieces(schedule); pieces.next(schedule, piece);) {
+      const Place place = order.at(piece.place);
+      typename Kernel::Feeder feeder(
+          product.job, place,
+          place.chain * product.chain_length + Index{piece.first} * Kernel::depth);
+#pragma unroll 1
+      for (Index left = depth_of(piece, place.chain); left > 0; left -= Kernel::depth) {
+        ring.await_emptied();
+        feeder.fill(sources, product.job, ring.address(), ring.filled(),
+                    static_cast<int>(smaller(left, Index{Kernel::depth})));
+        arrive_after_copies(ring.filled());
+        ring.advance();
+      }
+    }
+    await_copies();
+  }
+
+  __device__ static void multiply(const Core& core, typename Core::Sums& sums, Stages& ring,
+                                  Index depth) {
+    constexpr int chunks_per_slab = Kernel::depth / Kernel::chunk;
+    if (depth <= 0) return;
+    auto chunks_left = static_cast<unsigned>((depth + Kernel::chunk - 1) / Kernel::chunk);
+    int chunk = 0;
+    ring.await_filled();
+    const std::byte* stage = ring.stage();
+    typename Kernel::Fragments fragments[2];
+    Kernel::read(core, fragments[0], stage, 0, 0);
+#pragma unroll 1
+    do {
+#pragma unroll
+      for (int step = 1; step < Kernel::steps; ++step) {
+        Kernel::read(core, fragments[step % 2], stage, chunk, step);
+        Kernel::multiply(sums, fragments[(step - 1) % 2]);
+      }
+      const SharedAddress emptied = ring.emptied();
+      --chunks_left;
+      ++chunk;
+      const bool ends_slab = chunks_left == 0 || chunk == chunks_per_slab;
+      if (ends_slab) {
+        ring.advance();
+        chunk = 0;
+        if (chunks_left > 0) {
+          ring.await_filled();
+          stage = ring.stage();
+        }
+      }
+      Kernel::read(core, fragments[0], stage, chunk, 0);  // Unused after the last chunk.
+      Kernel::multiply(sums, fragments[1]);
+      // Not before the multiplication, which waits for the last reads. An arrival can pass them.
+      if (ends_slab) {
+        __syncwarp();
+        if (lane_id() == 0) arrive(emptied);
+      }
+    } while (chunks_left > 0);
+  }
+
+  __device__ void consume(int thread) const {
+    const int warp = thread / warp_size;
+    using Sums = typename Core::Sums;
+    using Passed = Baton<T, std::extent_v<Sums, 0>, std::extent_v<Sums, 1>>;
+    Stages ring;
+    Piece piece{};
+    for (Pieces pieces(schedule); pieces.next(schedule, piece);) {
+      Sums sums = {};
+      if (piece.first > 0)
+        Passed(schedule, blockIdx.x - 1, opaque(warp), consumer_warps).take(sums);
+      multiply(Core(opaque(thread)), sums, ring, depth_of(piece, order.at(piece.place).chain));
+      if (piece.end < schedule.slabs) {
+        Passed(schedule, blockIdx.x, opaque(warp), consumer_warps).pass(sums);
+      } else {
+        Core(opaque(thread)).write(TileWriter<ProductJob<T>>(product, order.at(piece.place)), sums);
+      }
+    }
+  }
+};
+
+template <class Kernel>
+__global__ void __launch_bounds__(Pipeline<Kernel>::threads, Kernel::resident_blocks)
+    pipeline_kernel(const __grid_constant__ Pipeline<Kernel> pipeline) {
+  using Self = Pipeline<Kernel>;
+  // Consumers that need more than an even share of the registers take them from the producers.
+  constexpr int even = 65536 / (Kernel::resident_blocks * Self::threads) / 8 * 8;
+  constexpr int kept = 40;
+  constexpr int grown = even + (even - kept) * warpgroup_size / Self::Core::threads / 8 * 8;
+  constexpr bool trades = sizeof(typename Self::Core::Sums) / 4 > even / 2;
+  if (is_served(pipeline.product)) return;
+  if (threadIdx.x == 0) Self::Stages::make(pipeline.sources.fillers, Self::consumer_warps);
+  __syncthreads();
+  if (threadIdx.x < warpgroup_size) {
+    if constexpr (trades) shrink_registers<kept>();
+    if (threadIdx.x < pipeline.sources.fillers) pipeline.produce();
+  } else {
+    if constexpr (trades) grow_registers<grown>();
+    pipeline.consume(static_cast<int>(threadIdx.x) - warpgroup_size);
+  }
+}
+
+}  // namespace yoke::detail::cuda

@@ -1,0 +1,7 @@
+#include "peer.hpp"
+
+namespace yoke::bench {
+
+std::optional<Peer> kokkos_peer(const ExecutionSpace&) { return std::nullopt; }
+
+}  // namespace yoke::bench

@@ -1,0 +1,98 @@
+#include "report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <sstream>
+
+#include "yoke/core/message.hpp"
+#include "yoke/core/table.hpp"
+
+namespace yoke::bench {
+namespace {
+
+using detail::join;
+using detail::number_text;
+using detail::seconds_text;
+using detail::Table;
+
+double ratio(const Entry& ours, const Entry& theirs) {
+  return theirs.result.timing.seconds / ours.result.timing.seconds;
+}
+
+std::string error_text(double error) {
+  std::ostringstream text;
+  text.precision(1);
+  text << std::scientific << error;
+  return text.str();
+}
+
+std::string verdict(const Entry& ours, const Entry* theirs) {
+  if (ours.result.same_bits == false) return "yoke's bits DIFFER from the reference";
+  if (!ours.right()) return join("yoke is WRONG by ", ours.result.error.value_or(0));
+  if (theirs != nullptr && !theirs->right()) return join("DIFFER by ", theirs->difference);
+  if (!ours.result.error) return theirs != nullptr ? "agree" : "";
+  const std::string error = "error " + error_text(*ours.result.error);
+  return theirs != nullptr ? error + ", peer's " + error_text(theirs->result.error.value()) : error;
+}
+
+void add_rows(Table& table, const Contest& contest) {
+  const Entry& first = contest.entries.front();
+  const Result& ours = first.result;
+  std::string of_pins;
+  if (contest.exec.kind() == BackendKind::cuda && !ours.what.operation->family->counts_flops) {
+    of_pins = detail::percent_text(ours.bytes / ours.timing.seconds /
+                                   gpu_of({contest.exec}).value().bytes_per_second);
+  }
+  const auto add = [&](std::initializer_list<std::string> rest) {
+    std::vector<std::string> row{ours.what.title(),
+                                 to_string(ours.what.type),
+                                 shape_text(ours.what.shape),
+                                 contest.exec.name(),
+                                 seconds_text(ours.timing.seconds),
+                                 ours.rate_text(),
+                                 of_pins};
+    row.insert(row.end(), rest);
+    table.add_row(std::move(row));
+  };
+  if (contest.entries.size() == 1) add({"none", "", "", "", verdict(first, nullptr)});
+  for (std::size_t i = 1; i < contest.entries.size(); ++i) {
+    const Entry& theirs = contest.entries[i];
+    add({theirs.result.library, seconds_text(theirs.result.timing.seconds),
+         theirs.result.rate_text(), number_text(ratio(first, theirs)), verdict(first, &theirs)});
+  }
+}
+
+std::string sample_summary(const std::vector<Contest>& contests) {
+  std::map<std::string, std::vector<double>> groups;
+  for (const auto& [exec, entries, sampled] : contests) {
+    for (std::size_t i = 1; sampled && i < entries.size(); ++i) {
+      const Result& theirs = entries[i].result;
+      groups[join(to_string(theirs.what.type), " on ", exec.name(), " against ", theirs.library)]
+          .push_back(ratio(entries.front(), entries[i]));
+    }
+  }
+  std::string text;
+  for (const auto& [name, ratios] : groups) {
+    double logarithms = 0;
+    for (const double one : ratios) logarithms += std::log(one);
+    text += join("The sample of ", ratios.size(), " products, ", name, ": geometric mean ",
+                 number_text(std::exp(logarithms / static_cast<double>(ratios.size()))),
+                 ", lowest ", number_text(*std::min_element(ratios.begin(), ratios.end())), "\n");
+  }
+  return text.empty() ? text : "\n" + text;
+}
+
+}  // namespace
+
+std::string report(const std::vector<Contest>& contests) {
+  Table table;
+  table.add_group("", {"op", "type", "shape", "space"}, Table::Align::left);
+  table.add_group("yoke", {"time", "rate", "of pins"}, Table::Align::right);
+  table.add_group("peer", {"name", "time", "rate"}, Table::Align::right);
+  table.add_group("", {"yoke/peer", "results"}, Table::Align::right);
+  for (const Contest& contest : contests) add_rows(table, contest);
+  return table.text() + sample_summary(contests);
+}
+
+}  // namespace yoke::bench
