@@ -12,6 +12,9 @@ namespace {
 constexpr int rounds = 7;
 constexpr double seconds_per_turn = 0.02;
 
+/// Tensor cores lower the GPU's clock for a while, and a peer without them must not pay for that.
+constexpr double seconds_per_hot_turn = 0.3;
+
 /// Longer than OpenBLAS's and MKL's idle threads spin.
 constexpr std::chrono::milliseconds spin_time{220};
 
@@ -66,7 +69,7 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
     for (Sampler& sampler : samplers) {
       if (spins) std::this_thread::sleep_for(spin_time);
       sampler.warm_up();
-      sampler.sample(1, seconds_per_turn);
+      sampler.sample(1, what.math == Math::fast ? seconds_per_hot_turn : seconds_per_turn);
     }
   }
   for (std::size_t i = 0; i < entries.size(); ++i) entries[i].result.timing = samplers[i].timing();

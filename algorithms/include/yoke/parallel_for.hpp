@@ -20,8 +20,8 @@ void run_for(Backend& backend, const Box<Rank>& box, const Kernel& kernel) {
     case BackendKind::cpu: return cpu::for_each(backend, box, on_host());
     case BackendKind::cuda:
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
-      return cuda::for_each(cuda::queue_of(backend), box,
-                            device_body<L, void>(device_side(kernel), dimensions<Rank>));
+      return cuda::for_each<cuda::form_of(Rank, L)>(cuda::queue_of(backend), box,
+                                                    device_side(kernel));
 #else
       refuse_gpu(backend);
 #endif

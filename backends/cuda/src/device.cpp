@@ -123,6 +123,11 @@ Device& open_device(std::optional<int> ordinal) {
 
 // A failure here shows in the call that follows.
 DeviceScope::DeviceScope(int device) noexcept {
+  static const bool only_one = [] {
+    int count = 0;
+    return worked(cudaGetDeviceCount(&count)) && count == 1;
+  }();
+  if (only_one) return;
   int current = device;
   if (worked(cudaGetDevice(&current)) && current != device && worked(cudaSetDevice(device))) {
     restore_ = current;

@@ -11,8 +11,8 @@ namespace {
 
 constexpr int threads = 256;
 
-/// With a full multiprocessor, 32 bytes per input and thread keep 64 KiB or more in flight.
-constexpr int bytes_per_thread = 32;
+/// With a full multiprocessor this keeps 32 KiB per input in flight. More is slower.
+constexpr int bytes_per_thread = 16;
 
 /// Applies `step` to `Count` packets per thread. `place(packet)` gives a packet's offsets.
 template <int Width, int Count, class T, class S, class Place>
@@ -31,9 +31,13 @@ __device__ void apply(const ElementwiseJob<T>& job, S step, Index packets, const
   }
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
-    if (first + i * threads >= packets) break;
     for (int j = 0; j < Width; ++j) x[i].of[j] = step(x[i].of[j], y[i].of[j]);
-    store_packet(x[i], z[i]);
+  }
+  // Memory is a little quicker when a block's stores come together. The vote waits for the loads.
+  if (S::reads_x && S::reads_y) __syncthreads_or(x[0].of[0] == 0);
+#pragma unroll
+  for (int i = 0; i < Count; ++i) {
+    if (first + i * threads < packets) store_packet(x[i], z[i]);
   }
 }
 

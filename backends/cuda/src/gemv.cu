@@ -103,7 +103,7 @@ __device__ typename Add::Value fold_lanes(int first, const Lane& lane) {
 /// A block per leaf of 32·Width rows, whose columns are dense. A thread holds `Width` rows. Warp w
 /// takes the tree lanes that equal w modulo 8, which form a subtree of the fold.
 template <class T, int Width>
-__global__ void __launch_bounds__(threads)
+__global__ void __launch_bounds__(threads, 4)
     by_columns_kernel(const __grid_constant__ LeafSums<T> sums) {
   using Add = PacketSum<T, Width>;
   using Rows = typename Add::Value;
@@ -161,7 +161,7 @@ void gemv(Backend& backend, const ProductJob<T>& job) {
     launch(queue, kernel, linear_shape(pieces(a.rows, rows_per_block) * leaves, threads), sums);
   };
 
-  constexpr int width = packet_width<T>;
+  constexpr int width = 2;  // Wider bands make too few blocks to keep the GPU busy to the end.
   if (a.columns <= short_row) {
     run(short_rows_kernel<T>, threads);
   } else if (a.lies_by_rows() || a.rows < warp_size / 2) {

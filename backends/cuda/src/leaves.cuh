@@ -9,6 +9,31 @@
 
 namespace yoke::detail::cuda {
 
+/// `R::take`, with the instructions that a GPU has for an extreme. They follow the same rules, and
+/// leave time to keep up with memory.
+template <class R, class T>
+__device__ typename R::Value take_quickly(typename R::Value lane, T x, T y, Index index) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  constexpr bool least = std::is_same_v<R, MinimumOf<T>>;
+  constexpr bool of_sizes = std::is_same_v<R, NormMaxOf<T>>;
+  if constexpr (least || of_sizes || std::is_same_v<R, MaximumOf<T>>) {
+    if (of_sizes) x = magnitude(x);
+    if constexpr (std::is_same_v<T, float> && least) {
+      asm("min.NaN.f32 %0, %0, %1;" : "+f"(lane) : "f"(x));
+    } else if constexpr (std::is_same_v<T, float>) {
+      asm("max.NaN.f32 %0, %0, %1;" : "+f"(lane) : "f"(x));
+    } else {
+      const double extreme = least ? fmin(lane, x) : fmax(lane, x);
+      const bool unordered = is_nan(lane) | is_nan(x);
+      lane = __hiloint2double(unordered ? 0x7ff80000 : __double2hiint(extreme),
+                              __double2loint(extreme));
+    }
+    return lane;
+  } else
+#endif
+    return R::take(lane, x, y, index);
+}
+
 /// x and y are dense and start on a packet boundary.
 template <class R, class T>
 __device__ typename R::Value packed_leaf(const T* x, const T* y, Index first, int count) {
@@ -39,8 +64,10 @@ __device__ typename R::Value packed_leaf(const T* x, const T* y, Index first, in
     for (int i = 0; i < batch * width; ++i) {
       const int packet = i / width;
       const int j = i % width;
-      Value& lane = lanes.of[packet % Lanes::packets][j];
-      lane = R::take(lane, xs[packet].of[j], ys[packet].of[j], first + term(packet) + j);
+      // Any order finds the same index, and one lane takes the fewest registers.
+      constexpr bool one_lane = std::is_same_v<R, ArgmaxAbsOf<T>>;
+      Value& lane = one_lane ? lanes.of[0][0] : lanes.of[packet % Lanes::packets][j];
+      lane = take_quickly<R>(lane, xs[packet].of[j], ys[packet].of[j], first + term(packet) + j);
     }
   }
   return lanes.fold(R{});

@@ -17,7 +17,7 @@ constexpr std::size_t ticket_bytes =
     (ReductionScratch::ticket_count + Queue::baton_flag_count) * sizeof(unsigned);
 constexpr std::size_t reduction_bytes = ticket_bytes + ReductionScratch::value_bytes;
 constexpr std::size_t scratch_bytes = reduction_bytes + ScanScratch::bytes;
-constexpr std::size_t mailbox_bytes = Mailbox::capacity + sizeof(unsigned);
+constexpr std::size_t mailbox_bytes = 2 * Mailbox::capacity;
 
 constexpr KernelTable table{
     copy,
@@ -98,20 +98,25 @@ ReductionScratch Queue::reduction_scratch() const {
 
 void Queue::receive(void* value, std::size_t bytes, FunctionRef<void(Mailbox)> launch) {
   using Clock = std::chrono::steady_clock;
-  // A kernel that fails never sets the flag, so after this long the driver does the waiting.
+  // A kernel that fails posts nothing, so after this long the driver does the waiting.
   constexpr std::chrono::milliseconds patience{2};
 
   const std::lock_guard lock(mailbox_mutex_);
-  auto* flag = reinterpret_cast<unsigned*>(mailbox_ + Mailbox::capacity);
-  launch({mailbox_, flag, ++stamp_});
-  const auto deadline = Clock::now() + patience;
-  while (std::atomic_ref(*flag).load(std::memory_order_acquire) != stamp_) {
-    if (Clock::now() > deadline) {
-      synchronize(Activity::current());
-      break;
-    }
+  auto* words = reinterpret_cast<std::uint64_t*>(mailbox_);
+  if (++stamp_ == 0) {  // No word may keep a stamp until its number comes round again.
+    std::memset(mailbox_, 0, mailbox_bytes);
+    stamp_ = 1;
   }
-  std::memcpy(value, mailbox_, bytes);
+  launch({words, stamp_});
+  const auto deadline = Clock::now() + patience;
+  for (std::size_t done = 0; done < bytes; done += sizeof(unsigned), ++words) {
+    const auto read = [&] { return std::atomic_ref(*words).load(std::memory_order_acquire); };
+    while (read() >> 32 != stamp_ && Clock::now() < deadline) {
+    }
+    if (read() >> 32 != stamp_) synchronize(Activity::current());
+    const auto part = static_cast<unsigned>(read());
+    std::memcpy(static_cast<std::byte*>(value) + done, &part, smaller(bytes - done, sizeof(part)));
+  }
 }
 
 std::shared_ptr<Backend> Queue::new_queue() const {
@@ -119,20 +124,28 @@ std::shared_ptr<Backend> Queue::new_queue() const {
 }
 
 void Queue::note_launch() {
-  const std::lock_guard lock(recent_mutex_);
-  auto& slot = recent_[launches_++ % recent_count];
-  slot[std::string_view(Activity::current()).copy(slot, sizeof(slot) - 1)] = 0;
+  const std::size_t number = std::atomic_ref(launches_).load(std::memory_order_relaxed);
+  std::atomic_ref(launches_).store(number + 1, std::memory_order_relaxed);
+  std::uint64_t label[label_words] = {};
+  std::string_view(Activity::current()).copy(reinterpret_cast<char*>(label), sizeof(label) - 1);
+  for (std::size_t i = 0; i < label_words; ++i) {
+    std::atomic_ref(recent_[number % recent_count][i]).store(label[i], std::memory_order_relaxed);
+  }
 }
 
 void Queue::synchronize(const char* operation) {
   const DeviceScope scope(ordinal_);
   const cudaError_t status = cudaStreamSynchronize(stream_);
-  const std::lock_guard lock(recent_mutex_);
-  const std::size_t launches = std::exchange(launches_, 0);
+  const std::size_t launches = std::atomic_ref(launches_).exchange(0);
   if (status == cudaSuccess) return;
   std::string suspects;
-  for (std::size_t i = launches - smaller(launches, recent_count); i < launches; ++i) {
-    suspects += join(suspects.empty() ? "\"" : ", \"", recent_[i % recent_count], "\"");
+  for (std::size_t number = launches - smaller(launches, recent_count); number < launches;
+       ++number) {
+    std::uint64_t label[label_words] = {};
+    for (std::size_t i = 0; i < label_words; ++i) {
+      label[i] = std::atomic_ref(recent_[number % recent_count][i]).load();
+    }
+    suspects += join(suspects.empty() ? "\"" : ", \"", reinterpret_cast<char*>(label), "\"");
   }
   throw_error(status, operation, suspects);
 }

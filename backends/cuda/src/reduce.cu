@@ -10,6 +10,8 @@ struct StoredTerms {
   using T = typename R::Element;
   using Value = typename R::Value;
 
+  static constexpr bool writes = false;
+
   R reducer;
   Index count;
   const T* x;
@@ -35,6 +37,33 @@ struct StoredTerms {
   __device__ static ResultOf<R> finish(Value total) { return R::finish(total); }
 };
 
+/// One leaf of dense terms, where latency is all. Each lane has a thread, so every load is in
+/// flight at once.
+template <class R, class T>
+__global__ void __launch_bounds__(tree_lanes)
+    one_leaf_kernel(const T* x, const T* y, int count, Destination destination) {
+  const auto lane = static_cast<int>(threadIdx.x);
+  T xs[tree_rows] = {};
+  T ys[tree_rows] = {};
+#pragma unroll
+  for (int row = 0; row < tree_rows; ++row) {
+    if (row * tree_lanes + lane < count) xs[row] = x[row * tree_lanes + lane];
+    if (row * tree_lanes + lane < count && R::reads_y) ys[row] = y[row * tree_lanes + lane];
+  }
+  auto value = R::identity();
+#pragma unroll
+  for (int row = 0; row < tree_rows; ++row) {
+    const int term = row * tree_lanes + lane;
+    if (term < count) value = R::take(value, xs[row], ys[row], term);
+  }
+  auto* lanes = shared_values<typename R::Value, tree_lanes>();
+  lanes[lane] = value;
+  __syncthreads();
+  if (warp_id() != 0) return;
+  value = fold_stored_lanes(R{}, lanes, tree_lanes);
+  if (lane == 0) destination.deliver<false>(R::finish(value));
+}
+
 }  // namespace
 
 template <class T>
@@ -43,7 +72,10 @@ void reduce(Backend& backend, const ReductionJob<T>& job) {
   const bool packed = job.walk.contiguous() && misalignment(job.x) == 0 && misalignment(job.y) == 0;
   with_reduction<T>(job.reduction, [&]<class R>(R) {
     send_result<ResultOf<R>>(queue, job.result, job.to_caller, [&](Destination destination) {
-      if (packed) {
+      if (job.walk.contiguous() && job.walk.size <= leaf_size) {
+        launch(queue, one_leaf_kernel<R, T>, linear_shape(1, tree_lanes), job.x, job.y,
+               static_cast<int>(job.walk.size), destination);
+      } else if (packed) {
         launch_reduction(queue, StoredTerms<R, true>{{}, job.walk.size, job.x, job.y, job.walk},
                          destination);
       } else {

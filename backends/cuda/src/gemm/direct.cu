@@ -21,10 +21,12 @@ bool gemm_tiny(Queue& queue, const ProductJob<T>& job) {
   constexpr Index most_depth = 64;
   const Index side = larger(job.c.rows, job.c.columns);
   if (side > most_side || job.a.columns > most_depth) return false;
-  if (side <= 4) {
+  if (side <= 3) {
     launch_tiny<1, 4>(queue, job);
+  } else if (side <= 8) {
+    launch_tiny<2, 4>(queue, job);
   } else {
-    launch_tiny<2, 8>(queue, job);
+    launch_tiny<4, 2>(queue, job);
   }
   return true;
 }

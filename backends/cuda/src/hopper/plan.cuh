@@ -37,6 +37,12 @@ class Plan {
     microseconds_ = static_cast<double>(whole_rounds) * round(Kernel::resident_blocks) +
                     round(pieces(places % slots, multiprocessors));
 
+    if (std::is_same_v<T, double> && slabs_ == 1 && product.job.batch.count > 1) {
+      // Memory sets the pace, which differs between multiprocessors. Short-lived blocks even it
+      // out.
+      blocks_ = larger(blocks_, places / 2);
+      return;
+    }
     const Index sharers = blocks_ / multiprocessors * multiprocessors;
     if (sharers == 0 || product.chains > 1 || 2 * sharers * slabs_ > most_grid_x ||
         sharers * Self::consumer_warps > Index{Queue::baton_flag_count} ||

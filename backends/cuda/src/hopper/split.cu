@@ -54,20 +54,23 @@ __device__ int exponent_of(unsigned largest) {
 __device__ float power_of_two(int exponent) { return __int_as_float((exponent + 127) << 23); }
 
 /// A thread's elements, all of one row. Along k a warp shares a row, and else it takes 32 rows.
+/// The layout must be a constant: ptxas 13.0 gives a warp reduction under a condition the wrong
+/// one.
+template <bool AlongK>
 class Strip {
  public:
-  __device__ explicit Strip(const Panel& panel) : along_k_(panel.along_k) {
+  __device__ explicit Strip(const Panel& panel) {
     unsigned line = blockIdx.x;
     const Index within = panel.blocks_per_line.split(line);
     row_ =
-        along_k_ ? Index{line} * (threads / warp_size) + warp_id() : within * threads + threadIdx.x;
-    k_ = along_k_ ? within * (elements_per_thread * warp_size) + lane_id()
-                  : Index{line} * elements_per_thread;
+        AlongK ? Index{line} * (threads / warp_size) + warp_id() : within * threads + threadIdx.x;
+    k_ = AlongK ? within * (elements_per_thread * warp_size) + lane_id()
+                : Index{line} * elements_per_thread;
     const Index left = exists(panel) ? panel.source.columns - k_ : 0;
     count_ = static_cast<int>(
-        smaller(along_k_ ? (left + warp_size - 1) / warp_size : left, Index{elements_per_thread}));
+        smaller(AlongK ? (left + warp_size - 1) / warp_size : left, Index{elements_per_thread}));
     const float* from = panel.source.at(row_, k_);
-    const Index stride = (along_k_ ? warp_size : 1) * panel.source.column_stride;
+    const Index stride = (AlongK ? warp_size : 1) * panel.source.column_stride;
 #pragma unroll
     for (int i = 0; i < elements_per_thread; ++i) values[i] = i < count_ ? from[i * stride] : 0;
   }
@@ -77,33 +80,34 @@ class Strip {
   __device__ int count() const { return count_; }
 
   /// Whether this thread speaks for those that share its row.
-  __device__ bool leads() const { return !along_k_ || lane_id() == 0; }
+  __device__ bool leads() const { return !AlongK || lane_id() == 0; }
 
   /// Where element i goes in a plane.
   __device__ Index place(const Panel& panel, int i) const {
-    return along_k_ ? row_ * panel.pitch + k_ + i * warp_size : (k_ + i) * panel.pitch + row_;
+    return AlongK ? row_ * panel.pitch + k_ + i * warp_size : (k_ + i) * panel.pitch + row_;
   }
 
   float values[elements_per_thread];
 
  private:
-  bool along_k_;
   Index row_;
   Index k_;
   int count_;
 };
 
+template <bool AlongK>
 __global__ void __launch_bounds__(threads) measure_kernel(const __grid_constant__ Panel panel) {
-  const Strip strip(panel);
+  const Strip<AlongK> strip(panel);
   if (!strip.exists(panel)) return;
   unsigned largest = 0;
   for (const float value : strip.values) largest = larger(largest, __float_as_uint(fabsf(value)));
-  if (panel.along_k) largest = __reduce_max_sync(whole_warp, largest);
+  if constexpr (AlongK) largest = __reduce_max_sync(whole_warp, largest);
   if (strip.leads()) atomicMax(&panel.facts[strip.row()].largest, largest);
 }
 
+template <bool AlongK>
 __global__ void __launch_bounds__(threads) split_kernel(const __grid_constant__ Panel panel) {
-  const Strip strip(panel);
+  const Strip<AlongK> strip(panel);
   if (!strip.exists(panel)) return;
   RowFacts& facts = panel.facts[strip.row()];
   const int exponent = exponent_of(facts.largest);
@@ -126,7 +130,7 @@ __global__ void __launch_bounds__(threads) split_kernel(const __grid_constant__ 
     lossy += strip.values[i] != 0 && fabsf(rest - __half2float(low)) >= 0x1p-22F * fabsf(x) ? 1 : 0;
   }
   if (facts.largest == 0) minor = 0;  // Its sums are exactly 0 whatever the other panel lost.
-  if (panel.along_k) {
+  if constexpr (AlongK) {
     minor = __reduce_add_sync(whole_warp, minor);
     lossy = __reduce_add_sync(whole_warp, lossy);
   }
@@ -249,8 +253,8 @@ Allocation fast_gemm_on_hopper(Queue& queue, const ProductJob<float>& job,
     const LaunchShape shape = linear_shape(
         pieces(lines_of(panel.source).lines, lines_per_block) * panel.blocks_per_line.divisor,
         threads);
-    launch(queue, measure_kernel, shape, panel);
-    launch(queue, split_kernel, shape, panel);
+    launch(queue, panel.along_k ? measure_kernel<true> : measure_kernel<false>, shape, panel);
+    launch(queue, panel.along_k ? split_kernel<true> : split_kernel<false>, shape, panel);
   }
   launch(queue, judge_kernel, linear_shape(1, judge_threads), a, b, parts.servable);
   launch_halves<Shape>(queue, RealProduct<float>{job, job.a.columns, 1, nullptr, nullptr},

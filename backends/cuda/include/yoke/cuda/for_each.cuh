@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "yoke/cuda/launch.cuh"
 #include "yoke/cuda/tiling.hpp"
 
@@ -7,8 +9,7 @@ namespace yoke::detail::cuda {
 
 /// A thread keeps its place in the faster axes, and steps through its tile along the slowest.
 template <int Rank, class Body>
-__global__ void for_each_kernel(const __grid_constant__ Body body,
-                                const __grid_constant__ Tiling tiling) {
+__device__ __forceinline__ void visit_tile(const Tiling& tiling, const Body& body) {
   unsigned tile = blockIdx.x;
   unsigned thread = threadIdx.x;
   auto at = Indices<Rank>::all(0);
@@ -40,13 +41,42 @@ __global__ void for_each_kernel(const __grid_constant__ Body body,
   }
 }
 
-template <int Rank, class Body>
-void for_each(Queue& queue, const Box<Rank>& box, const Body& body) {
+/// A range's rank and layout, and how the file rounds, as one number. CUDA spends about 2 ns of a
+/// launch on each letter of a kernel's mangled name, so that name holds little but the user's type.
+static constexpr int form_of(int rank, Layout layout) {
+#ifdef YOKE_KERNELS_CONTRACT
+  rank += 2 * max_range_rank;
+#endif
+  return rank - 1 + (layout == Layout::row_major ? 0 : max_range_rank);
+}
+
+template <Layout L, class Kernel, int... D>
+__device__ __forceinline__ void call_on_tile(const Tiling& tiling, const Kernel& kernel,
+                                             std::integer_sequence<int, D...>) {
+  constexpr int rank = sizeof...(D);
+  visit_tile<rank>(tiling, [&](const Indices<rank>& at) {
+    static_cast<void>(kernel(Index{at[box_dimension(D, rank, L)]}...));
+  });
+}
+
+template <int Form, class Kernel>
+__global__ void each(const __grid_constant__ Kernel kernel, const __grid_constant__ Tiling tiling) {
+  constexpr Layout layout =
+      Form / max_range_rank % 2 == 0 ? Layout::row_major : Layout::column_major;
+  call_on_tile<layout>(tiling, kernel,
+                       std::make_integer_sequence<int, Form % max_range_rank + 1>{});
+}
+
+template <int Form, int Rank, class Kernel>
+void for_each(Queue& queue, const Box<Rank>& box, const Kernel& kernel) {
+  const auto run = [&](const Tiling& tiling) {
+    launch(queue, each<Form, Kernel>, {tiling.blocks, tiling.threads}, kernel, tiling);
+  };
+  if (Rank == 1 && box.block[0] == 0 && box.count <= most_short_line) {
+    return run(tile_short_line(box.begin[0], static_cast<unsigned>(box.count)));
+  }
   tile_range(queue.multiprocessors(), Rank, box.begin.data(), box.extents.data(), box.block.data(),
-             [&](const Tiling& tiling) {
-               launch(queue, for_each_kernel<Rank, Body>, {tiling.blocks, tiling.threads}, body,
-                      tiling);
-             });
+             run);
 }
 
 }  // namespace yoke::detail::cuda

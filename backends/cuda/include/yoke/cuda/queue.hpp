@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -48,13 +49,13 @@ struct ScanScratch {
   std::unique_lock<std::mutex> lock;
 };
 
-/// Pinned memory through which a kernel hands the host a value. The kernel writes `value`, then
-/// sets `*flag` to `stamp`. Polling for that is several microseconds quicker than a fence.
+/// Pinned memory through which a kernel hands the host a value. Each word holds 4 bytes of it below
+/// the stamp, so the words may arrive in any order. Polling for them is several microseconds
+/// quicker than a fence.
 struct Mailbox {
   static constexpr std::size_t capacity = 4096;
 
-  void* value;
-  unsigned* flag;
+  std::uint64_t* words;
   unsigned stamp;
 };
 
@@ -114,10 +115,11 @@ class Queue final : public Backend {
   std::byte* mailbox_ = nullptr;
   unsigned stamp_ = 0;
 
-  // A ring of the labels launched since the last fence, cut to fit.
+  // A ring of the labels launched since the last fence, cut to fit. Its words are atomic, through
+  // std::atomic_ref. A lock would slow every launch, and a label garbled by a race is no harm.
   static constexpr std::size_t recent_count = 4;
-  std::mutex recent_mutex_;
-  char recent_[recent_count][64] = {};
+  static constexpr std::size_t label_words = 8;
+  std::uint64_t recent_[recent_count][label_words] = {};
   std::size_t launches_ = 0;
 };
 

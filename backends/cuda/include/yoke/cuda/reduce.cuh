@@ -1,9 +1,9 @@
 #pragma once
 
-// The reduction tree in one launch. A warp reduces a run of 2^j leaves, and a block's warps combine
-// through shared memory. Blocks then meet in groups: each stores its value and takes a ticket, and
-// the one that arrives last combines the group and carries it up a level. Who arrives last changes
-// who does the work, never its order.
+// The reduction tree in one launch. A block reduces a run of 2^j leaves in rounds, in which its
+// warps take neighbouring leaves. Blocks then meet in groups: each stores its value and takes a
+// ticket, and the one that arrives last combines the group and carries it up a level. Who arrives
+// last changes who does the work, never its order.
 
 #include "yoke/cuda/warp.cuh"
 
@@ -14,21 +14,24 @@ inline constexpr int reduce_threads = reduce_warps * warp_size;
 inline constexpr int values_per_thread = 4;
 inline constexpr int group_size = values_per_thread * warp_size;
 
-/// Two levels of groups. Many short blocks leave the GPU less idle at the end than a few long ones.
+/// Two levels of groups.
 inline constexpr Index most_reduce_blocks = Index{group_size} * group_size;
 
-/// Where a result goes: to memory, and then to the host's flag if there is one.
+/// Where a result goes: to memory, to the host's mailbox, or nowhere.
 struct Destination {
-  void* value;
-  unsigned* flag = nullptr;
-  unsigned stamp = 0;
+  void* value = nullptr;
+  Mailbox mailbox{};
 
-  template <class Result>
+  /// `Ordered` shows the host all that the kernel has written first, which takes a microsecond.
+  template <bool Ordered = true, class Result>
   __device__ void deliver(const Result& result) const {
-    *static_cast<Result*>(value) = result;
-    if (flag == nullptr) return;
-    __threadfence_system();
-    *static_cast<volatile unsigned*>(flag) = stamp;
+    if (value != nullptr) *static_cast<Result*>(value) = result;
+    if (mailbox.words == nullptr) return;
+    if (Ordered) __threadfence_system();
+    unsigned parts[(sizeof(Result) + 3) / 4] = {};
+    memcpy(parts, &result, sizeof(Result));
+    volatile std::uint64_t* word = mailbox.words;
+    for (const unsigned part : parts) *word++ = std::uint64_t{mailbox.stamp} << 32 | part;
   }
 };
 
@@ -86,38 +89,47 @@ __device__ bool combine_blocks(const Reducer& reducer, Value& value, ReductionSc
   return true;
 }
 
-/// `Terms` has a `reducer`, a `count`, `leaf(first, count)`, which a warp calls together, and
-/// `finish(total)`.
+/// The leaves whose values a block keeps in shared memory at once.
+template <class Value>
+inline constexpr int leaves_per_round = sizeof(Value) <= 64 ? warp_size : reduce_warps;
+
+/// Left to itself, the compiler would save registers and keep fewer loads in flight.
+template <class Value>
+inline constexpr int resident_reduce_blocks =
+    sizeof(Value) <= 16 ? 4 : (sizeof(Value) <= 32 ? 3 : 1);
+
+/// `Terms` has a `reducer`, a `count`, `leaf(first, count)`, which a warp calls together,
+/// `finish(total)`, and whether it `writes` to memory.
 template <class Terms>
-__global__ void __launch_bounds__(reduce_threads)
-    reduce_kernel(const __grid_constant__ Terms terms, Index leaves_per_warp,
+__global__ void __launch_bounds__(reduce_threads, resident_reduce_blocks<typename Terms::Value>)
+    reduce_kernel(const __grid_constant__ Terms terms, Index leaves_per_block,
                   ReductionScratch scratch, Destination destination) {
+  using Value = typename Terms::Value;
+  constexpr int round_size = leaves_per_round<Value>;
   const auto& reducer = terms.reducer;
-  using Value = decltype(reducer.identity());
-  const Index leaves = pieces(terms.count, leaf_size);
-  const Index block_first = Index{blockIdx.x} * reduce_warps * leaves_per_warp;
-  const auto leaves_of = [&](int warp) {
-    return larger(smaller(leaves - block_first - warp * leaves_per_warp, leaves_per_warp),
-                  Index{0});
-  };
+  Value* totals = shared_values<Value, round_size>();
+  const Index block_first = blockIdx.x * leaves_per_block;
+  const Index leaves = smaller(pieces(terms.count, leaf_size) - block_first, leaves_per_block);
 
-  const Index warp_first = block_first + warp_id() * leaves_per_warp;
-  Value value =
-      combine_leaves(reducer, static_cast<unsigned>(leaves_of(warp_id())), [&](unsigned i) {
-        const Index first = (warp_first + i) * leaf_size;
-        return terms.leaf(first, static_cast<int>(smaller(terms.count - first, Index{leaf_size})));
-      });
-
-  Value* warp_values = shared_values<Value, reduce_warps>();
-  if (lane_id() == 0) warp_values[warp_id()] = value;
-  __syncthreads();
-  if (warp_id() != 0) return;
-  const int warps =
-      __popc(__ballot_sync(whole_warp, lane_id() < reduce_warps && leaves_of(lane_id()) > 0));
-  value = combine_threads(reducer, warp_values[lane_id() % reduce_warps], warps);
-
-  if (combine_blocks(reducer, value, scratch) && lane_id() == 0) {
-    destination.deliver(terms.finish(value));
+  // Every warp follows the rounds, so that all reach the barriers.
+  const auto rounds = static_cast<unsigned>(pieces(leaves, round_size));
+  Value value = combine_leaves(reducer, rounds, [&](unsigned round) {
+    const Index done = Index{round} * round_size;
+    const auto count = static_cast<int>(smaller(leaves - done, Index{round_size}));
+    if (round > 0) __syncthreads();
+#pragma unroll 1
+    for (int leaf = warp_id(); leaf < count; leaf += reduce_warps) {
+      const Index first = (block_first + done + leaf) * leaf_size;
+      const Value total =
+          terms.leaf(first, static_cast<int>(smaller(terms.count - first, Index{leaf_size})));
+      if (lane_id() == 0) totals[leaf] = total;
+    }
+    __syncthreads();
+    if (warp_id() != 0) return reducer.identity();
+    return combine_threads(reducer, totals[smaller(lane_id(), count - 1)], count);
+  });
+  if (warp_id() == 0 && combine_blocks(reducer, value, scratch) && lane_id() == 0) {
+    destination.deliver<Terms::writes>(terms.finish(value));
   }
 }
 
@@ -133,19 +145,25 @@ void send_result(Queue& queue, void* result, bool to_caller, const Launch& launc
   static_assert(sizeof(Result) <= Mailbox::capacity,
                 "a reduction's value may take at most 4096 bytes");
   if (!to_caller) return launch(Destination{result});
-  queue.receive(result, sizeof(Result),
-                [&](Mailbox box) { launch(Destination{box.value, box.flag, box.stamp}); });
+  queue.receive(result, sizeof(Result), [&](Mailbox box) { launch(Destination{nullptr, box}); });
+}
+
+/// A block takes `least` leaves, or up to `wanted` while that still leaves each multiprocessor 16
+/// blocks, or as many as the scratch demands.
+template <class Value>
+Index block_leaves(const Queue& queue, Index leaves, Index least, Index wanted) {
+  const Index filling = smaller(pieces(leaves, Index{16} * queue.multiprocessors()), wanted);
+  return power_of_two_above(
+      larger(larger(least, filling), pieces(leaves, reduce_block_limit<Value>())));
 }
 
 template <class Terms>
 void launch_reduction(Queue& queue, const Terms& terms, Destination destination) {
-  using Value = decltype(terms.reducer.identity());
-  const Index warp_rounds = larger(pieces(terms.count, Index{leaf_size} * reduce_warps), Index{1});
-  const Index leaves_per_warp =
-      power_of_two_above(pieces(warp_rounds, reduce_block_limit<Value>()));
-  launch(queue, reduce_kernel<Terms>,
-         linear_shape(pieces(warp_rounds, leaves_per_warp), reduce_threads), terms, leaves_per_warp,
-         queue.reduction_scratch(), destination);
+  using Value = typename Terms::Value;
+  const Index leaves = larger(pieces(terms.count, leaf_size), Index{1});
+  const Index each = block_leaves<Value>(queue, leaves, reduce_warps, leaves_per_round<Value>);
+  launch(queue, reduce_kernel<Terms>, linear_shape(pieces(leaves, each), reduce_threads), terms,
+         each, queue.reduction_scratch(), destination);
 }
 
 }  // namespace yoke::detail::cuda

@@ -17,6 +17,8 @@ template <int Rank, class Reducer, class Body>
 struct RangeTerms {
   using Value = typename Reducer::Value;
 
+  static constexpr bool writes = true;
+
   Reducer reducer;
   Body body;
   Box<Rank> box;
@@ -149,13 +151,8 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
     if constexpr (sizeof(Value) > most_lane_value_bytes) {
       launch_reduction(queue, terms, destination);
     } else {
-      // A block takes a whole round of leaves as soon as that still fills the GPU.
-      constexpr Index resident_blocks = 16;
       const Index leaves = larger(pieces(box.count, leaf_size), Index{1});
-      const Index filling =
-          smaller(pieces(leaves, queue.multiprocessors() * resident_blocks), Index{round_leaves});
-      const Index leaves_per_block =
-          power_of_two_above(larger(filling, pieces(leaves, reduce_block_limit<Value>())));
+      const Index leaves_per_block = block_leaves<Value>(queue, leaves, 1, 4 * round_leaves);
       launch(queue, reduce_range_kernel<Terms>,
              linear_shape(pieces(leaves, leaves_per_block), tree_lanes), terms, leaves_per_block,
              queue.reduction_scratch(), destination);

@@ -125,7 +125,7 @@ struct ScanJob {
   Post<Value>* section_posts;  ///< After one for all that came before this launch.
   Value* carry;                ///< The sum of the launches so far.
   bool first_launch;
-  Destination total;  ///< Null unless this is the last launch and the total is wanted.
+  Destination total;  ///< Nowhere unless this is the last launch and the total is wanted.
 };
 
 /// Joins this block's tile, whose sum thread 0 gives, to those before it. Every thread calls it.
@@ -156,7 +156,7 @@ __device__ ScanCarry<Value> join_tiles(const Job& job, const Value& tile_sum, Va
     if (ends_section) section_post->write(Posted::running_sum, through);
     if (blockIdx.x == gridDim.x - 1) {
       *job.carry = through;
-      if (job.total.value != nullptr) job.total.deliver(through);
+      job.total.deliver(through);
     }
   }
   return found;
@@ -245,7 +245,7 @@ void scan(Queue& queue, const Box<1>& box, Scan kind, const Reducer& reducer, co
       launch(queue, scan_kernel<Job>, linear_shape(tiles, scan_threads),
              Job{reducer, term, write, kind, box.begin[0] + done, count, posts, posts + tiles,
                  reinterpret_cast<Value*>(scratch.memory), done == 0,
-                 done + count == box.count ? destination : Destination{nullptr}});
+                 done + count == box.count ? destination : Destination{}});
       done += count;
     } while (done < box.count);
   });

@@ -51,6 +51,21 @@ struct Tiling {
   unsigned threads;
 };
 
+/// A range of rank 1 so short that its launch is most of its time.
+inline constexpr Index most_short_line = Index{1} << 17;
+
+/// Tiles such a range with no planning.
+inline Tiling tile_short_line(Index begin, unsigned count) {
+  constexpr unsigned threads = 256;
+  Tiling tiling{};
+  Tiling::Axis& axis = tiling.axes[0];
+  axis.begin = begin;
+  axis.extent = count;
+  axis.span = axis.threads.divisor = tiling.threads = threads;
+  tiling.blocks = (count + threads - 1) / threads;
+  return tiling;
+}
+
 /// Tiles a box that is not empty, and calls `launch` once, or more often if it is very large.
 /// `block` is all 0 unless the user chose it.
 void tile_range(int multiprocessors, int rank, const Index* begin, const Index* extents,
