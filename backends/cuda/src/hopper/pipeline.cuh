@@ -67,17 +67,23 @@ struct Pipeline {
     const std::byte* stage = ring.stage();
     typename Kernel::Fragments fragments[2];
     Kernel::read(core, fragments[0], stage, 0, 0);
+
+    // An arrival can overtake a read of shared memory. So a stage is given back only in the next
+    // turn of the loop, when the multiplications have waited for all its reads.
+    SharedAddress emptied = 0;
+    bool ends_slab = false;
 #pragma unroll 1
     do {
+      if (ends_slab) arrive(emptied);
 #pragma unroll
       for (int step = 1; step < Kernel::steps; ++step) {
         Kernel::read(core, fragments[step % 2], stage, chunk, step);
         Kernel::multiply(sums, fragments[(step - 1) % 2]);
       }
-      const SharedAddress emptied = ring.emptied();
+      emptied = ring.emptied();
       --chunks_left;
       ++chunk;
-      const bool ends_slab = chunks_left == 0 || chunk == chunks_per_slab;
+      ends_slab = chunks_left == 0 || chunk == chunks_per_slab;
       if (ends_slab) {
         ring.advance();
         chunk = 0;
@@ -88,12 +94,8 @@ struct Pipeline {
       }
       Kernel::read(core, fragments[0], stage, chunk, 0);  // Unused after the last chunk.
       Kernel::multiply(sums, fragments[1]);
-      // Not before the multiplication, which waits for the last reads. An arrival can pass them.
-      if (ends_slab) {
-        __syncwarp();
-        if (lane_id() == 0) arrive(emptied);
-      }
     } while (chunks_left > 0);
+    arrive(emptied);
   }
 
   __device__ void consume(int thread) const {
@@ -126,7 +128,7 @@ __global__ void __launch_bounds__(Pipeline<Kernel>::threads, Kernel::resident_bl
   constexpr int grown = even + (even - kept) * warpgroup_size / Self::Core::threads / 8 * 8;
   constexpr bool trades = sizeof(typename Self::Core::Sums) / 4 > even / 2;
   if (is_served(pipeline.product)) return;
-  if (threadIdx.x == 0) Self::Stages::make(pipeline.sources.fillers, Self::consumer_warps);
+  if (threadIdx.x == 0) Self::Stages::make(pipeline.sources.fillers, Self::Core::threads);
   __syncthreads();
   if (threadIdx.x < warpgroup_size) {
     if constexpr (trades) shrink_registers<kept>();
