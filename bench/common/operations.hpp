@@ -36,7 +36,7 @@ struct Work {
   double flops;
 
   /// Set where no bits are promised: the outputs' relative error against double precision.
-  std::function<double()> error{};
+  std::function<double()> error = nullptr;
 };
 
 /// Work that moves `elements` and does `flops`, each for every one of `count` items.

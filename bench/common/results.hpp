@@ -22,7 +22,8 @@ struct Result {
   double flops;
   std::optional<bool> same_bits;
   std::optional<double> seconds_with_transfers;
-  std::optional<double> error{};  ///< Against double precision, where no bits are promised.
+  /// Against double precision, where no bits are promised.
+  std::optional<double> error = std::nullopt;
 
   /// "3012 GB/s" or "51200 GFLOP/s", whichever the operation is judged by.
   std::string rate_text() const;

@@ -11,7 +11,7 @@ namespace {
 
 /// `call(workspace, bytes)` follows CUB's rule: with no workspace it only sets `bytes`.
 template <class Call>
-std::function<void()> with_workspace(const Stage& stage, Call call) {
+std::function<void()> with_workspace(const Stage& stage, const Call& call) {
   std::size_t bytes = 0;
   check_cuda(call(nullptr, bytes));
   const auto workspace = std::make_shared<Array<std::byte>>(stage.exec(), Extents<1>(bytes));

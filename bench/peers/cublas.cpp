@@ -56,7 +56,7 @@ std::function<void()> bind(const Handle& handle, const Case& what, const Stage& 
   static constexpr T zero = 0;
   const std::vector<int> sides = blas_sides(what.shape);
   const auto at = [&stage](std::size_t n) { return stage.data<T>(n); };
-  const auto with = [&](cublasPointerMode_t mode, auto call) -> std::function<void()> {
+  const auto with = [&](cublasPointerMode_t mode, const auto& call) -> std::function<void()> {
     check(cublasSetPointerMode(handle.get(), mode));
     return [=] { check(call(handle.get())); };
   };

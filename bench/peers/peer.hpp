@@ -21,7 +21,7 @@ struct Peer {
   bool spins = false;
 
   /// If set, restates the peer's outputs in yoke's terms. It is not timed.
-  std::function<void(const Case&, const Stage&)> restate{};
+  std::function<void(const Case&, const Stage&)> restate = nullptr;
 };
 
 using BindPeer = std::function<void()> (*)(const Case&, const Stage&);

@@ -28,8 +28,8 @@ void gemm_on_hopper(Queue& queue, const RealProduct<double>& product, WorkspaceB
     using Large = DoubleKernel<128, 128, 32, 64, 3, 1, A::value, B::value>;
     using Medium = DoubleKernel<64, 64, 32, 32, 3, 2, A::value, B::value>;
     using Small = DoubleKernel<32, 32, 16, 16, 3, 4, A::value, B::value>;
-    run_fastest<Large, Medium, Small>(
-        queue, product, budget, {{450, 0, 190, 13}, {424, 0.23, 177, 4}, {250, 0.14, 160, 1}});
+    run_fastest<Large, Medium, Small>(queue, product, budget,
+                                      {{450, 0, 190, 5}, {424, 0.23, 177, 4}, {250, 0.14, 160, 1}});
   });
 }
 

@@ -130,10 +130,13 @@ class TensorCores {
 
   __device__ static void multiply(Sums& sums, const Fragments& fragments) {
 #pragma unroll
-    for (int j = 0; j < across; ++j) {
+    for (int i = 0; i < down; ++i) {
 #pragma unroll
-      for (int i = 0; i < down; ++i)
+      for (int step = 0; step < across; ++step) {
+        // Turning at the end of each row lets every instruction reuse an operand of the last.
+        const int j = i % 2 == 0 ? step : across - 1 - step;
         multiply_add(sums[i * across + j], fragments.a[i], fragments.b[j]);
+      }
     }
   }
 

@@ -74,7 +74,7 @@ class Baton {
   __device__ void pass(const T (&sums)[Rows][Columns]) const {
 #pragma unroll
     for (int i = 0; i < Rows * Columns; ++i)
-      __stcg(values_ + i * warp_size, sums[i / Columns][i % Columns]);
+      values_[i * warp_size] = sums[i / Columns][i % Columns];
     __threadfence();
     __syncwarp();
     if (lane_id() == 0) *flag_ = 1;
@@ -88,7 +88,7 @@ class Baton {
     if (lane_id() == 0) *flag_ = 0;
 #pragma unroll
     for (int i = 0; i < Rows * Columns; ++i)
-      sums[i / Columns][i % Columns] = __ldcg(values_ + i * warp_size);
+      sums[i / Columns][i % Columns] = values_[i * warp_size];
   }
 
  private:
