@@ -6,6 +6,10 @@ function(yoke_set_flags target)
   # These come after the user's flags, so that the same bits survive a parent's -ffast-math.
   set(exact -fno-fast-math -ffp-contract=off -fno-math-errno)
   set(warnings -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # Reducers join conditions with | and & on purpose: a branch would stop vectorisation.
+    list(APPEND warnings -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
+  endif()
   set(nvcc --fmad=false --ftz=false --prec-div=true --prec-sqrt=true)
   if(YOKE_WARNINGS_AS_ERRORS)
     list(APPEND warnings -Werror)
