@@ -94,6 +94,7 @@ struct Case {
   Math math = Math::exact;
   bool a_transposed = false;
   bool b_transposed = false;
+  double beta = 0;  ///< Of `gemm`.
 
   Work bind(Stage& stage) const {
     if (operation->bind_case != nullptr) return operation->bind_case(stage, *this);

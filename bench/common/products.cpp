@@ -56,10 +56,12 @@ Work bind_typed_gemm(Stage& stage, const Case& what) {
   const Shape& shape = what.shape;
   const Matrix<T> a = factor<T>(stage, shape[0], shape[2], what.a_transposed);
   const Matrix<T> b = factor<T>(stage, shape[2], shape[1], what.b_transposed);
-  const auto c = stage.output<T, 2>({shape[0], shape[1]});
-  Work result =
-      product_work(stage, a.size() + b.size(), c, shape[2],
-                   [=, math = what.math](Exec exec) { gemm(exec, alpha, a, b, 0, c, math); });
+  const Extents<2> sides(shape[0], shape[1]);
+  const auto c = what.beta == 0 ? stage.output<T>(sides) : stage.updated<T>(sides);
+  Work result = product_work(stage, a.size() + b.size(), c, shape[2],
+                             [=, beta = what.beta, math = what.math](Exec exec) {
+                               gemm(exec, alpha, a, b, beta, c, math);
+                             });
   if constexpr (!std::is_same_v<T, double>) {
     if (Half<T> || what.math == Math::fast) {
       result.error = [=, exec = stage.exec()] { return error_of_product<T>(exec, a, b, c); };

@@ -36,6 +36,7 @@ Json to_json(const Result& result) {
           {"memory", to_string(result.memory)},
           {"math", result.what.math == Math::fast ? "fast" : "exact"},
           {"transposes", result.what.transposes()},
+          {"beta", result.what.beta},
           {"seconds", seconds},
           {"spread", result.timing.spread},
           {"gbytes_per_s", result.bytes / seconds / 1e9},

@@ -7,13 +7,22 @@
 
 namespace yoke::bench {
 
+namespace {
+
+constexpr double long_call_seconds = 0.1;
+
+}  // namespace
+
 Sampler::Sampler(const ExecutionSpace& exec, std::function<void()> work)
-    : exec_(exec), work_(std::move(work)) {
+    : exec_(exec), work_(std::move(work)), batch_seconds_(run_batch()) {
   // Against this, a launch and a fence cost well under 1%.
   constexpr double least_batch_seconds = 3e-3;
-  constexpr double long_call_seconds = 0.1;
-  if (run_batch() > long_call_seconds) return;
-  while (run_batch() < least_batch_seconds) batch_ *= 2;
+  if (batch_seconds_ > long_call_seconds) return;
+  while ((batch_seconds_ = run_batch()) < least_batch_seconds) batch_ *= 2;
+}
+
+void Sampler::warm_up() const {
+  if (batch_seconds_ <= long_call_seconds) run_batch();
 }
 
 double Sampler::run_batch() const {

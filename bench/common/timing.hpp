@@ -21,8 +21,11 @@ class Sampler {
   /// Adds `least` samples, and more until about `seconds` have passed.
   void sample(int least, double seconds);
 
-  /// Runs a batch and throws its time away.
-  void warm_up() const { run_batch(); }
+  /// Runs a batch and throws its time away, unless a call is so long that it warms itself up.
+  void warm_up() const;
+
+  /// How long a batch took when the sampler was made.
+  double batch_seconds() const { return batch_seconds_; }
 
   Timing timing() const;
 
@@ -32,6 +35,7 @@ class Sampler {
   ExecutionSpace exec_;
   std::function<void()> work_;
   long batch_ = 1;
+  double batch_seconds_;
   std::vector<double> samples_;
 };
 

@@ -1,22 +1,26 @@
 #include "contest.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 #include "common/reference.hpp"
+#include "threads.hpp"
 
 namespace yoke::bench {
 namespace {
 
-constexpr int rounds = 7;
-constexpr double seconds_per_turn = 0.02;
+/// How the entrants share the time.
+struct Turns {
+  int rounds;
+  double seconds;
+};
 
-/// Tensor cores lower the GPU's clock for a while, and a peer without them must not pay for that.
-constexpr double seconds_per_hot_turn = 0.3;
-
-/// Longer than OpenBLAS's and MKL's idle threads spin.
-constexpr std::chrono::milliseconds spin_time{220};
+Turns turns_for(const Case& what, const ExecutionSpace& exec, double batch_seconds) {
+  // Tensor cores lower the GPU's clock for a while, and a peer without them must not pay for that.
+  if (what.math == Math::fast) return {7, 0.3};
+  if (exec.kind() == BackendKind::cuda) return {7, 0.02};
+  // A shared CPU's speed drifts, so each turn is a single batch.
+  return {static_cast<int>(std::clamp(0.3 / batch_seconds, 3.0, 15.0)), 0};
+}
 
 }  // namespace
 
@@ -55,6 +59,7 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
   enter("yoke", work.run, 0);
   if (!work.error)
     entries[0].result.same_bits = expected == reference_for(what, work.flops).outputs;
+  const KeptThreadCount kept;
   bool spins = false;
   for (const Peer& peer : peers) {
     if (const auto run = peer.bind(what, stage)) {
@@ -65,11 +70,12 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
     }
   }
 
-  for (int round = 0; round < rounds; ++round) {
+  const Turns turns = turns_for(what, exec, samplers[0].batch_seconds());
+  for (int round = 0; round < turns.rounds; ++round) {
     for (Sampler& sampler : samplers) {
-      if (spins) std::this_thread::sleep_for(spin_time);
+      if (spins) wait_for_idle_threads();
       sampler.warm_up();
-      sampler.sample(1, what.math == Math::fast ? seconds_per_hot_turn : seconds_per_turn);
+      sampler.sample(1, turns.seconds);
     }
   }
   for (std::size_t i = 0; i < entries.size(); ++i) entries[i].result.timing = samplers[i].timing();

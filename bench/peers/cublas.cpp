@@ -104,10 +104,11 @@ std::function<void()> bind(const Handle& handle, const Case& what, const Stage& 
   }
   if (name == "gemm") {
     return with(CUBLAS_POINTER_MODE_HOST, [=, n = sides[1], k = sides[2]](auto h) {
+      const auto beta = static_cast<T>(what.beta);
       const bool a = what.a_transposed;
       const bool b = what.b_transposed;
       return Blas::gemm(h, operation_for(b), operation_for(a), n, m, k, &scalar, at(1), b ? k : n,
-                        at(0), a ? m : k, &zero, at(2), n);
+                        at(0), a ? m : k, &beta, at(2), n);
     });
   }
   if (name == "gemm_batched") {

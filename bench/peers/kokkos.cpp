@@ -1,15 +1,17 @@
-// Users' kernels in Kokkos, with its default policies, as yoke's have yoke's.
+// Users' kernels in Kokkos, with its default policies, as yoke's have yoke's. A build of Kokkos
+// with CUDA faces `cuda`, and one with OpenMP alone faces `cpu`.
 
 #include <Kokkos_Core.hpp>
 #include <cstdlib>
 
 #include "common/timing.hpp"
 #include "peer.hpp"
+#include "threads.hpp"
 
 namespace yoke::bench {
 namespace {
 
-using Space = Kokkos::Cuda;
+using Space = Kokkos::DefaultExecutionSpace;
 using Run = std::function<void()>;
 
 template <class Data, class Order = Kokkos::LayoutLeft>
@@ -86,18 +88,36 @@ Run bind(const Space& space, const Case& what, const Stage& stage) {
   return {};
 }
 
+void start(const Kokkos::InitializationSettings& settings) {
+  if (Kokkos::is_initialized()) return;
+  const KeptThreadCount kept;
+  Kokkos::initialize(settings);
+  std::atexit([] { Kokkos::finalize(); });
+}
+
+/// Kokkos on the same stream, or on as many threads.
+template <class S>
+std::optional<S> space_beside(const ExecutionSpace& exec) {
+  if constexpr (Kokkos::SpaceAccessibility<S, Kokkos::HostSpace>::accessible) {
+    if (exec.kind() != BackendKind::cpu) return std::nullopt;
+    start(Kokkos::InitializationSettings().set_disable_warnings(true));
+    return S(exec.threads());
+  } else {
+    if (exec.kind() != BackendKind::cuda) return std::nullopt;
+    // Kokkos starts once, on one GPU.
+    static const std::string first = exec.name();
+    if (exec.name() != first) return std::nullopt;
+    start(Kokkos::InitializationSettings().set_device_id(std::stoi(first.substr(first.find(':') + 1))));
+    return S(cuda_stream(exec));
+  }
+}
+
 }  // namespace
 
 std::optional<Peer> kokkos_peer(const ExecutionSpace& exec) {
-  // Kokkos starts once, on one GPU.
-  static const std::string first = exec.name();
-  if (exec.name() != first) return std::nullopt;
-  if (!Kokkos::is_initialized()) {
-    const int device = std::stoi(first.substr(first.find(':') + 1));
-    Kokkos::initialize(Kokkos::InitializationSettings().set_device_id(device));
-    std::atexit([] { Kokkos::finalize(); });
-  }
-  return Peer{"Kokkos", [space = Space(cuda_stream(exec))](const Case& what, const Stage& stage) {
+  const std::optional<Space> found = space_beside<Space>(exec);
+  if (!found) return std::nullopt;
+  return Peer{"Kokkos", [space = *found](const Case& what, const Stage& stage) {
                 return (what.type == Type::f32 ? bind<float> : bind<double>)(space, what, stage);
               }};
 }

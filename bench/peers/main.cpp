@@ -11,6 +11,7 @@ namespace {
 
 struct Options : CommonOptions {
   std::vector<std::string> libraries;
+  std::vector<std::string> suites;
   bool products = false;
   bool sample = false;
 };
@@ -19,35 +20,39 @@ std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::s
   const bool on_gpu = exec.kind() == BackendKind::cuda;
   std::vector<Peer> peers = on_gpu ? gpu_peers(exec) : std::vector{openmp_peer()};
   peers.push_back(built_in_peer());
-  if (on_gpu) {
-    if (const std::optional<Peer> kokkos = kokkos_peer(exec)) peers.push_back(*kokkos);
-  } else {
+  if (const std::optional<Peer> kokkos = kokkos_peer(exec)) peers.push_back(*kokkos);
+  if (!on_gpu) {
     for (const std::string& library : libraries) peers.push_back(load_cblas(library));
   }
   return peers;
 }
 
-/// Each case, and whether it is sampled.
-std::vector<std::pair<Case, bool>> cases_for(const std::vector<Operation>& catalogue,
-                                             const Options& options) {
+/// Each case, and the group in whose summary it counts, if any.
+std::vector<std::pair<Case, std::string>> cases_for(const std::vector<Operation>& catalogue,
+                                                    const Options& options) {
   const Selection& selection = options.selection;
-  std::vector<std::pair<Case, bool>> cases;
-  const auto add = [&](const std::vector<Case>& more, bool sampled) {
+  std::vector<std::pair<Case, std::string>> cases;
+  const auto add = [&](const std::vector<Case>& more, const std::string& group) {
     for (const Case& what : more) {
-      if (selection.type.value_or(what.type) == what.type) cases.emplace_back(what, sampled);
+      if (selection.type.value_or(what.type) == what.type) cases.emplace_back(what, group);
     }
   };
-  if (!selection.operations.empty() || !(options.products || options.sample)) {
-    add(select_cases(catalogue, selection, &DefaultSides::against_peers), false);
+  const bool has_lists = options.products || options.sample || !options.suites.empty();
+  if (!selection.operations.empty() || !has_lists) {
+    add(select_cases(catalogue, selection, &DefaultSides::against_peers), "");
   } else if (selection.size || selection.math == Math::fast) {
-    detail::fail("--size and --math need an OP, since --products and --sample have their own");
+    detail::fail("--size and --math need an OP, since --products, --sample and --suite have their own");
   }
-  if (options.products) add(product_suite(catalogue), false);
-  if (options.sample) {
-    for (const Type type :
-         selection.type ? std::vector{*selection.type} : std::vector{Type::f32, Type::f64}) {
-      add(product_sample(catalogue, type), true);
-    }
+  if (!options.suites.empty() && (selection.type == Type::f16 || selection.type == Type::bf16)) {
+    detail::fail("--suite is for f32 and f64, and not for ", to_string(*selection.type));
+  }
+  if (options.products) add(product_suite(catalogue), "");
+  const auto types = selection.type ? std::vector{*selection.type} : std::vector{Type::f32, Type::f64};
+  for (const Type type : types) {
+    if (options.sample) add(product_sample(catalogue, type), "sample");
+  }
+  for (const std::string& suite : options.suites) {
+    for (const Type type : types) add(cpu_suite(catalogue, suite, type), suite);
   }
   return cases;
 }
@@ -67,9 +72,9 @@ int run(const std::vector<Operation>& catalogue, Options options) {
     Progress progress(spaces.size() * cases.size());
     for (const ExecutionSpace& exec : spaces) {
       const std::vector<Peer> peers = peers_for(exec, options.libraries);
-      for (const auto& [what, sampled] : cases) {
+      for (const auto& [what, group] : cases) {
         progress.next(what.name() + " on " + exec.name());
-        contests.push_back({exec, run_contest(what, exec, peers), sampled});
+        contests.push_back({exec, run_contest(what, exec, peers), group});
         for (const Entry& entry : contests.back().entries) {
           results.push_back(entry.result);
           all_right = all_right && entry.right();
@@ -104,6 +109,11 @@ int main(int argc, char** argv) {
   app.add_flag("--products", options.products,
                "Run a fixed list of large, thin and batched products");
   app.add_flag("--sample", options.sample, "Run 40 seeded products with sides from 256 to 8192");
+  app.add_option("--suite", options.suites, "Run lists of cases that are sized for a CPU, with commas between")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(cpu_suite_names()))
+      ->type_name("LIST");
   app.add_option("--blas", options.libraries,
                  "A CBLAS shared library to face on the CPU; may be repeated")
       ->allow_extra_args(false)

@@ -1,5 +1,8 @@
 // Raw OpenMP loops, which the build compiles for its own machine.
 
+#include <algorithm>
+#include <cmath>
+
 #include "peer.hpp"
 
 namespace yoke::bench {
@@ -9,6 +12,18 @@ template <class T>
 void axpy(int threads, Index n, T a, const T* __restrict x, T* __restrict y) {
 #pragma omp parallel for simd num_threads(threads) schedule(static)
   for (Index i = 0; i < n; ++i) y[i] = a * x[i] + y[i];
+}
+
+template <class T>
+void copy(int threads, Index n, const T* __restrict x, T* __restrict y) {
+#pragma omp parallel for simd num_threads(threads) schedule(static)
+  for (Index i = 0; i < n; ++i) y[i] = x[i];
+}
+
+template <class T>
+void triad(int threads, Index n, T a, const T* __restrict x, const T* __restrict y, T* __restrict z) {
+#pragma omp parallel for simd num_threads(threads) schedule(static)
+  for (Index i = 0; i < n; ++i) z[i] = a * x[i] + y[i];
 }
 
 template <class T>
@@ -37,19 +52,80 @@ void sum(int threads, Index n, const T* x, T* result) {
 }
 
 template <class T>
+T dot(int threads, Index n, const T* x, const T* y) {
+  T total = 0;
+#pragma omp parallel for simd num_threads(threads) schedule(static) reduction(+ : total)
+  for (Index i = 0; i < n; ++i) total += x[i] * y[i];
+  return total;
+}
+
+/// It does not guard against overflow, as yoke and a BLAS do.
+template <class T>
+T norm2(int threads, Index n, const T* x) {
+  T total = 0;
+#pragma omp parallel for simd num_threads(threads) schedule(static) reduction(+ : total)
+  for (Index i = 0; i < n; ++i) total += x[i] * x[i];
+  return std::sqrt(total);
+}
+
+template <class T>
+void gemv(int threads, Index m, Index n, const T* a, const T* x, T* y) {
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (Index i = 0; i < m; ++i) {
+    T total = 0;
+#pragma omp simd reduction(+ : total)
+    for (Index j = 0; j < n; ++j) total += a[i * n + j] * x[j];
+    y[i] = static_cast<T>(alpha) * total;
+  }
+}
+
+/// A is stored by columns.
+template <class T>
+void gemv_transposed(int threads, Index m, Index n, const T* __restrict a, const T* __restrict x,
+                     T* __restrict y) {
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (int part = 0; part < threads; ++part) {
+    const Index begin = m * part / threads;
+    const Index end = m * (part + 1) / threads;
+    std::fill(y + begin, y + end, T{0});
+    for (Index j = 0; j < n; ++j) {
+      const T factor = static_cast<T>(alpha) * x[j];
+#pragma omp simd
+      for (Index i = begin; i < end; ++i) y[i] += a[j * m + i] * factor;
+    }
+  }
+}
+
+template <class T>
 std::function<void()> bind(const Case& what, const Stage& stage) {
+  static constexpr auto a = static_cast<T>(alpha);
   const std::string_view name = what.operation->name;
   const int threads = stage.exec().threads();
   const Shape shape = what.shape;
-  if (name == "fill" || name == "scale") return {};  // They have no second array.
-  const T* x = stage.data<T>(0);
-  T* y = stage.data<T>(1);
-  if (name == "axpy_lambda" || name == "launch") {
-    return [=, n = shape[0]] { axpy(threads, n, static_cast<T>(alpha), x, y); };
+  const Index n = elements(shape);
+  const auto with_two = [&](auto run) -> std::function<void()> {
+    return [run, x = stage.data<T>(0), y = stage.data<T>(1)] { run(x, y); };
+  };
+  const auto with_three = [&](auto run) {
+    return with_two([run, z = stage.data<T>(2)](T* x, T* y) { run(x, y, z); });
+  };
+  if (name == "axpy" || name == "axpy_lambda" || name == "launch") {
+    return with_two([=](T* x, T* y) { axpy(threads, n, a, x, y); });
   }
-  if (name == "stencil") return [=] { stencil(threads, shape[0], shape[1], shape[2], x, y); };
+  if (name == "copy") return with_two([=](T* x, T* y) { copy(threads, n, x, y); });
+  if (name == "triad") return with_three([=](T* x, T* y, T* z) { triad(threads, n, a, x, y, z); });
+  if (name == "dot") return with_three([=](T* x, T* y, T* z) { *z = dot(threads, n, x, y); });
+  if (name == "norm2") return with_two([=](T* x, T* y) { *y = norm2(threads, n, x); });
+  if (name == "gemv" || name == "gemv_transposed") {
+    return with_three([=, run = name == "gemv" ? gemv<T> : gemv_transposed<T>](T* matrix, T* x, T* y) {
+      run(threads, shape[0], shape[1], matrix, x, y);
+    });
+  }
+  if (name == "stencil") {
+    return with_two([=](T* u, T* w) { stencil(threads, shape[0], shape[1], shape[2], u, w); });
+  }
   if (name == "reduce" || name == "reduce_3d") {
-    return [=, n = elements(shape)] { sum(threads, n, x, y); };
+    return with_two([=](T* x, T* y) { sum(threads, n, x, y); });
   }
   return {};
 }

@@ -56,10 +56,10 @@ std::vector<int> blas_sides(const Shape& shape);
 /// The peers for a `cuda` space that this build found.
 std::vector<Peer> gpu_peers(const ExecutionSpace& exec);
 
-/// Kokkos on a `cuda` space's stream, if this build found it.
+/// Kokkos, if this build found one for the space's kind of processor.
 std::optional<Peer> kokkos_peer(const ExecutionSpace& exec);
 
-/// The CBLAS in a shared library. Throws if it cannot be loaded.
+/// The CBLAS in a shared library, on as many threads as the space. Throws if it cannot be loaded.
 Peer load_cblas(const std::string& library);
 
 }  // namespace yoke::bench

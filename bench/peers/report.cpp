@@ -1,7 +1,9 @@
 #include "report.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <sstream>
 
@@ -63,24 +65,33 @@ void add_rows(Table& table, const Contest& contest) {
   }
 }
 
-std::string sample_summary(const std::vector<Contest>& contests) {
-  std::map<std::string, std::vector<double>> groups;
-  for (const auto& [exec, entries, sampled] : contests) {
-    for (std::size_t i = 1; sampled && i < entries.size(); ++i) {
-      const Result& theirs = entries[i].result;
-      groups[join(to_string(theirs.what.type), " on ", exec.name(), " against ", theirs.library)]
-          .push_back(ratio(entries.front(), entries[i]));
+/// yoke against each peer, and against whichever is fastest where there are several.
+std::string summary(const std::vector<Contest>& contests) {
+  std::map<std::array<std::string, 4>, std::vector<double>> groups;
+  for (const auto& [exec, entries, group] : contests) {
+    if (group.empty()) continue;
+    const Entry& ours = entries.front();
+    const std::string type = to_string(ours.result.what.type);
+    double least = std::numeric_limits<double>::infinity();
+    for (std::size_t i = 1; i < entries.size(); ++i) {
+      groups[{group, exec.name(), type, entries[i].result.library}].push_back(ratio(ours, entries[i]));
+      least = std::min(least, ratio(ours, entries[i]));
     }
+    if (entries.size() > 2) groups[{group, exec.name(), type, "the fastest"}].push_back(least);
   }
-  std::string text;
-  for (const auto& [name, ratios] : groups) {
+  if (groups.empty()) return "";
+
+  Table table;
+  table.add_group("", {"list", "space", "type", "peer"}, Table::Align::left);
+  table.add_group("yoke/peer", {"cases", "geometric mean", "lowest"}, Table::Align::right);
+  for (const auto& [names, ratios] : groups) {
     double logarithms = 0;
     for (const double one : ratios) logarithms += std::log(one);
-    text += join("The sample of ", ratios.size(), " products, ", name, ": geometric mean ",
-                 number_text(std::exp(logarithms / static_cast<double>(ratios.size()))),
-                 ", lowest ", number_text(*std::min_element(ratios.begin(), ratios.end())), "\n");
+    table.add_row({names[0], names[1], names[2], names[3], std::to_string(ratios.size()),
+                   number_text(std::exp(logarithms / static_cast<double>(ratios.size()))),
+                   number_text(*std::min_element(ratios.begin(), ratios.end()))});
   }
-  return text.empty() ? text : "\n" + text;
+  return "\n" + table.text();
 }
 
 }  // namespace
@@ -92,7 +103,7 @@ std::string report(const std::vector<Contest>& contests) {
   table.add_group("peer", {"name", "time", "rate"}, Table::Align::right);
   table.add_group("", {"yoke/peer", "results"}, Table::Align::right);
   for (const Contest& contest : contests) add_rows(table, contest);
-  return table.text() + sample_summary(contests);
+  return table.text() + summary(contests);
 }
 
 }  // namespace yoke::bench

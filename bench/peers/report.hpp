@@ -11,10 +11,10 @@ namespace yoke::bench {
 struct Contest {
   ExecutionSpace exec;
   std::vector<Entry> entries;
-  bool sampled;  ///< Whether it belongs to the sample of products.
+  std::string group;  ///< The sample or suite that it belongs to, or empty.
 };
 
-/// A row for each peer of each contest, and a summary of the sample.
+/// A row for each peer of each contest, and a summary of each group.
 std::string report(const std::vector<Contest>& contests);
 
 }  // namespace yoke::bench

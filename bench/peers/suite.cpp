@@ -4,14 +4,83 @@
 #include <random>
 
 #include "peer.hpp"
+#include "yoke/core/message.hpp"
 
 namespace yoke::bench {
 namespace {
 
 Case one_case(const std::vector<Operation>& catalogue, const char* name, Type type,
-              const char* size, Math math = Math::exact) {
+              const std::string& size, Math math = Math::exact) {
   return select_cases(catalogue, {{name}, size, type, math}, &DefaultSides::against_peers).at(0);
 }
+
+/// Gathers the cases of a suite.
+struct Suite {
+  const std::vector<Operation>& catalogue;
+  Type type;
+  std::vector<Case> cases;
+
+  void add(const char* name, const std::string& size) {
+    cases.push_back(one_case(catalogue, name, type, size));
+  }
+
+  /// A variant such as "NT1" gives the transposes and beta.
+  void add_products(const std::string& size, std::initializer_list<std::string_view> variants) {
+    for (const std::string_view variant : variants) {
+      add("gemm", size);
+      cases.back().a_transposed = variant[0] == 'T';
+      cases.back().b_transposed = variant[1] == 'T';
+      cases.back().beta = variant[2] - '0';
+    }
+  }
+};
+
+void large_products(Suite& suite) {
+  suite.add_products("1024", {"NN0", "NT0", "TN0", "TT0", "NN1", "NT1", "TN1", "TT1"});
+  suite.add_products("2048", {"NN1", "NT0", "TN0", "TT1"});
+  suite.add_products("3000", {"NT1"});
+  suite.add_products("4096", {"NN0", "TN1"});
+}
+
+void small_products(Suite& suite) {
+  for (const int side : {16, 17, 24, 31, 32, 47, 64, 65, 100, 128, 199, 256, 333, 511, 512}) {
+    suite.add_products(std::to_string(side), {"NN0", side % 2 == 0 ? "NT1" : "TN1"});
+  }
+  for (const char* size : {"8x1000x1000", "1000x8x1000", "1000x1000x8", "32x32x2^20"}) {
+    suite.add_products(size, {"NN0"});
+  }
+}
+
+void batches(Suite& suite) {
+  for (const int count : {1 << 10, 1 << 14, 1 << 19}) {
+    for (const int n : {3, 4, 8}) suite.add("gemm_batched", detail::join(count, "x", n, "x", n, "x", n));
+  }
+}
+
+void vectors(Suite& suite) {
+  for (int power = 10; power <= 27; ++power) {
+    for (const char* name : {"axpy", "dot", "norm2"}) suite.add(name, detail::join("2^", power));
+    for (const char* name : {"gemv", "gemv_transposed"}) {
+      suite.add(name, detail::join("2^", power / 2, "x2^", power - power / 2));
+    }
+  }
+}
+
+void streams(Suite& suite) {
+  for (const char* name : {"copy", "triad"}) suite.add(name, "2^27");
+}
+
+void kernels(Suite& suite) {
+  suite.add("stencil", "512");
+  for (const char* name : {"scan", "reduce", "axpy_lambda"}) {
+    for (const char* size : {"2^19", "2^27"}) suite.add(name, size);
+  }
+  suite.add("launch", "256");
+}
+
+constexpr std::pair<std::string_view, void (*)(Suite&)> cpu_suites[] = {
+    {"large-gemm", large_products}, {"small-gemm", small_products}, {"batches", batches},
+    {"vectors", vectors},           {"streams", streams},           {"kernels", kernels}};
 
 }  // namespace
 
@@ -59,6 +128,20 @@ std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type t
     what.b_transposed = random() % 2 == 0;
   }
   return cases;
+}
+
+std::vector<std::string> cpu_suite_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, gather] : cpu_suites) names.emplace_back(name);
+  return names;
+}
+
+std::vector<Case> cpu_suite(const std::vector<Operation>& catalogue, const std::string& name, Type type) {
+  Suite suite{catalogue, type, {}};
+  for (const auto& [known, gather] : cpu_suites) {
+    if (known == name) gather(suite);
+  }
+  return suite.cases;
 }
 
 }  // namespace yoke::bench
