@@ -30,6 +30,9 @@ target_compile_features(yoke PUBLIC cxx_std_20)
 set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                                       LINKER_LANGUAGE CXX YOKE_HAS_CUDA ${YOKE_HAS_CUDA} EXPORT_PROPERTIES YOKE_HAS_CUDA)
 yoke_set_flags(yoke)
+if(YOKE_SHARED)
+  target_link_options(yoke PRIVATE LINKER:-Bsymbolic-functions)  # A call within the library is then direct.
+endif()
 
 add_subdirectory(core)
 add_subdirectory(backends)

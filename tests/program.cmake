@@ -19,7 +19,7 @@ add_refusal(type "f16" compare --type f16)
 add_refusal(backend "unknown backend \"tpu\"" compare --backends cpu,tpu)
 add_refusal(no-gpu "cuda: no GPU" compare --backends cpu,cuda)
 add_refusal(memory "out of memory" compare axpy --size 2^48 --backends cpu)
-add_backend_test(yoke/refuses/workspace cpu COMMAND yoke_program compare sgemm --size 50 --backends cpu
+add_backend_test(yoke/refuses/workspace cpu COMMAND yoke_program compare sgemm --size 200 --backends cpu
                  ENVIRONMENT YOKE_GEMM_WORKSPACE=off CODE 2 OUTPUT "YOKE_GEMM_WORKSPACE is \"off\"; use pool or none")
 
 add_backend_test(yoke-peers/cuda cuda COMMAND yoke-peers --size 100 --type f64 CODE 0 OUTPUT "gemm +f64 .*cuBLAS.*agree.*stencil.*CUDA.*scan.*CUB")

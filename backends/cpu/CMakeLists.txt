@@ -9,15 +9,17 @@ endif()
 
 yoke_add_headers(yoke_cpu_headers yoke_backends_headers)
 yoke_add_objects(yoke_cpu
-  SOURCES src/backend.cpp src/gemm_plan.cpp src/hardware.cpp
-          src/instruction_sets_${processor_family}.cpp src/relay.cpp src/scratch.cpp src/team.cpp
+  SOURCES src/backend.cpp src/gemm/plan.cpp src/gemm/product.cpp src/gemm/schedule.cpp src/hardware.cpp
+          src/instruction_sets_${processor_family}.cpp src/reach.cpp src/reduce.cpp src/relay.cpp src/scratch.cpp src/team.cpp
   USES yoke_cpu_headers OpenMP::OpenMP_CXX)
+target_include_directories(yoke_cpu SYSTEM PRIVATE ${YOKE_HIGHWAY_INCLUDE_DIR})
 target_link_libraries(yoke PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
 
 # Compiles src/simd once more, for one Highway target, in the namespace `name`.
 function(yoke_add_instruction_set name highway_target)
   yoke_add_objects(yoke_cpu_${name}
-    SOURCES src/simd/elementwise.cpp src/simd/gemm.cpp src/simd/gemm_small.cpp src/simd/gemv.cpp
+    SOURCES src/simd/copy.cpp src/simd/elementwise.cpp src/simd/gemm_pack.cpp src/simd/gemm_small.cpp src/simd/gemm_tile.cpp
+            src/simd/gemv.cpp src/simd/gemv_columns.cpp src/simd/gemv_rows.cpp
             src/simd/probes.cpp src/simd/reduce.cpp src/simd/table.cpp
     USES yoke_cpu_headers)
   target_include_directories(yoke_cpu_${name} SYSTEM PRIVATE ${YOKE_HIGHWAY_INCLUDE_DIR})
@@ -28,5 +30,7 @@ endfunction()
 if(processor_family STREQUAL "x86")
   yoke_add_instruction_set(avx512 HWY_AVX3)
   yoke_add_instruction_set(avx2 HWY_AVX2)
+elseif(processor_family STREQUAL "arm")
+  yoke_add_instruction_set(neon HWY_NEON)
 endif()
 yoke_add_instruction_set(portable HWY_SCALAR)

@@ -5,17 +5,17 @@
 
 namespace yoke::detail {
 
-DefaultFloatMode::DefaultFloatMode() {
-  static_assert(sizeof(std::fenv_t) <= sizeof(saved_));
+DefaultFloatMode::DefaultFloatMode() : changed_(true) {
+  static_assert(sizeof(std::fenv_t) <= sizeof(saved_environment_));
   std::fenv_t environment;
   std::fegetenv(&environment);
-  std::memcpy(saved_, &environment, sizeof(environment));
+  std::memcpy(saved_environment_, &environment, sizeof(environment));
   std::fesetenv(FE_DFL_ENV);
 }
 
-DefaultFloatMode::~DefaultFloatMode() {
+void DefaultFloatMode::restore() const {
   std::fenv_t environment;
-  std::memcpy(&environment, saved_, sizeof(environment));
+  std::memcpy(&environment, saved_environment_, sizeof(environment));
   std::fesetenv(&environment);
 }
 

@@ -29,7 +29,10 @@ class ClockMarker final : public Marker {
 
 HostBackend::HostBackend(BackendKind kind, std::string name, const KernelTable& kernels,
                          int threads, LoopTarget target)
-    : Backend(kind, std::move(name), kernels), threads_(threads), target_(target) {}
+    : Backend(kind, std::move(name), kernels,
+              kernels.direct_table != nullptr ? kernels.direct_table() : nullptr),
+      threads_(threads),
+      target_(target) {}
 
 std::shared_ptr<Backend> HostBackend::new_queue() const {
   return std::make_shared<HostBackend>(kind(), name(), kernels(), threads_, target_);

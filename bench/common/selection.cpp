@@ -84,7 +84,7 @@ Shape shape_for(const Operation& operation, const Shape& size, bool beside_vecto
 std::string Case::title() const {
   return detail::join(operation->name, math == Math::fast ? " fast" : "",
                       a_transposed || b_transposed ? detail::join(" ", transposes()) : "",
- beta != 0 ? detail::join(" beta=", beta) : "");
+                      beta != 0 ? detail::join(" beta=", beta) : "");
 }
 
 std::string Case::name() const {

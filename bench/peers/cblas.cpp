@@ -105,7 +105,8 @@ std::string library_name(void* library, const std::string& file) {
     const std::string words = get();
     return words.substr(0, words.find(' ', words.find(' ') + 1));
   }
-  if (auto* get = reinterpret_cast<void (*)(char*, int)>(dlsym(library, "MKL_Get_Version_String"))) {
+  if (auto* get =
+          reinterpret_cast<void (*)(char*, int)>(dlsym(library, "MKL_Get_Version_String"))) {
     std::array<char, 256> text{};
     get(text.data(), static_cast<int>(text.size()) - 1);
     const std::string words = text.data();

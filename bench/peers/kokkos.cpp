@@ -107,7 +107,8 @@ std::optional<S> space_beside(const ExecutionSpace& exec) {
     // Kokkos starts once, on one GPU.
     static const std::string first = exec.name();
     if (exec.name() != first) return std::nullopt;
-    start(Kokkos::InitializationSettings().set_device_id(std::stoi(first.substr(first.find(':') + 1))));
+    start(Kokkos::InitializationSettings().set_device_id(
+        std::stoi(first.substr(first.find(':') + 1))));
     return S(cuda_stream(exec));
   }
 }

@@ -41,13 +41,15 @@ std::vector<std::pair<Case, std::string>> cases_for(const std::vector<Operation>
   if (!selection.operations.empty() || !has_lists) {
     add(select_cases(catalogue, selection, &DefaultSides::against_peers), "");
   } else if (selection.size || selection.math == Math::fast) {
-    detail::fail("--size and --math need an OP, since --products, --sample and --suite have their own");
+    detail::fail(
+        "--size and --math need an OP, since --products, --sample and --suite have their own");
   }
   if (!options.suites.empty() && (selection.type == Type::f16 || selection.type == Type::bf16)) {
     detail::fail("--suite is for f32 and f64, and not for ", to_string(*selection.type));
   }
   if (options.products) add(product_suite(catalogue), "");
-  const auto types = selection.type ? std::vector{*selection.type} : std::vector{Type::f32, Type::f64};
+  const auto types =
+      selection.type ? std::vector{*selection.type} : std::vector{Type::f32, Type::f64};
   for (const Type type : types) {
     if (options.sample) add(product_sample(catalogue, type), "sample");
   }
@@ -109,7 +111,8 @@ int main(int argc, char** argv) {
   app.add_flag("--products", options.products,
                "Run a fixed list of large, thin and batched products");
   app.add_flag("--sample", options.sample, "Run 40 seeded products with sides from 256 to 8192");
-  app.add_option("--suite", options.suites, "Run lists of cases that are sized for a CPU, with commas between")
+  app.add_option("--suite", options.suites,
+                 "Run lists of cases that are sized for a CPU, with commas between")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember(cpu_suite_names()))

@@ -21,7 +21,8 @@ void copy(int threads, Index n, const T* __restrict x, T* __restrict y) {
 }
 
 template <class T>
-void triad(int threads, Index n, T a, const T* __restrict x, const T* __restrict y, T* __restrict z) {
+void triad(int threads, Index n, T a, const T* __restrict x, const T* __restrict y,
+           T* __restrict z) {
 #pragma omp parallel for simd num_threads(threads) schedule(static)
   for (Index i = 0; i < n; ++i) z[i] = a * x[i] + y[i];
 }
@@ -117,9 +118,10 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
   if (name == "dot") return with_three([=](T* x, T* y, T* z) { *z = dot(threads, n, x, y); });
   if (name == "norm2") return with_two([=](T* x, T* y) { *y = norm2(threads, n, x); });
   if (name == "gemv" || name == "gemv_transposed") {
-    return with_three([=, run = name == "gemv" ? gemv<T> : gemv_transposed<T>](T* matrix, T* x, T* y) {
-      run(threads, shape[0], shape[1], matrix, x, y);
-    });
+    return with_three(
+        [=, run = name == "gemv" ? gemv<T> : gemv_transposed<T>](T* matrix, T* x, T* y) {
+          run(threads, shape[0], shape[1], matrix, x, y);
+        });
   }
   if (name == "stencil") {
     return with_two([=](T* u, T* w) { stencil(threads, shape[0], shape[1], shape[2], u, w); });

@@ -74,7 +74,8 @@ std::string summary(const std::vector<Contest>& contests) {
     const std::string type = to_string(ours.result.what.type);
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t i = 1; i < entries.size(); ++i) {
-      groups[{group, exec.name(), type, entries[i].result.library}].push_back(ratio(ours, entries[i]));
+      groups[{group, exec.name(), type, entries[i].result.library}].push_back(
+          ratio(ours, entries[i]));
       least = std::min(least, ratio(ours, entries[i]));
     }
     if (entries.size() > 2) groups[{group, exec.name(), type, "the fastest"}].push_back(least);

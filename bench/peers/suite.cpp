@@ -53,7 +53,8 @@ void small_products(Suite& suite) {
 
 void batches(Suite& suite) {
   for (const int count : {1 << 10, 1 << 14, 1 << 19}) {
-    for (const int n : {3, 4, 8}) suite.add("gemm_batched", detail::join(count, "x", n, "x", n, "x", n));
+    for (const int n : {3, 4, 8})
+      suite.add("gemm_batched", detail::join(count, "x", n, "x", n, "x", n));
   }
 }
 
@@ -136,7 +137,8 @@ std::vector<std::string> cpu_suite_names() {
   return names;
 }
 
-std::vector<Case> cpu_suite(const std::vector<Operation>& catalogue, const std::string& name, Type type) {
+std::vector<Case> cpu_suite(const std::vector<Operation>& catalogue, const std::string& name,
+                            Type type) {
   Suite suite{catalogue, type, {}};
   for (const auto& [known, gather] : cpu_suites) {
     if (known == name) gather(suite);

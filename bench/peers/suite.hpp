@@ -20,6 +20,7 @@ std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type t
 std::vector<std::string> cpu_suite_names();
 
 /// The cases behind one of the CPU's tables in docs/performance.md.
-std::vector<Case> cpu_suite(const std::vector<Operation>& catalogue, const std::string& name, Type type);
+std::vector<Case> cpu_suite(const std::vector<Operation>& catalogue, const std::string& name,
+                            Type type);
 
 }  // namespace yoke::bench

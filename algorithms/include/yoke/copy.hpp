@@ -2,6 +2,7 @@
 
 #include "yoke/core/execution_space.hpp"
 #include "yoke/detail/operand.hpp"
+#include "yoke/detail/shortcut.hpp"
 
 namespace yoke {
 
@@ -37,6 +38,7 @@ template <class Value, Output X>
 void fill(const ExecutionSpace& exec, const Value& value, X&& x) {
   using T = ElementOf<X>;
   if constexpr (Real<T>) {
+    if (detail::ran_elementwise(exec, detail::Formula::fill, value, x, 0, x, x)) return;
     detail::fill(exec, detail::scalar<T>("value", value), detail::operand("x", x));
   } else if constexpr (ArrayOrView<Value>) {
     detail::expect_alike<Value, View<T, 0>>();

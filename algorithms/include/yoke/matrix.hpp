@@ -8,6 +8,7 @@
 #include "yoke/core/execution_space.hpp"
 #include "yoke/core/half.hpp"
 #include "yoke/detail/operand.hpp"
+#include "yoke/detail/shortcut.hpp"
 
 namespace yoke {
 
@@ -28,7 +29,7 @@ void gemm(const ExecutionSpace& exec, const char* operation,
 
 template <int Rank, class Alpha, class A, class B, class Beta, class C>
 void multiply_matrices(const ExecutionSpace& exec, const char* operation, const Alpha& alpha,
-                       const A& a, const B& b, const Beta& beta, const C& c, Math math) {
+                       const A& a, const B& b, const Beta& beta, C& c, Math math) {
   using In = ElementOf<A>;
   using T = Accumulator<In>;
   expect_same_elements<A, B>();
@@ -36,6 +37,7 @@ void multiply_matrices(const ExecutionSpace& exec, const char* operation, const 
                 "C must have the element type of A and B, or float if theirs has 16 bits");
   static_assert(A::rank == Rank && B::rank == Rank && C::rank == Rank,
                 "A, B and C must have rank 2, or 3 for gemm_batched");
+  if (ran_gemm(exec, alpha, a, b, beta, c)) return;
   gemm<In, ElementOf<C>>(exec, operation, scalar<T>("alpha", alpha), operand("A", a),
                          operand("B", b), scalar<T>("beta", beta), operand("C", c), math);
 }
@@ -50,6 +52,7 @@ void gemv(const ExecutionSpace& exec, const Alpha& alpha, const A& a, const X& x
   detail::expect_same_elements<A, X, Y>();
   static_assert(A::rank == 2 && X::rank == 1 && detail::rank_of<Y> == 1,
                 "A must have rank 2, and x and y rank 1");
+  if (detail::ran_gemv(exec, alpha, a, x, beta, y)) return;
   detail::gemv(exec, detail::scalar<T>("alpha", alpha), detail::operand("A", a),
                detail::operand("x", x), detail::scalar<T>("beta", beta), detail::operand("y", y));
 }

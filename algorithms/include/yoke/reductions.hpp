@@ -8,6 +8,7 @@
 #include "yoke/backends/reduction_kind.hpp"
 #include "yoke/core/execution_space.hpp"
 #include "yoke/detail/operand.hpp"
+#include "yoke/detail/shortcut.hpp"
 
 namespace yoke {
 
@@ -22,14 +23,16 @@ template <class Result, class X, class Y>
 Result reduce_now(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y) {
   expect_alike<X, Y>();
   Result result{};
+  if (ran_reduction(exec, reduction, x, y, &result)) return result;
   reduce<ElementOf<X>>(exec, reduction, operand("x", x), operand("y", y), nullptr, &result);
   return result;
 }
 
 template <class X, class Y, class R>
 void reduce_into(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y,
-                 const R& result) {
+                 R& result) {
   expect_alike<X, Y>();
+  if (is_on_host(result) && ran_reduction(exec, reduction, x, y, result.data())) return;
   const Operand queued = operand("result", result);
   reduce<ElementOf<X>>(exec, reduction, operand("x", x), operand("y", y), &queued, nullptr);
 }

@@ -7,6 +7,7 @@
 
 #include "yoke/core/execution_space.hpp"
 #include "yoke/detail/operand.hpp"
+#include "yoke/detail/shortcut.hpp"
 
 namespace yoke {
 
@@ -33,6 +34,7 @@ struct VectorOperations {
 template <ScalarInput A, RealOutput X>
 void scale(const ExecutionSpace& exec, const A& a, X&& x) {
   using T = ElementOf<X>;
+  if (detail::ran_elementwise(exec, detail::Formula::scale_x, a, x, 0, x, x)) return;
   detail::VectorOperations<T>::scale(exec, detail::scalar<T>("a", a), detail::operand("x", x));
 }
 
@@ -40,6 +42,7 @@ void scale(const ExecutionSpace& exec, const A& a, X&& x) {
 template <RealInput X, RealInput Y, RealOutput Z>
 void add(const ExecutionSpace& exec, const X& x, const Y& y, Z&& z) {
   detail::expect_alike<X, Y, Z>();
+  if (detail::ran_elementwise(exec, detail::Formula::add, 0, x, 0, y, z)) return;
   detail::VectorOperations<ElementOf<Z>>::add(exec, detail::operand("x", x),
                                               detail::operand("y", y), detail::operand("z", z));
 }
@@ -48,6 +51,7 @@ void add(const ExecutionSpace& exec, const X& x, const Y& y, Z&& z) {
 template <RealInput X, RealInput Y, RealOutput Z>
 void multiply(const ExecutionSpace& exec, const X& x, const Y& y, Z&& z) {
   detail::expect_alike<X, Y, Z>();
+  if (detail::ran_elementwise(exec, detail::Formula::multiply, 0, x, 0, y, z)) return;
   detail::VectorOperations<ElementOf<Z>>::multiply(
       exec, detail::operand("x", x), detail::operand("y", y), detail::operand("z", z));
 }
@@ -57,6 +61,7 @@ template <ScalarInput A, RealInput X, RealOutput Y>
 void axpy(const ExecutionSpace& exec, const A& a, const X& x, Y&& y) {
   using T = ElementOf<Y>;
   detail::expect_alike<X, Y>();
+  if (detail::ran_elementwise(exec, detail::Formula::triad, a, x, 0, y, y)) return;
   detail::VectorOperations<T>::axpy(exec, detail::scalar<T>("a", a), detail::operand("x", x),
                                     detail::operand("y", y));
 }
@@ -66,6 +71,7 @@ template <ScalarInput A, RealInput X, ScalarInput B, RealOutput Y>
 void axpby(const ExecutionSpace& exec, const A& a, const X& x, const B& b, Y&& y) {
   using T = ElementOf<Y>;
   detail::expect_alike<X, Y>();
+  if (detail::ran_elementwise(exec, detail::Formula::axpby, a, x, b, y, y)) return;
   detail::VectorOperations<T>::axpby(exec, detail::scalar<T>("a", a), detail::operand("x", x),
                                      detail::scalar<T>("b", b), detail::operand("y", y));
 }
@@ -75,6 +81,7 @@ template <ScalarInput A, RealInput X, RealInput Y, RealOutput Z>
 void triad(const ExecutionSpace& exec, const A& a, const X& x, const Y& y, Z&& z) {
   using T = ElementOf<Z>;
   detail::expect_alike<X, Y, Z>();
+  if (detail::ran_elementwise(exec, detail::Formula::triad, a, x, 0, y, z)) return;
   detail::VectorOperations<T>::triad(exec, detail::scalar<T>("a", a), detail::operand("x", x),
                                      detail::operand("y", y), detail::operand("z", z));
 }

@@ -53,10 +53,42 @@ int physical_cores() {
   return static_cast<int>(cores.size());
 }
 
+std::array<std::size_t, 3> listed_cache_bytes(const fs::path& root) {
+  std::array<std::size_t, 3> sizes{};
+  for (int index = 0;; ++index) {
+    const fs::path folder = root / join("sys/devices/system/cpu/cpu0/cache/index", index);
+    std::size_t level = 0;
+    if (!(std::ifstream(folder / "level") >> level)) return sizes;
+    std::string type;
+    std::size_t kibibytes = 0;
+    std::ifstream(folder / "type") >> type;
+    std::ifstream(folder / "size") >> kibibytes;
+    if (type != "Instruction" && level >= 1 && level <= sizes.size())
+      sizes[level - 1] = kibibytes << 10;
+  }
+}
+
 const std::array<std::size_t, 3>& cache_bytes() {
-  const auto ask = [](int name) { return static_cast<std::size_t>(std::max(sysconf(name), 0L)); };
-  static const std::array sizes{ask(_SC_LEVEL1_DCACHE_SIZE), ask(_SC_LEVEL2_CACHE_SIZE),
-                                ask(_SC_LEVEL3_CACHE_SIZE)};
+  static const std::array sizes = [] {
+    // Linux lists them on every processor. The C library knows them on x86 alone, but needs no
+    // sysfs.
+    std::array found = listed_cache_bytes();
+    constexpr std::array names{_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE,
+                               _SC_LEVEL3_CACHE_SIZE};
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      if (found[i] == 0) found[i] = static_cast<std::size_t>(std::max(sysconf(names[i]), 0L));
+    }
+    return found;
+  }();
+  return sizes;
+}
+
+CacheSizes assumed_caches() {
+  const auto size = [](int level, Index common) {
+    return cache_bytes()[level] != 0 ? static_cast<Index>(cache_bytes()[level]) : common;
+  };
+  static const CacheSizes sizes{size(0, Index{32} << 10), size(1, Index{512} << 10),
+                                size(2, Index{32} << 20)};
   return sizes;
 }
 

@@ -10,4 +10,6 @@ std::vector<InstructionSet> usable_instruction_sets() {
   return {{"portable", &portable::table, LoopTarget::portable}};
 }
 
+bool gains_from_prefetching_streams() { return false; }
+
 }  // namespace yoke::detail::cpu

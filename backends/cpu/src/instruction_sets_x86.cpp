@@ -26,4 +26,9 @@ std::vector<InstructionSet> usable_instruction_sets() {
   return sets;
 }
 
+bool gains_from_prefetching_streams() {
+  __builtin_cpu_init();
+  return __builtin_cpu_is("intel");
+}
+
 }  // namespace yoke::detail::cpu

@@ -1,35 +1,34 @@
 #include "yoke/cpu/relay.hpp"
 
+#include <algorithm>
 #include <atomic>
-#include <thread>
+
+#include "spin.hpp"
 
 namespace yoke::detail::cpu {
 namespace {
 
-constexpr Index abandoned = -1;
+constexpr std::byte pending{0};
+constexpr std::byte published{1};
 
 }  // namespace
 
-Index Relay::take() { return std::atomic_ref(next_).fetch_add(1, std::memory_order_relaxed); }
+Relay::Relay(std::byte* flags, Index tasks) : flags_(flags) { std::fill_n(flags, tasks, pending); }
 
-bool Relay::wait_for_turn(Index task) {
-  // A longer wait means that the other thread has no core, and needs this one.
-  constexpr int spins_before_yielding = 4096;
-  for (int spins = 0;;) {
-    const Index turn = std::atomic_ref(turn_).load(std::memory_order_acquire);
-    if (turn == task || turn == abandoned) return turn == task;
-    if (spins < spins_before_yielding) {
-      ++spins;
-    } else {
-      std::this_thread::yield();
-    }
-  }
+Index Relay::take(Member member) {
+  return member.team_size + std::atomic_ref(handed_out_).fetch_add(1, std::memory_order_relaxed);
 }
 
-void Relay::end_turn(Index task) {
-  std::atomic_ref(turn_).compare_exchange_strong(task, task + 1, std::memory_order_release);
+void Relay::publish(Index task) {
+  std::atomic_ref(flags_[task]).store(published, std::memory_order_release);
 }
 
-void Relay::abandon() { std::atomic_ref(turn_).store(abandoned); }
+bool Relay::wait_for(Index task) const {
+  const auto is_published = [&] { return std::atomic_ref(flags_[task]) == published; };
+  spin_until([&] { return is_published() || std::atomic_ref(abandoned_); });
+  return is_published();
+}
+
+void Relay::abandon() { std::atomic_ref(abandoned_).store(true); }
 
 }  // namespace yoke::detail::cpu

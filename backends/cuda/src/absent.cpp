@@ -12,6 +12,7 @@ GpuList gpu_info() {
           "yoke was built without CUDA (install the toolkit and configure with -DYOKE_CUDA=ON)"};
 }
 
+bool detail::tracing() { return false; }
 void detail::push_trace_range(const char*) {}
 void detail::pop_trace_range() {}
 

@@ -3,9 +3,11 @@
 #include <nvtx3/nvToolsExt.h>
 
 #include "yoke/core/activity.hpp"
+#include "yoke/core/message.hpp"
 
 namespace yoke::detail {
 
+bool tracing() { return !environment("NVTX_INJECTION64_PATH").empty(); }
 void push_trace_range(const char* label) { nvtxRangePushA(label); }
 void pop_trace_range() { nvtxRangePop(); }
 

@@ -1,5 +1,8 @@
+#include <array>
 #include <cstdint>
+#include <utility>
 
+#include "../reach.hpp"
 #include "kernels.hpp"
 #include "yoke/cpu/team.hpp"
 // Last:
@@ -9,40 +12,75 @@ HWY_BEFORE_NAMESPACE();
 namespace yoke::detail::cpu::YOKE_ISA {
 namespace {
 
-template <class T, Formula F>
-HWY_INLINE Vector<T> vector_step(Step<T, F> step, const T* x, const T* y) {
+template <class T, Formula F, class Lanes = AllLanes<Tag<T>>>
+HWY_INLINE Vector<T> vector_step(Step<T, F> step, const T* x, const T* y, const Lanes& lanes = {}) {
   switch (F) {
     case Formula::fill: return splat(step.a);
-    case Formula::copy_y: return load(y);
-    case Formula::scale_x: return hn::Mul(splat(step.a), load(x));
-    case Formula::scale_y: return hn::Mul(splat(step.b), load(y));
-    case Formula::add: return hn::Add(load(x), load(y));
-    case Formula::multiply: return hn::Mul(load(x), load(y));
-    case Formula::triad: return fused(splat(step.a), load(x), load(y));
-    default: return fused(splat(step.a), load(x), hn::Mul(splat(step.b), load(y)));
+    case Formula::copy_y: return lanes.load(y);
+    case Formula::scale_x: return hn::Mul(splat(step.a), lanes.load(x));
+    case Formula::scale_y: return hn::Mul(splat(step.b), lanes.load(y));
+    case Formula::add: return hn::Add(lanes.load(x), lanes.load(y));
+    case Formula::multiply: return hn::Mul(lanes.load(x), lanes.load(y));
+    case Formula::triad: return fused(splat(step.a), lanes.load(x), lanes.load(y));
+    default: return fused(splat(step.a), lanes.load(x), hn::Mul(splat(step.b), lanes.load(y)));
   }
 }
 
+/// The elements before the first that is aligned to `bytes`.
+template <class T>
+Index unaligned_head(const T* z, Index bytes) {
+  return static_cast<Index>(-reinterpret_cast<std::uintptr_t>(z) % bytes / sizeof(T));
+}
+
 template <class T, class S>
-void contiguous_run(S step, const T* x, const T* y, T* z, Index count) {
-  constexpr int unroll = 4;
+HWY_NOINLINE void near_run(S step, const T* x, const T* y, T* z, Index count) {
+  constexpr int unroll = HWY_TARGET == HWY_AVX3 ? 4 : 8;
   constexpr Index stretch = Index{unroll} * width<T>;
-  Index i = 0;
-  if (count >= 4 * stretch) {
-    // A store that straddles two cache lines costs double.
-    const auto head =
-        static_cast<Index>(-reinterpret_cast<std::uintptr_t>(z) / sizeof(T) % width<T>);
-    for (; i < head; ++i) z[i] = step.at(x + i, y + i);
+  const T* const end = z + count;
+  const auto partial = [&](Index some) YOKE_INLINED {
+    const FirstLanes<Tag<T>> lanes(some);
+    lanes.store(vector_step(step, x, y, lanes), z);
+  };
+  const auto advance = [&](Index some) YOKE_INLINED { x += some, y += some, z += some; };
+  // A store that straddles two cache lines costs double.
+  if (const Index head = unaligned_head(z, sizeof(Vector<T>)); head > 0 && count >= 4 * stretch) {
+    partial(head);
+    advance(head);
   }
-  for (; i + stretch <= count; i += stretch) {
+  for (const T* const last = z + (end - z) / stretch * stretch; z != last; advance(stretch)) {
     Vector<T> results[unroll];
-    for (Index u = 0; u < unroll; ++u) {
-      results[u] = vector_step(step, x + i + u * width<T>, y + i + u * width<T>);
-    }
-    for (Index u = 0; u < unroll; ++u) store(results[u], z + i + u * width<T>);
+#pragma GCC unroll 8
+    for (Index u = 0; u < unroll; ++u)
+      results[u] = vector_step(step, x + u * width<T>, y + u * width<T>);
+#pragma GCC unroll 8
+    for (Index u = 0; u < unroll; ++u) store(results[u], z + u * width<T>);
   }
-  for (; i + width<T> <= count; i += width<T>) store(vector_step(step, x + i, y + i), z + i);
-  for (; i < count; ++i) z[i] = step.at(x + i, y + i);
+#pragma GCC unroll 1
+  for (; end - z >= width<T>; advance(width<T>)) store(vector_step(step, x, y), z);
+  if (z != end) partial(end - z);
+}
+
+/// Goes by whole cache lines of z. A line that is stored whole past the caches need not be read
+/// first.
+template <class T, class S>
+HWY_NOINLINE void far_run(S step, const T* x, const T* y, T* z, Index count, bool prefetches,
+                          bool bypasses_caches) {
+  constexpr Index line = cache_line_bytes / sizeof(T);
+  Index i = smaller(unaligned_head(z, cache_line_bytes), count);
+  near_run(step, x, y, z, i);
+  for (; i + line <= count; i += line) {
+    if (prefetches && S::reads_x) prefetch(x + i, stream_lead_bytes);
+    if (prefetches && S::reads_y) prefetch(y + i, stream_lead_bytes);
+    if (bypasses_caches) {
+      for (Index at = i; at < i + line; at += width<T>)
+        hn::Stream(vector_step(step, x + at, y + at), Tag<T>{}, z + at);
+    } else {
+      prefetch(z + i, stream_lead_bytes);
+      for (Index at = i; at < i + line; at += width<T>)
+        store(vector_step(step, x + at, y + at), z + at);
+    }
+  }
+  near_run(step, x + i, y + i, z + i, count - i);
 }
 
 template <class T, class S>
@@ -53,29 +91,95 @@ void strided_run(S step, const T* x, const T* y, T* z, Index count, const Walk<3
   for (Index i = 0; i < count; ++i) z[i * z_step] = step.at(x + i * x_step, y + i * y_step);
 }
 
+template <class T, class S>
+HWY_INLINE void dense_run(S step, const T* x, const T* y, T* z, Index count, Reach reach) {
+  // The hardware's prefetcher follows what is read, but hardly what is only written.
+  const bool in_place = (S::reads_x && x == z) || (S::reads_y && y == z);
+  const bool bypasses_caches = can_bypass_caches && reach.beyond_all_caches &&
+                               reinterpret_cast<std::uintptr_t>(z) % sizeof(T) == 0;
+  if (in_place || !(reach.prefetches || bypasses_caches) ||
+      count * Index{sizeof(T)} < stream_lead_bytes) {
+    return near_run(step, x, y, z, count);
+  }
+  far_run(step, x, y, z, count, reach.prefetches, bypasses_caches);
+}
+
+/// All that the workers of a dense pass read. It is one cache line, since each costs them a miss.
+template <class T, class S>
+struct alignas(cache_line_bytes) DensePass {
+  S step;
+  const T* x;
+  const T* y;
+  T* z;
+  Index count;
+  Reach reach;
+
+  void operator()(Member member) const {
+    const auto [begin, end] = member.share(count, cache_line_bytes);
+    dense_run(step, x + begin, y + begin, z + begin, end - begin, reach);
+    if (reach.beyond_all_caches) hwy::FlushStream();
+  }
+};
+
 template <class T>
 void run(Backend& backend, const ElementwiseJob<T>& job) {
+  const DefaultFloatMode mode;
   const Walk<3>& walk = job.walk;
-  const Index streams = 1 + (job.x != job.z ? 1 : 0) + (job.y != job.z ? 1 : 0);
-  run_team(threads_for(backend, streams * walk.size * Index{sizeof(T)}), [&](Member member) {
+  const Index streams = 1 + (job.x != job.z ? 1 : 0) + (job.y != job.z && job.y != job.x ? 1 : 0);
+  const Index bytes = walk.size * Index{sizeof(T)};
+  const int threads = threads_for(backend, (streams + 1) * bytes);
+  const Reach reach = reach_of(streams * bytes, threads);
+  if (walk.contiguous()) {
+    return with_step(job, [&]<class S>(S step) {
+      run_team(threads, DensePass<T, S>{step, job.x, job.y, job.z, walk.size, reach});
+    });
+  }
+  run_team(threads, [&](Member member) {
     const Share mine = member.share(walk.size, cache_line_bytes);
     with_step(job, [&](auto step) {
       walk.for_each_run(mine.begin, mine.end, [&](Walk<3>::Offsets offsets, Index count) {
         const auto [x, y, z] = offsets.of;
-        if (walk.unit_inner_strides()) {
-          contiguous_run(step, job.x + x, job.y + y, job.z + z, count);
-        } else {
-          strided_run(step, job.x + x, job.y + y, job.z + z, count, walk);
-        }
+        if (!walk.unit_inner_strides())
+          return strided_run(step, job.x + x, job.y + y, job.z + z, count, walk);
+        dense_run(step, job.x + x, job.y + y, job.z + z, count, reach);
       });
     });
+    hwy::FlushStream();
   });
+}
+
+template <class T>
+HWY_NOINLINE void run_line(Backend& backend, T a, const T* x, T b, const T* y, T* z, Index count,
+                           Formula formula) {
+  run<T>(backend, {formula, {a}, {b}, x, y, z, Walk<3>::line(count)});
+}
+
+template <Formula F, class T>
+void run_directly(Backend& backend, T a, const T* x, T b, const T* y, T* z, Index count) {
+  // `with_step` has the rules for a scalar of 0.
+  const bool drops_term =
+      (F == Formula::triad && a == 0) || (F == Formula::axpby && (a == 0 || b == 0));
+  if (!in_default_float_mode() || drops_term || !is_short(3 * count * Index{sizeof(T)})) {
+    return run_line(backend, a, x, b, y, z, count, F);
+  }
+  near_run(Step<T, F>{a, b}, x, y, z, count);
 }
 
 }  // namespace
 
 void elementwise(Backend& backend, const ElementwiseJob<float>& job) { run(backend, job); }
 void elementwise(Backend& backend, const ElementwiseJob<double>& job) { run(backend, job); }
+
+template <class T>
+typename DirectKernels<T>::Elementwise direct_elementwise(Formula formula) {
+  return [=]<int... Formulas>(std::integer_sequence<int, Formulas...>) {
+    return std::array{
+        run_directly<static_cast<Formula>(Formulas), T>...}[static_cast<int>(formula)];
+  }(std::make_integer_sequence<int, formula_count>());
+}
+
+template DirectKernels<float>::Elementwise direct_elementwise<float>(Formula);
+template DirectKernels<double>::Elementwise direct_elementwise<double>(Formula);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

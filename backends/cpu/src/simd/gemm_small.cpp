@@ -1,74 +1,199 @@
-// Small products, where planning and packing would cost more than the arithmetic. B is copied to
-// rows of whole vectors on the stack, and four rows of C are summed at a time.
+// Small products, where planning and packing would cost more than the arithmetic. A is always read
+// where it lies. A tiny B is held in registers. Any other is read where it lies if its rows are
+// dense and close together, and else packed on the stack.
+
+#include <array>
+#include <cstdlib>
+#include <utility>
 
 #include "kernels.hpp"
 // Last:
-#include "vectors.hpp"
+#include "gemm.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace yoke::detail::cpu::YOKE_ISA {
 namespace {
 
-constexpr int rows_at_once = 4;
+/// The most rows and columns of a tiny B.
+constexpr int most_tiny_side = 8;
 
-template <class T>
-constexpr Index pitch = round_up(most_small_side, width<T>);
+/// B has `Depth` rows of at most `Lanes` columns. The rows of all three matrices are dense.
+template <int Depth, int Lanes, bool Whole, class T>
+HWY_NOINLINE void multiply_tiny(const ProductJob<T>& job, bool prefetches) {
+  using D = hn::CappedTag<T, Lanes>;
+  constexpr D d;
+  constexpr int lanes = hn::MaxLanes(d);
+  constexpr int vectors = Lanes / lanes;
+  const Scaling<T> scaling(job);
+  const auto alpha = hn::Set(d, scaling.alpha);
+  const auto beta = hn::Set(d, scaling.beta);
+  const Index columns = job.c.columns;
+  const auto present = [&](int v) YOKE_INLINED {
+    if constexpr (Whole) {
+      return AllLanes<D>{};
+    } else {
+      return FirstLanes<D>(columns - Index{v} * lanes);
+    }
+  };
+  const Batch batch = job.batch;
+  const Index rows = job.c.rows;
+  const Index a_pitch = job.a.row_stride;
+  const Index b_pitch = job.b.row_stride;
+  const Index c_pitch = job.c.row_stride;
 
-/// The rows of C from `top`, in one vector of columns from `left`.
-template <class T>
-HWY_INLINE void multiply_patch(const ProductJob<T>& job, const Scaling<T>& scaling, const T* b,
-                               Index top, Index left) {
-  const Index rows = smaller(job.c.rows - top, Index{rows_at_once});
-  const Index depth = scaling.alpha == 0 ? 0 : job.a.columns;
-  Vector<T> sums[rows_at_once];
-  for (Vector<T>& sum : sums) sum = splat(T{0});
-  for (Index k = 0; k < depth; ++k) {
-    const Vector<T> line = load(b + k * pitch<T> + left);
+  const auto each_member = [&](const auto& write) YOKE_INLINED {
+    const T* a = job.a.data;
+    const T* b = job.b.data;
+    T* c = job.c.data;
+    for (Index left = batch.count; left > 0;
+         --left, a += batch.a_stride, b += batch.b_stride, c += batch.c_stride) {
+      if (prefetches) {
+#pragma GCC unroll 8
+        for (Index line = 0; line < Index{Depth * Lanes * sizeof(T)}; line += cache_line_bytes) {
+          prefetch(a, stream_lead_bytes + line);
+          prefetch(b, stream_lead_bytes + line);
+          prefetch(c, stream_lead_bytes + line);
+        }
+      }
+      hn::Vec<D> b_values[Depth][vectors];
+#pragma GCC unroll 32
+      for (int i = 0; i < Depth * vectors; ++i) {
+        b_values[i / vectors][i % vectors] =
+            present(i % vectors).load(b + i / vectors * b_pitch + i % vectors * lanes);
+      }
+      const T* a_row = a;
+      T* c_row = c;
+#pragma GCC unroll 1
+      for (Index row = rows; row > 0; --row, a_row += a_pitch, c_row += c_pitch) {
 #pragma GCC unroll 4
-    for (Index i = 0; i < rows_at_once; ++i) {
-      sums[i] = fused(splat(*job.a.at(top + smaller(i, rows - 1), k)), line, sums[i]);
+        for (int v = 0; v < vectors; ++v) {
+          auto sum = hn::Zero(d);
+#pragma GCC unroll 8
+          for (int k = 0; k < Depth; ++k) sum = fused(hn::Set(d, a_row[k]), b_values[k][v], sum);
+          write(sum, c_row + v * lanes, present(v));
+        }
+      }
     }
+  };
+  if (scaling.beta != 0) {
+    each_member([&](auto sum, T* c, auto some) YOKE_INLINED {
+      some.store(fused(alpha, sum, hn::Mul(beta, some.load(c))), c);
+    });
+  } else {
+    each_member([&](auto sum, T* c, auto some)
+                    YOKE_INLINED { some.store(hn::Mul(alpha, sum), c); });
   }
-  T values[rows_at_once][width<T>];
-  for (int i = 0; i < rows_at_once; ++i) store(sums[i], values[i]);
-  const Index columns = smaller(job.c.columns - left, Index{width<T>});
-  for (Index i = 0; i < rows; ++i) {
-    for (Index j = 0; j < columns; ++j) {
-      T* c = job.c.at(top + i, left + j);
-      *c = scaling(values[i][j], c);
-    }
+}
+
+/// Only square members that fill their vectors, the commonest, have kernels without masks.
+template <int Lanes, class T, int... Depths>
+auto tiny_kernel(Index depth, Index columns, std::integer_sequence<int, Depths...>) {
+  static constexpr std::array kernels{multiply_tiny<Depths + 1, Lanes, false, T>...};
+  return depth == Lanes && columns == Lanes ? multiply_tiny<Lanes, Lanes, true, T>
+                                            : kernels[depth - 1];
+}
+
+template <class T>
+void multiply_tiny_batch(const ProductJob<T>& job, Reach reach) {
+  constexpr std::make_integer_sequence<int, most_tiny_side> depths;
+  const Matrix<T>& c = job.c;
+  const auto kernel = c.columns <= most_tiny_side / 2
+                          ? tiny_kernel<most_tiny_side / 2, T>(job.b.rows, c.columns, depths)
+                          : tiny_kernel<most_tiny_side, T>(job.b.rows, c.columns, depths);
+  const Index size = c.rows * c.columns;
+  const bool dense = c.row_stride == c.columns && job.batch.c_stride == size;
+  if (!can_bypass_caches || !reach.beyond_all_caches || !dense || c.rows > most_tiny_side ||
+      job.beta.get() != 0) {
+    return kernel(job, reach.prefetches);
+  }
+  // Only whole lines may bypass the caches, so a few members at a time are gathered in L1.
+  constexpr Index line = cache_line_bytes / sizeof(T);
+  alignas(cache_line_bytes) T gathered[line * most_tiny_side * most_tiny_side];
+  const Index at_once = size > line ? line : 2 * line;
+  for (Index first = 0; first < job.batch.count; first += at_once) {
+    ProductJob<T> part = job.members(first, smaller(at_once, job.batch.count - first));
+    auto* const target = reinterpret_cast<std::byte*>(std::exchange(part.c.data, gathered));
+    kernel(part, reach.prefetches);
+    copy_past_caches(reinterpret_cast<const std::byte*>(gathered), target,
+                     part.batch.count * size * Index{sizeof(T)}, false);
+  }
+  hwy::FlushStream();
+}
+
+template <class T>
+HWY_NOINLINE void multiply_packed(Panel<T>& panel, const Matrix<const T>& b) {
+  constexpr Index strip_width = tile_columns<T>;
+  constexpr Index buffer_size = (24 << 10) / sizeof(T);  // Stays in L1.
+  static_assert(buffer_size >= most_small_side * strip_width);
+  alignas(cache_line_bytes) T buffer[buffer_size];
+
+  const Index most_columns =
+      b.columns <= strip_width ? strip_width : buffer_size / strip_width / b.rows * strip_width;
+  T* const c = panel.end.data;
+  panel.b = Strips<T>::packed(buffer, strip_width, b.rows);
+  for (Index left = 0; left < b.columns; left += most_columns) {
+    panel.columns = smaller(most_columns, b.columns - left);
+    panel.end.data = c + left;
+    pack_b(b.block(0, left, b.rows, panel.columns), buffer, panel.b.strip_stride);
+    multiply_nearby(panel);
   }
 }
 
 template <class T>
-void run(const ProductJob<T>& job, Index begin, Index end) {
-  const Scaling<T> scaling(job);
-  const Index depth = scaling.alpha == 0 ? 0 : job.a.columns;
-  alignas(cache_line_bytes) T b[most_small_side * pitch<T>] = {};
-  for (Index number = begin; number < end; ++number) {
-    const ProductJob<T> member = job.members(number);
-    for (Index k = 0; k < depth; ++k) {
-      T* line = b + k * pitch<T>;
-      if (job.b.column_stride != 1) {
-        for (Index j = 0; j < job.c.columns; ++j) line[j] = *member.b.at(k, j);
-        continue;
-      }
-      for (Index j = 0; j < job.c.columns; j += width<T>) {
-        store(load_first(member.b.at(k, j), smaller(job.c.columns - j, Index{width<T>})), line + j);
-      }
-    }
-    for (Index top = 0; top < job.c.rows; top += rows_at_once) {
-      for (Index left = 0; left < job.c.columns; left += width<T>) {
-        multiply_patch(member, scaling, b, top, left);
-      }
-    }
-  }
+HWY_INLINE void multiply_in_tiles(T alpha, const Matrix<const T>& a, const Matrix<const T>& b,
+                                  T beta, const Matrix<T>& c) {
+  Panel<T> panel{c.rows,
+                 c.columns,
+                 b.rows,
+                 Strips<T>::of_columns(a.transposed(), tile_rows),
+                 {b.data, tile_columns<T>, 1, b.row_stride},
+                 {},
+                 {c.data, c.row_stride},
+                 alpha,
+                 beta};
+  const bool readable =
+      b.column_stride == 1 && (FirstLanes<Tag<T>>::has_masks || b.columns % width<T> == 0);
+  // Rows that lie far apart may share a few sets of L1, and would then not stay there.
+  constexpr Index most_compact_bytes = 128 << 10;
+  const bool compact = b.rows * std::abs(b.row_stride) * Index{sizeof(T)} <= most_compact_bytes;
+  if (readable && (compact || c.rows <= 2 * tile_rows)) return multiply_nearby(panel);
+  multiply_packed(panel, b);
 }
 
 }  // namespace
 
-void small_gemms(const ProductJob<float>& job, Index begin, Index end) { run(job, begin, end); }
-void small_gemms(const ProductJob<double>& job, Index begin, Index end) { run(job, begin, end); }
+template <class T>
+void multiply_small(const ProductJob<T>& job, Reach reach) {
+  if constexpr (width<T> > 1) {
+    if (larger(job.b.rows, job.b.columns) <= most_tiny_side && job.a.column_stride == 1 &&
+        job.b.column_stride == 1) {
+      return multiply_tiny_batch(job, reach);
+    }
+  }
+  const Scaling<T> scaling(job);
+  for (Index number = 0; number < job.batch.count; ++number) {
+    const ProductJob<T> member = job.members(number);
+    multiply_in_tiles(scaling.alpha, member.a, member.b, scaling.beta, member.c);
+  }
+}
+
+template <class T>
+void gemm_directly(Backend& backend, T alpha, const Matrix<const T>& a, const Matrix<const T>& b,
+                   T beta, const Matrix<T>& c) {
+  constexpr Index most_side = 48;  // Not worth a team on any CPU.
+  if (!in_default_float_mode() || alpha == 0 ||
+      larger(larger(c.rows, c.columns), b.rows) > most_side) {
+    return backend.kernels().of<T>().gemm(backend, {{alpha}, {beta}, a, b, c});
+  }
+  multiply_in_tiles(alpha, a, b, beta, c);
+}
+
+template void gemm_directly(Backend&, float, const Matrix<const float>&, const Matrix<const float>&,
+                            float, const Matrix<float>&);
+template void gemm_directly(Backend&, double, const Matrix<const double>&,
+                            const Matrix<const double>&, double, const Matrix<double>&);
+template void multiply_small(const ProductJob<float>&, Reach);
+template void multiply_small(const ProductJob<double>&, Reach);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,123 +1,111 @@
 // Each element of the result is the `dot` of a row of A with x, in the reduction tree's order.
 // A task is a band of rows over a subtree of columns. Columns are cut only when there are too few
 // bands for the threads.
-//
-// By rows, each row is an ordinary dot. By columns, the SIMD lanes are rows instead: one pass takes
-// the 8 columns of one tree lane. Visiting the tree lanes in bit-reversed order turns folding by
-// halves into pairwise combining, so a stack of one band per level is all that must be kept.
 
+#include <algorithm>
 #include <bit>
 
+#include "../gemm/product.hpp"
+#include "../reach.hpp"
+#include "gemv_sums.hpp"
 #include "kernels.hpp"
 #include "yoke/core/allocation.hpp"
+#include "yoke/cpu/scratch.hpp"
 #include "yoke/cpu/team.hpp"
 // Last:
-#include "leaf_sums.hpp"
+#include "vectors.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace yoke::detail::cpu::YOKE_ISA {
 namespace {
 
-/// A band's part of one column is a page, and the stack's busy levels stay in L1.
 template <class T>
-constexpr Index most_band_rows = 4096 / sizeof(T);
-
-template <class T>
-void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums) {
-  alignas(cache_line_bytes) T gathered[leaf_size];
-  for (Index row = 0; row < a.rows; ++row) {
-    PairwiseCombiner<Sum<T>> leaves({});
-    for (Index first = 0; first < a.columns; first += leaf_size) {
-      const Index count = smaller(Index{leaf_size}, a.columns - first);
-      const T* terms = a.at(row, first);
-      if (a.column_stride != 1) {
-        for (Index i = 0; i < count; ++i) gathered[i] = terms[i * a.column_stride];
-        terms = gathered;
-      }
-      leaves.push(dot_leaf(terms, x + first, count));
-    }
-    sums[row] = leaves.total();
-  }
+bool goes_by_columns(const Matrix<const T>& a) {
+  return a.row_stride == 1 && a.rows > 1;
 }
 
-/// One tree lane of a band: its columns, and their elements of x.
+/// Applies alpha, which is not 0, and beta. `sums` can be read in whole vectors.
 template <class T>
-struct Lane {
-  const T* columns[tree_rows];
-  T x[tree_rows];
-  int count;
+HWY_INLINE void finish(const T* sums, Index count, Scaling<T> scaling, T* y, Index stride) {
+  if (stride != 1) {
+    for (Index i = 0; i < count; ++i)
+      y[i * stride] = scaling(DotOf<T>::finish(sums[i]), y + i * stride);
+    return;
+  }
+  const auto finish_vector = [&](Index i, auto lanes) YOKE_INLINED {
+    const Vector<T> sum = hn::Add(load(sums + i), splat(T{0}));  // As DotOf::finish does.
+    const Vector<T> alpha = splat(scaling.alpha);
+    lanes.store(scaling.beta == 0
+                    ? hn::Mul(alpha, sum)
+                    : fused(alpha, sum, hn::Mul(splat(scaling.beta), lanes.load(y + i))),
+                y + i);
+  };
+  Index i = 0;
+  for (; i + width<T> <= count; i += width<T>) finish_vector(i, AllLanes<Tag<T>>{});
+  if (i < count) finish_vector(i, FirstLanes<Tag<T>>(count - i));
+}
+
+/// All that the workers read.
+template <class T>
+struct alignas(cache_line_bytes) Tasks {
+  Matrix<const T> a;
+  const T* x;
+  Matrix<T> y;
+  Scaling<T> scaling;
+  Reach reach;
+  Index band_rows;
+  Index length;  ///< Of a subtree.
+  T* partial;    ///< Each row's sum over each subtree, if there are several.
+
+  void operator()(Member member) const {
+    const Index bands = pieces(a.rows, band_rows);
+    const Index subtrees = pieces(a.columns, length);
+    const Share mine = member.share(bands * subtrees);
+    with_scratch(column_stack_size<T>(band_rows, goes_by_columns(a) ? length : 1) * sizeof(T),
+                 [&](std::byte* memory) {
+                   T* sums = reinterpret_cast<T*>(memory);
+                   for (Index task = mine.begin; task < mine.end; ++task) {
+                     const Index row = task % bands * band_rows;
+                     const Index subtree = task / bands;
+                     const Index column = subtree * length;
+                     const auto part = a.block(row, column, smaller(band_rows, a.rows - row),
+                                               smaller(length, a.columns - column));
+                     goes_by_columns(a) ? sum_by_columns(part, x + column, sums)
+                                        : sum_by_rows(part, x + column, sums, reach);
+                     if (subtrees == 1) {
+                       finish(sums, part.rows, scaling, y.at(row, 0), y.row_stride);
+                     } else {
+                       std::copy_n(sums, part.rows, partial + subtree * a.rows + row);
+                     }
+                   }
+                 });
+  }
 };
 
-/// Sums a lane and adds, from the top down, the `merges` stack levels at `stack`. The result
-/// replaces the lowest of them. `Count` is the lane's count where the compiler may unroll for it.
-template <int Count, class T>
-void push_lane(const Lane<T> lane, Index rows, T* stack, int merges) {
-  const int count = Count > 0 ? Count : lane.count;
-  const auto finish = [&](Index row, const auto& fetch) {
-    Vector<T> sum = splat(T{0});
-    for (int c = 0; c < count; ++c) {
-      sum = fused(fetch(lane.columns[c] + row), splat(lane.x[c]), sum);
-    }
-    for (int level = merges - 1; level >= 0; --level) {
-      sum = hn::Add(load(stack + level * most_band_rows<T> + row), sum);
-    }
-    store(sum, stack + row);
-  };
-  Index row = 0;
-  for (; row + width<T> <= rows; row += width<T>) finish(row, [](const T* at) { return load(at); });
-  if (row < rows) finish(row, [&](const T* at) { return load_first(at, rows - row); });
-}
-
-constexpr int reversed_bits(int value, int count) {
-  int reversed = 0;
-  for (int bit = 1; bit < count; bit *= 2, value /= 2) reversed = reversed * 2 + value % 2;
-  return reversed;
-}
-
-/// The bands that `sum_by_columns` stacks for this many columns.
-Index stack_levels(Index columns) {
-  return static_cast<Index>(
-      std::bit_width(static_cast<std::uint64_t>(pieces(columns, leaf_size) * tree_lanes)));
-}
-
-/// Leaves the sums in the first band of `stack`.
 template <class T>
-void sum_by_columns(const Matrix<const T>& a, const T* x, T* stack) {
-  Index depth = 0;
-  for (Index first = 0; first < a.columns; first += leaf_size) {
-    const Index count = smaller(Index{leaf_size}, a.columns - first);
-    const auto lanes = static_cast<int>(power_of_two_above(smaller(count, Index{tree_lanes})));
-    for (int visit = 0; visit < lanes; ++visit) {
-      Lane<T> lane{};
-      for (Index c = reversed_bits(visit, lanes); c < count; c += tree_lanes, ++lane.count) {
-        lane.columns[lane.count] = a.at(0, first + c);
-        lane.x[lane.count] = x[first + c];
-      }
-      // The last lane of all leaves nothing waiting.
-      int merges = std::countr_one(static_cast<std::uint64_t>(first / leaf_size * lanes + visit));
-      if (visit == lanes - 1 && first + count == a.columns) merges = static_cast<int>(depth);
-      depth -= merges;
-      T* top = stack + depth++ * most_band_rows<T>;
-      if (lane.count == tree_rows) {
-        push_lane<tree_rows>(lane, a.rows, top, merges);
-      } else {
-        push_lane<0>(lane, a.rows, top, merges);
-      }
-    }
-  }
+void combine_subtrees(Backend& backend, const Tasks<T>& tasks, Index subtrees) {
+  constexpr Index miss_cost = 8;  // The sums are in other cores' caches.
+  const Index rows = tasks.a.rows;
+  run_team(threads_for(backend, miss_cost * rows * subtrees * Index{sizeof(T)}),
+           [&](Member member) {
+             const Share mine = member.share(rows, cache_line_bytes);
+             add_pairwise(tasks.partial, subtrees, rows, mine);
+             if (mine.size() == 0) return;
+             finish(tasks.partial + mine.begin, mine.size(), tasks.scaling,
+                    tasks.y.at(mine.begin, 0), tasks.y.row_stride);
+           });
 }
 
 template <class T>
-void run(Backend& backend, const ProductJob<T>& job) {
-  if (scales_only(backend, job)) return;
+HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
   const DefaultFloatMode mode;
-  const Scaling<T> scaling(job);
+  if (job.alpha.get() == 0) return scale_output(backend, job);
   const Matrix<const T>& a = job.a;
   const auto workspace = [&](Index count) {
-    return count == 0 ? Allocation()
-                      : Allocation(backend, count * sizeof(T), MemorySpace::host, "gemv");
+    return count == 0
+               ? Allocation()
+               : Allocation(backend, (count + width<T>)*sizeof(T), MemorySpace::host, "gemv");
   };
-
   const T* x = job.b.data;
   const Allocation dense_x = workspace(job.b.row_stride == 1 ? 0 : a.columns);
   if (job.b.row_stride != 1) {
@@ -125,60 +113,55 @@ void run(Backend& backend, const ProductJob<T>& job) {
     x = dense_x.as<T>();
   }
 
-  const bool by_columns = a.row_stride == 1 && a.rows > 1;
-  const int threads = threads_for(backend, a.rows * a.columns * Index{sizeof(T)});
-  const Index wanted_tasks = threads == 1 ? 1 : threads * 8;
-  // By columns, a narrow band wastes most of each page, so long rows are cut first.
+  const Index bytes = a.rows * a.columns * Index{sizeof(T)};
+  const int threads = threads_for(backend, bytes);
   const Index leaves = pieces(a.columns, leaf_size);
-  const Index wanted_bands = by_columns ? pieces(threads, leaves) : wanted_tasks;
-  const auto band_rows =
-      smaller(round_up(pieces(a.rows, wanted_bands), by_columns ? width<T> : 1), most_band_rows<T>);
-  const Index bands = pieces(a.rows, band_rows);
-  const Index length = leaf_size * power_of_two_above(pieces(leaves, pieces(wanted_tasks, bands)));
+  // By columns, a narrow band wastes most of each page, so long rows are cut first.
+  const bool by_columns = goes_by_columns(a);
+  const Index grain = by_columns ? cache_line_bytes / sizeof(T) : 1;
+  const Index wanted_bands = by_columns ? pieces(threads, leaves) : threads;
+  const Index bands = round_up(pieces(a.rows, most_band_rows<T>), wanted_bands);
+  const Index band_rows = round_up(pieces(a.rows, bands), grain);
+  const Index found_bands = pieces(a.rows, band_rows);
+  // Several tasks per thread even out a count that the threads do not divide.
+  const Index wanted_tasks =
+      threads * (found_bands * leaves % threads == 0 &&
+                         std::has_single_bit(static_cast<std::uint64_t>(leaves))
+                     ? 1
+                     : 4);
+  const Index wanted_subtrees = found_bands % threads == 0 ? 1 : pieces(wanted_tasks, found_bands);
+  const Index length = leaf_size * power_of_two_above(pieces(leaves, wanted_subtrees));
   const Index subtrees = pieces(a.columns, length);
 
-  const Index stack_size =
-      by_columns ? stack_levels(smaller(length, a.columns)) * most_band_rows<T> : 0;
-  const Allocation stacks = workspace(threads * stack_size);
   const Allocation partial = workspace(subtrees == 1 ? 0 : a.rows * subtrees);
-  const auto finish = [&](Index row, T sum) {
-    T* y = job.c.at(row, 0);
-    *y = scaling(DotOf<T>::finish(sum), y);
-  };
-
-  run_team(threads, [&](Member member) {
-    T row_sums[most_band_rows<T>];
-    T* sums = by_columns ? stacks.as<T>() + member.rank * stack_size : row_sums;
-    const Share mine = member.share(bands * subtrees);
-    for (Index task = mine.begin; task < mine.end; ++task) {
-      const Index row = task % bands * band_rows;
-      const Index subtree = task / bands;
-      const Index column = subtree * length;
-      const auto part = a.block(row, column, smaller(band_rows, a.rows - row),
-                                smaller(length, a.columns - column));
-      (by_columns ? sum_by_columns<T> : sum_by_rows<T>)(part, x + column, sums);
-      for (Index i = 0; i < part.rows; ++i) {
-        if (subtrees == 1) {
-          finish(row + i, sums[i]);
-        } else {
-          partial.as<T>()[(row + i) * subtrees + subtree] = sums[i];
-        }
-      }
-    }
-  });
-  if (subtrees == 1) return;
-  run_team(threads, [&](Member member) {
-    const Share mine = member.share(a.rows);
-    for (Index row = mine.begin; row < mine.end; ++row) {
-      finish(row, combine_pairwise(Sum<T>{}, partial.as<T>() + row * subtrees, subtrees));
-    }
-  });
+  const Tasks<T> tasks{a,         x,      job.c,          Scaling<T>(job), reach_of(bytes, threads),
+                       band_rows, length, partial.as<T>()};
+  run_team(threads, tasks);
+  if (subtrees > 1) combine_subtrees(backend, tasks, subtrees);
 }
 
 }  // namespace
 
 void gemv(Backend& backend, const ProductJob<float>& job) { run(backend, job); }
 void gemv(Backend& backend, const ProductJob<double>& job) { run(backend, job); }
+
+template <class T>
+void gemv_directly(Backend& backend, T alpha, const Matrix<const T>& a, const T* x, T beta, T* y) {
+  constexpr Index most_rows = 256;
+  if (!in_default_float_mode() || alpha == 0 || a.rows > most_rows || a.columns > leaf_size ||
+      !is_short(a.rows * a.columns * Index{sizeof(T)})) {
+    return run<T>(backend,
+                  {{alpha}, {beta}, a, {x, a.columns, 1, 1, a.columns}, {y, a.rows, 1, 1, a.rows}});
+  }
+  alignas(cache_line_bytes) T sums[column_stack_size<T>(most_rows, leaf_size)];
+  goes_by_columns(a) ? sum_by_columns(a, x, sums) : sum_by_rows(a, x, sums, {});
+  finish<T>(sums, a.rows, {{alpha}, {beta}}, y, 1);
+}
+
+template void gemv_directly(Backend&, float, const Matrix<const float>&, const float*, float,
+                            float*);
+template void gemv_directly(Backend&, double, const Matrix<const double>&, const double*, double,
+                            double*);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

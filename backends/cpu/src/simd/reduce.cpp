@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include "../reach.hpp"
 #include "kernels.hpp"
 // Last:
 #include "leaf_sums.hpp"
@@ -14,39 +15,35 @@ namespace yoke::detail::cpu::YOKE_ISA {
 namespace {
 
 template <class T>
-struct Terms {
-  const T* x;
-  const T* y;
-  Index count;
+struct Terms : Leaf<T> {
   Index first;  ///< The index of x[0] in the whole reduction.
 };
 
 template <class T>
-T leaf(SumOf<T>, const Terms<T>& terms) {
+HWY_NOINLINE T leaf(SumOf<T>, const Terms<T>& terms) {
   using V = Vector<T>;
-  return sum_leaf(terms.x, terms.x, terms.count, [](V lanes, V x, V) { return hn::Add(lanes, x); });
+  return sum_leaf(terms, [](V lanes, V x, V) YOKE_INLINED { return hn::Add(lanes, x); });
 }
 
 template <class T>
-T leaf(DotOf<T>, const Terms<T>& terms) {
-  return dot_leaf(terms.x, terms.y, terms.count);
+HWY_INLINE T leaf(DotOf<T>, const Terms<T>& terms) {
+  return sum_leaf(terms, TakeProducts{});
 }
 
 template <class T>
-T leaf(Norm1Of<T>, const Terms<T>& terms) {
+HWY_NOINLINE T leaf(Norm1Of<T>, const Terms<T>& terms) {
   using V = Vector<T>;
-  return sum_leaf(terms.x, terms.x, terms.count,
-                  [](V lanes, V x, V) { return hn::Add(lanes, hn::Abs(x)); });
+  return sum_leaf(terms, [](V lanes, V x, V) YOKE_INLINED { return hn::Add(lanes, hn::Abs(x)); });
 }
 
 template <class T>
-typename Norm2Of<T>::Value leaf(Norm2Of<T>, const Terms<T>& terms) {
+HWY_NOINLINE typename Norm2Of<T>::Value leaf(Norm2Of<T>, const Terms<T>& terms) {
   using V = Vector<T>;
   using R = Norm2Of<T>;
   const auto is_large = [](V x) { return hn::Gt(hn::Abs(x), splat(R::huge)); };
   const auto is_small = [](V x) { return hn::Lt(hn::Abs(x), splat(R::tiny)); };
   const auto squares = [&](const auto& pick) {
-    return sum_leaf(terms.x, terms.x, terms.count, [&](V lanes, V x, V) {
+    return sum_leaf_compactly<T>(terms, [&](V lanes, V x, V) {
       const V picked = pick(x);
       return fused(picked, picked, lanes);
     });
@@ -55,10 +52,11 @@ typename Norm2Of<T>::Value leaf(Norm2Of<T>, const Terms<T>& terms) {
   // Most leaves hold only medium values and zeros, and need one pass. Small values are left out of
   // it, since squares that underflow are slow. A large one shows in the sum.
   V small_bits = splat(T{0});
-  const T plain = squares([&](V x) {
+  const T plain = sum_leaf(terms, [&](V lanes, V x, V) YOKE_INLINED {
     const V small = hn::IfThenElseZero(is_small(x), x);
     small_bits = hn::Or(small_bits, small);
-    return hn::Xor(x, small);
+    const V medium = hn::Xor(x, small);
+    return fused(medium, medium, lanes);
   });
   typename R::Value sums{0, plain, 0};
   if (!hn::AllTrue(Tag<T>{}, hn::Eq(small_bits, splat(T{0})))) {
@@ -83,7 +81,7 @@ struct Bounds {
 /// The extremes of the terms, or NaN for both. Values are compared as integers that order −0 below
 /// +0 and put NaNs beyond the infinities.
 template <class T>
-Bounds<T> bounds(const Terms<T>& terms) {
+HWY_NOINLINE Bounds<T> bounds(const Terms<T>& terms) {
   using Key = hwy::MakeSigned<T>;
   const hn::RebindToSigned<Tag<T>> keys;
   constexpr int sign_shift = sizeof(T) * 8 - 1;
@@ -136,22 +134,34 @@ Located<T> leaf(ArgmaxAbsOf<T>, const Terms<T>& terms) {
   return {leaf(NormMaxOf<T>{}, terms), terms.first};
 }
 
-/// The terms from `first` on, up to a leaf of them, gathered into `buffers` if they are not dense.
-template <class R, class T>
-Terms<T> fetch(const ReductionJob<T>& job, Index first, T (&buffers)[2][leaf_size]) {
-  const Walk<2>& walk = job.walk;
-  const Index count = smaller(Index{leaf_size}, walk.size - first);
-  if (walk.contiguous()) return {job.x + first, job.y + first, count, first};
-  Index filled = 0;
+/// Where a reduction's terms are.
+template <class T>
+struct Source {
+  const T* x;
+  const T* y;
+  const Walk<2>* walk;  ///< Null if they are dense.
+  bool nearby;          ///< As in a Leaf.
+};
+
+template <class T>
+HWY_NOINLINE void gather(const T* from, const Walk<2>& walk, int operand, Index first, Index count,
+                         T* to) {
+  const Index step = walk.inner_stride(operand);
   walk.for_each_run(first, first + count, [&](Walk<2>::Offsets offsets, Index run) {
-    for (int operand = 0; operand < (R::reads_y ? 2 : 1); ++operand) {
-      const T* from = (operand == 0 ? job.x : job.y) + offsets.of[operand];
-      const Index step = walk.inner_stride(operand);
-      for (Index i = 0; i < run; ++i) buffers[operand][filled + i] = from[i * step];
-    }
-    filled += run;
+    for (Index i = 0; i < run; ++i) *to++ = from[offsets.of[operand] + i * step];
   });
-  return {buffers[0], buffers[1], count, first};
+}
+
+/// The leaf that starts at `first`, gathered into `buffers` if its terms are not dense.
+template <class R, class T>
+HWY_INLINE Terms<T> fetch(const Source<T>& source, Index first, Index end,
+                          T (&buffers)[2][leaf_size]) {
+  const auto [x, y, walk, nearby] = source;
+  const Index count = smaller(Index{leaf_size}, end - first);
+  if (walk == nullptr) return {{x + first, y + first, count, nearby}, first};
+  gather(x, *walk, 0, first, count, buffers[0]);
+  if (R::reads_y) gather(y, *walk, 1, first, count, buffers[1]);
+  return {{buffers[0], buffers[1], count}, first};
 }
 
 template <class T>
@@ -162,34 +172,70 @@ Located<T> locate(const Terms<T>& terms, T largest) {
 }
 
 template <class R, class T>
-void run(Backend& backend, const ReductionJob<T>& job) {
-  const Index bytes = job.walk.size * Index{sizeof(T)} * (R::reads_y ? 2 : 1);
-  const auto subtree = [&](Index begin, Index end) {
-    alignas(cache_line_bytes) T buffers[2][leaf_size];
-    PairwiseCombiner<R> leaves({});
-    for (Index first = begin; first < end; first += leaf_size) {
-      leaves.push(leaf(R{}, fetch<R>(job, first, buffers)));
-    }
-    return leaves.total();
-  };
-  auto total = reduce_in_subtrees(R{}, threads_for(backend, bytes), job.walk.size, subtree);
+HWY_NOINLINE typename R::Value subtree(const Source<T>& source, Index begin, Index end) {
+  alignas(cache_line_bytes) T buffers[2][leaf_size];
+  PairwiseCombiner<R> leaves({});
+  for (Index first = begin; first < end; first += leaf_size)
+    leaves.push(leaf(R{}, fetch<R>(source, first, end, buffers)));
+  return leaves.total();
+}
+
+template <class R, class T>
+HWY_INLINE void finish(typename R::Value total, const Source<T>& source, Index count,
+                       void* result) {
   if constexpr (std::is_same_v<R, ArgmaxAbsOf<T>>) {
     T buffers[2][leaf_size];
-    if (total.index != nowhere) total = locate(fetch<R>(job, total.index, buffers), total.value);
+    if (total.index != nowhere)
+      total = locate(fetch<R>(source, total.index, count, buffers), total.value);
   }
-  *static_cast<ResultOf<R>*>(job.result) = R::finish(total);
+  *static_cast<ResultOf<R>*>(result) = R::finish(total);
+}
+
+template <class R, class T>
+HWY_NOINLINE void run(Backend& backend, const T* x, const T* y, Index count, void* result,
+                      const Walk<2>* walk) {
+  const DefaultFloatMode mode;
+  const Index bytes = count * Index{sizeof(T)} * (R::reads_y ? 2 : 1);
+  const int threads = threads_for(backend, bytes);
+  const Source<T> source{x, y, walk, !reach_of(bytes, threads).beyond_own_cache};
+  const auto sum = [source](Index begin, Index end) { return subtree<R>(source, begin, end); };
+  finish<R>(threads == 1 ? sum(0, count) : reduce_in_subtrees(R{}, threads, count, sum), source,
+            count, result);
+}
+
+template <class R, class T>
+void run_directly(Backend& backend, const T* x, const T* y, Index count, void* result) {
+  if (!in_default_float_mode() || !is_short(2 * count * Index{sizeof(T)}))
+    return run<R>(backend, x, y, count, result, nullptr);
+  if (count > leaf_size) {
+    const Source<T> source{x, y, nullptr, true};
+    return finish<R>(subtree<R>(source, 0, count), source, count, result);
+  }
+  finish<R, T>(leaf(R{}, Terms<T>{{x, y, count}, 0}), {x, y, nullptr, true}, count, result);
 }
 
 template <class T>
 void select(Backend& backend, const ReductionJob<T>& job) {
-  const DefaultFloatMode mode;
-  with_reduction<T>(job.reduction, [&]<class R>(R) { run<R>(backend, job); });
+  with_reduction<T>(job.reduction, [&]<class R>(R) {
+    run<R>(backend, job.x, job.y, job.walk.size, job.result,
+           job.walk.contiguous() ? nullptr : &job.walk);
+  });
 }
 
 }  // namespace
 
 void reduce(Backend& backend, const ReductionJob<float>& job) { select(backend, job); }
 void reduce(Backend& backend, const ReductionJob<double>& job) { select(backend, job); }
+
+template <class T>
+typename DirectKernels<T>::Reduce direct_reduce(Reduction reduction) {
+  typename DirectKernels<T>::Reduce kernel = nullptr;
+  with_reduction<T>(reduction, [&]<class R>(R) { kernel = run_directly<R, T>; });
+  return kernel;
+}
+
+template DirectKernels<float>::Reduce direct_reduce<float>(Reduction);
+template DirectKernels<double>::Reduce direct_reduce<double>(Reduction);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -8,7 +8,12 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <cstdint>
+
 #include "yoke/core/config.hpp"
+
+/// Marks a lambda that works on vectors, which must melt into its caller.
+#define YOKE_INLINED HWY_ATTR __attribute__((always_inline))
 
 HWY_BEFORE_NAMESPACE();
 namespace yoke::detail::cpu::YOKE_ISA {
@@ -41,16 +46,99 @@ HWY_INLINE void store(Vector<T> values, T* to) {
   hn::StoreU(values, Tag<T>{}, to);
 }
 
-/// The first `count` lanes from memory, and zeros. Reads nothing beyond them.
+/// Moves only a vector's first `count` lanes, and touches no memory beyond them. The others load as
+/// zeros.
+template <class D>
+class FirstLanes {
+ public:
+  using T = hn::TFromD<D>;
+
+  static constexpr bool has_masks = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
+
+  /// Whether that costs no more than moving them all.
+  static constexpr bool is_free = HWY_TARGET == HWY_AVX3;
+
+  HWY_INLINE explicit FirstLanes(Index count) : count_(smaller(larger(count, Index{0}), lanes)) {}
+
+  HWY_INLINE hn::Vec<D> load(const T* from) const {
+    if constexpr (has_masks) {
+      return hn::MaskedLoad(mask(), D{}, from);
+    } else {
+      T values[lanes];
+      for (Index lane = 0; lane < lanes; ++lane) values[lane] = lane < count_ ? from[lane] : T{0};
+      return hn::LoadU(D{}, values);
+    }
+  }
+
+  HWY_INLINE void store(hn::Vec<D> vector, T* to) const {
+    if constexpr (has_masks) {
+      hn::BlendedStore(vector, mask(), D{}, to);
+    } else {
+      T values[lanes];
+      hn::StoreU(vector, D{}, values);
+      for (Index lane = 0; lane < lanes; ++lane) {
+        if (lane < count_) to[lane] = values[lane];
+      }
+    }
+  }
+
+ private:
+  static constexpr auto lanes = static_cast<Index>(hn::MaxLanes(D{}));
+
+  HWY_INLINE auto mask() const { return hn::FirstN(D{}, static_cast<std::size_t>(count_)); }
+
+  Index count_;
+};
+
+template <class D>
+struct AllLanes {
+  HWY_INLINE hn::Vec<D> load(const hn::TFromD<D>* from) const { return hn::LoadU(D{}, from); }
+  HWY_INLINE void store(hn::Vec<D> vector, hn::TFromD<D>* to) const { hn::StoreU(vector, D{}, to); }
+};
+
+/// Calls `run` with the quicker of those two that moves `count` lanes.
+template <class D, class Run>
+HWY_INLINE void with_lanes(Index count, const Run& run) {
+  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(D{}));
+  if constexpr (FirstLanes<D>::is_free) {
+    run(FirstLanes<D>(count));
+  } else if (lanes == 1 || count >= lanes) {
+    run(AllLanes<D>{});
+  } else if constexpr (lanes > 1) {
+    run(FirstLanes<D>(count));
+  }
+}
+
 template <class T>
 HWY_INLINE Vector<T> load_first(const T* from, Index count) {
-  if constexpr (HWY_MEM_OPS_MIGHT_FAULT) {
-    T lanes[width<T>];
-    for (int lane = 0; lane < width<T>; ++lane) lanes[lane] = lane < count ? from[lane] : T{0};
-    return load(lanes);
-  } else {
-    return hn::MaskedLoad(hn::FirstN(Tag<T>{}, static_cast<std::size_t>(count)), Tag<T>{}, from);
-  }
+  return FirstLanes<Tag<T>>(count).load(from);
+}
+
+/// Makes two factors outlive their sum. g++ would else put a sum in a dying factor's register, and
+/// in an unrolled loop that fills all the registers it then has to move and spill sums.
+template <class V>
+HWY_INLINE void keep_alive([[maybe_unused]] V& sum, [[maybe_unused]] V a, [[maybe_unused]] V b) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  asm volatile("" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+#elif HWY_TARGET == HWY_NEON
+  asm volatile("" : "+w"(sum.raw) : "w"(a.raw), "w"(b.raw));
+#endif
+}
+
+/// Whether `hn::Stream` is more than a plain store.
+inline constexpr bool can_bypass_caches = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
+
+/// How far ahead a stream is prefetched: it covers memory's latency at one core's bandwidth.
+inline constexpr Index stream_lead_bytes = 2048;
+
+enum class Cache { l1 = 3, l2 = 2 };
+
+/// Asks for the line `bytes` beyond `at`, which need not exist.
+template <Cache Level = Cache::l1>
+HWY_INLINE void prefetch(const void* at, Index bytes = 0) {
+  const auto address = reinterpret_cast<std::uintptr_t>(at) + static_cast<std::uintptr_t>(bytes);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave its array.
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, static_cast<int>(Level));
 }
 
 /// a·b + c with one rounding. Highway's own rounds twice where the CPU has no such instruction.

@@ -2,24 +2,13 @@
 
 // What the element-wise operations compute, for every backend.
 
-#include <cstdint>
 #include <type_traits>
 
+#include "yoke/backends/formula.hpp"
 #include "yoke/backends/scalar.hpp"
 #include "yoke/backends/walk.hpp"
 
 namespace yoke::detail {
-
-enum class Formula : std::uint8_t {
-  fill,      ///< z = a
-  copy_y,    ///< z = y
-  scale_x,   ///< z = a·x
-  scale_y,   ///< z = b·y
-  add,       ///< z = x + y
-  multiply,  ///< z = x·y
-  triad,     ///< z = fma(a, x, y)
-  axpby,     ///< z = fma(a, x, b·y)
-};
 
 /// The walk's operands are x, y and z. An input that the formula lacks repeats z.
 template <class T>

@@ -10,10 +10,18 @@ class DefaultFloatMode {
   DefaultFloatMode();
   DefaultFloatMode(const DefaultFloatMode&) = delete;
   DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
-  ~DefaultFloatMode();
+  ~DefaultFloatMode() {
+    if (changed_) restore();
+  }
 
  private:
-  std::uint64_t saved_[4] = {};  // The caller's mode, in the processor's own form.
+  void restore() const;
+
+  union {  // The caller's mode, in the processor's own form.
+    std::uint64_t saved_;
+    unsigned char saved_environment_[32];
+  };
+  bool changed_;
 };
 
 }  // namespace yoke::detail

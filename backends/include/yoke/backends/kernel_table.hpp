@@ -43,6 +43,7 @@ struct KernelTable {
   RealKernels<float> floats;
   RealKernels<double> doubles;
   void (*half_gemm)(Backend&, const HalfProduct&);
+  const DirectTable* (*direct_table)() = nullptr;
 
   template <Real T>
   const RealKernels<T>& of() const {

@@ -15,4 +15,6 @@ enum class Reduction : std::uint8_t {
   argmax_abs,
 };
 
+inline constexpr int reduction_count = static_cast<int>(Reduction::argmax_abs) + 1;
+
 }  // namespace yoke::detail

@@ -44,6 +44,7 @@ class Activity {
 };
 
 /// Shows each activity to a tracing tool. The backends define these.
+bool tracing();
 void push_trace_range(const char* label);
 void pop_trace_range();
 

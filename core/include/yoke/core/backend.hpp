@@ -21,6 +21,7 @@ namespace detail {
 class Allocation;
 class Backend;
 class Pool;
+struct DirectTable;
 struct KernelTable;
 
 /// A point in a queue.
@@ -110,12 +111,16 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   void refuse_while_recording(const char* operation, const char* what) const;
 
+  /// Null unless the backend has them, and nothing records, profiles or traces its work.
+  const DirectTable* direct_kernels() const { return direct_; }
+
   /// Whether work must go to `defer` and not to its kernel. A CUDA stream records by itself.
   bool defers() const { return tape_ != nullptr && kind_ != BackendKind::cuda; }
   void defer(std::unique_ptr<Task> task) { tape_->tasks.push_back(std::move(task)); }
 
  protected:
-  Backend(BackendKind kind, std::string name, const KernelTable& kernels);
+  Backend(BackendKind kind, std::string name, const KernelTable& kernels,
+          const DirectTable* direct = nullptr);
 
   /// The part of `record` that differs between backends.
   virtual void capture(FunctionRef<void()> step) { step(); }
@@ -124,6 +129,7 @@ class Backend : public std::enable_shared_from_this<Backend> {
   BackendKind kind_;
   std::string name_;
   const KernelTable* kernels_;
+  const DirectTable* direct_;
   std::uint64_t id_;
   Tape* tape_ = nullptr;
 };

@@ -7,19 +7,19 @@
 
 namespace yoke::detail::cpu {
 
-/// The top of the reduction tree, on threads. The terms are cut into equal subtrees, several per
-/// thread so that any thread count balances. `subtree(begin, end)` reduces the terms of one.
+/// The terms in each of the longest equal subtrees that `threads` threads can share about evenly.
+Index subtree_length(int threads, Index count);
+
+/// The top of the reduction tree, on threads. `subtree(begin, end)` reduces the terms of one
+/// subtree.
 template <class Reducer, class Subtree>
 typename Reducer::Value reduce_in_subtrees(const Reducer& reducer, int threads, Index count,
                                            const Subtree& subtree) {
   using Value = typename Reducer::Value;
-  constexpr Index subtrees_per_thread = 32;
   constexpr Index stack_values = larger(Index{32 << 10} / Index{sizeof(Value)}, Index{1});
-
-  const Index most = threads == 1 ? 1 : threads * subtrees_per_thread;
-  const Index length = leaf_size * power_of_two_above(pieces(pieces(count, leaf_size), most));
+  if (count == 0) return reducer.identity();
+  const Index length = subtree_length(threads, count);
   const Index subtrees = pieces(count, length);
-  if (subtrees == 0) return reducer.identity();
 
   struct Slot {  // Keeps std::vector<bool> out.
     Value value;
@@ -28,7 +28,7 @@ typename Reducer::Value reduce_in_subtrees(const Reducer& reducer, int threads, 
   std::vector<Slot> on_heap(subtrees > stack_values ? subtrees : 0);
   Slot* slots = on_heap.empty() ? on_stack : on_heap.data();
 
-  run_team(subtrees == 1 ? 1 : threads, [&](Member member) {
+  run_team(subtrees == 1 ? 1 : threads, [slots, subtrees, length, count, subtree](Member member) {
     const Share mine = member.share(subtrees);
     for (Index i = mine.begin; i < mine.end; ++i) {
       slots[i].value = subtree(i * length, smaller((i + 1) * length, count));

@@ -1,28 +1,33 @@
 #pragma once
 
-#include "yoke/core/config.hpp"
+#include <cstddef>
+
+#include "yoke/cpu/team.hpp"
 
 namespace yoke::detail::cpu {
 
-/// Hands a team numbered tasks, and lets each task do one short step after the task before it.
-/// Tasks are taken in order, so the one that is waited for is always running.
+/// Hands a team numbered tasks in order, and tells it which of them have published their results.
 class Relay {
  public:
-  /// The number of the next task.
-  Index take();
+  /// `flags` has a byte for each task.
+  Relay(std::byte* flags, Index tasks);
 
-  /// Waits for the task's turn. False if the relay was abandoned.
-  bool wait_for_turn(Index task);
+  /// The number of a member's next task. Its first is that of its rank.
+  Index take(Member member);
 
-  void end_turn(Index task);
+  void publish(Index task);
+
+  /// Waits until the task has published. False if the relay was abandoned.
+  bool wait_for(Index task) const;
 
   /// Releases everyone who waits, after a task has failed.
   void abandon();
 
  private:
-  // Atomic, through std::atomic_ref: <atomic> is slow to compile. Each has its own cache line.
-  alignas(64) Index next_ = 0;
-  alignas(64) Index turn_ = 0;
+  // Atomic, through std::atomic_ref: <atomic> is slow to compile.
+  std::byte* flags_;
+  mutable bool abandoned_ = false;
+  alignas(64) Index handed_out_ = 0;
 };
 
 }  // namespace yoke::detail::cpu

@@ -1,8 +1,9 @@
 #pragma once
 
-// A scan in one pass over memory. A thread takes a task of a few tiles, and scans each tile by
-// itself into a buffer that stays in its cache. It then adds its tiles to the running sum, in its
-// turn, and writes the prefixes out.
+// A scan in one pass over memory. A thread takes a task of a few tiles, scans each tile by itself
+// into a buffer that stays in its cache, and publishes the tiles' sums. Each thread adds up all the
+// sums for itself, so nobody waits for a running sum to be handed on. It writes a task's prefixes
+// out only after it has scanned its next task, by when the earlier sums are nearly always there.
 
 #include "yoke/backends/float_mode.hpp"
 #include "yoke/core/scan_order.hpp"
@@ -42,73 +43,125 @@ Value scan_tile(const Reducer& reducer, Value* values, int count) {
   return groups;
 }
 
+/// The threads' common state in a part of a scan, which starts a section.
+template <class Reducer, class Term, class Write>
+struct ScanJob {
+  using Value = typename Reducer::Value;
+
+  Scan kind;
+  const Reducer& reducer;
+  const Term& shared_term;
+  const Write& shared_write;
+  Index begin;
+  Index count;
+  Index task_size;
+  ScanCarry<Value> start;
+  Value* sums;  ///< Of each tile.
+  Relay& relay;
+
+  /// Adds a tile to a running sum.
+  void pass(ScanCarry<Value>& carry, Index tile) const {
+    carry.tiles = reducer.combine(carry.tiles, sums[tile]);
+    if ((tile + 1) % scan_section_tiles == 0 && (tile + 1) * scan_tile_size < count) {
+      carry = {reducer.combine(carry.sections, carry.tiles), reducer.identity()};
+    }
+  }
+
+  /// `buffers` holds two tasks, or one if no member gets more. Sets `end` if the last task is here.
+  void work(Member member, Value* buffers, ScanCarry<Value>& end) const {
+    const Private<Term> term = shared_term;
+    const Private<Write> write = shared_write;
+    const Index tasks = pieces(count, task_size);
+    const Index task_tiles = task_size / scan_tile_size;
+    const auto for_each_tile = [&](Index task, Value* values, const auto& step) {
+      const Index stop = smaller(task * task_size + task_size, count);
+      for (Index at = task * task_size; at < stop; at += scan_tile_size, values += scan_tile_size) {
+        step(at / scan_tile_size, begin + at, values, smaller(stop - at, Index{scan_tile_size}));
+      }
+    };
+    ScanCarry<Value> carry = start;
+    Index passed = 0;  // The tasks in `carry`.
+    Index held = -1;
+    for (Index task = member.rank, turn = 0;;
+         task = tasks > member.team_size ? relay.take(member) : tasks, ++turn) {
+      if (task < tasks) {
+        for_each_tile(task, buffers + turn % 2 * task_size,
+                      [&](Index tile, Index first, Value* values, Index size) {
+                        simd_loop(size, [&](Index i) { values[i] = term(Indices<1>(first + i)); });
+                        sums[tile] =
+                            kind == Scan::exclusive
+                                ? scan_tile<true>(reducer, values, static_cast<int>(size))
+                                : scan_tile<false>(reducer, values, static_cast<int>(size));
+                      });
+        relay.publish(task);
+      }
+      if (held >= 0) {
+        for (; passed < held; ++passed) {
+          if (!relay.wait_for(passed)) return;
+          for (Index tile = 0; tile < task_tiles; ++tile) pass(carry, passed * task_tiles + tile);
+        }
+        for_each_tile(held, buffers + (turn - 1) % 2 * task_size,
+                      [&](Index tile, Index first, const Value* values, Index size) {
+                        const ScanCarry<Value> before = carry;
+                        simd_loop(size, [&](Index i) {
+                          write(Indices<1>(first + i), before.prefix(reducer, values[i]));
+                        });
+                        pass(carry, tile);
+                      });
+        if (++passed == tasks) end = carry;
+      }
+      if (task >= tasks) return;
+      held = task;
+    }
+  }
+};
+
 /// Returns the total.
 template <class Reducer, class Term, class Write>
 typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kind,
-                             const Reducer& reducer, const Term& shared_term,
-                             const Write& shared_write) {
+                             const Reducer& reducer, const Term& term, const Write& write) {
   using Value = typename Reducer::Value;
-  constexpr Index buffer_bytes = 128 << 10;  // Half of a small level-2 cache.
-  constexpr Index most_tiles =
-      larger(buffer_bytes / Index{scan_tile_size * sizeof(Value)}, Index{1});
-  const Index tiles = pieces(box.count, scan_tile_size);
-  const Index task_size =
-      scan_tile_size * smaller(most_tiles, larger(tiles / backend.threads(), Index{1}));
-  const Index tasks = pieces(box.count, task_size);
-
-  Relay relay;
-  ScanCarry<Value> carry{reducer.identity(), reducer.identity()};
-  const auto run_tasks = [&](Value* buffer) {
-    const Private<Term> term = shared_term;
-    const Private<Write> write = shared_write;
-    for (Index task = relay.take(); task < tasks; task = relay.take()) {
-      const Index size = smaller(task_size, box.count - task * task_size);
-      const auto for_each_tile = [&](const auto& step) {
-        for (Index start = 0; start < size; start += scan_tile_size) {
-          step(start / scan_tile_size, box.begin[0] + task * task_size + start, buffer + start,
-               smaller(size - start, Index{scan_tile_size}));
-        }
-      };
-      Value sums[most_tiles];
-      ScanCarry<Value> carries[most_tiles];
-      for_each_tile([&](Index tile, Index first, Value* values, Index count) {
-        simd_loop(count, [&](Index i) { values[i] = term(Indices<1>(first + i)); });
-        sums[tile] = kind == Scan::exclusive
-                         ? scan_tile<true>(reducer, values, static_cast<int>(count))
-                         : scan_tile<false>(reducer, values, static_cast<int>(count));
-      });
-
-      if (!relay.wait_for_turn(task)) return;
-      for_each_tile([&](Index tile, Index first, Value*, Index) {
-        if (first != box.begin[0] && (first - box.begin[0]) % scan_section_size == 0) {
-          carry = {reducer.combine(carry.sections, carry.tiles), reducer.identity()};
-        }
-        carries[tile] = carry;
-        carry.tiles = reducer.combine(carry.tiles, sums[tile]);
-      });
-      relay.end_turn(task);
-
-      for_each_tile([&](Index tile, Index first, const Value* values, Index count) {
-        const ScanCarry<Value> before = carries[tile];
-        simd_loop(count, [&](Index i) {
-          write(Indices<1>(first + i), before.prefix(reducer, values[i]));
-        });
-      });
-    }
-  };
-
-  run_team(tasks <= 1 ? 1 : backend.threads(), [&](Member) {
-    try {
-      with_scratch(static_cast<std::size_t>(smaller(task_size, box.count)) * sizeof(Value),
-                   [&](std::byte* memory) {
-                     run_clone(backend, [&] { run_tasks(reinterpret_cast<Value*>(memory)); });
-                   });
-    } catch (...) {
-      relay.abandon();
-      throw;
-    }
-  });
+  constexpr Index most_part_size = Index{1} << 30;  // Bounds the tiles' sums.
+  constexpr Index buffer_tiles = (Index{256} << 10) / Index{scan_tile_size * sizeof(Value)};
   const DefaultFloatMode mode;
+  ScanCarry<Value> carry{reducer.identity(), reducer.identity()};
+
+  for (Index done = 0; done < box.count; done += smaller(most_part_size, box.count - done)) {
+    if (done > 0) carry = {reducer.combine(carry.sections, carry.tiles), reducer.identity()};
+    const Index count = smaller(most_part_size, box.count - done);
+    const Index tiles = pieces(count, scan_tile_size);
+    // If it fits, each thread takes the share that other loops give it.
+    const Index share = pieces(tiles, backend.threads());
+    const Index task_size =
+        scan_tile_size * (share <= buffer_tiles ? share : larger(buffer_tiles / 2, Index{1}));
+    const Index tasks = pieces(count, task_size);
+    const auto sums_bytes = static_cast<std::size_t>(tiles) * sizeof(Value);
+
+    with_scratch(sums_bytes + static_cast<std::size_t>(tasks), [&](std::byte* shared) {
+      Relay relay(shared + sums_bytes, tasks);
+      const ScanJob<Reducer, Term, Write> job{kind,
+                                              reducer,
+                                              term,
+                                              write,
+                                              box.begin[0] + done,
+                                              count,
+                                              task_size,
+                                              carry,
+                                              reinterpret_cast<Value*>(shared),
+                                              relay};
+      run_team(tasks == 1 ? 1 : backend.threads(), [&](Member member) {
+        const Index values = tasks > member.team_size ? 2 * task_size : smaller(task_size, count);
+        try {
+          with_scratch(static_cast<std::size_t>(values) * sizeof(Value), [&](std::byte* buffers) {
+            run_clone(backend, [&] { job.work(member, reinterpret_cast<Value*>(buffers), carry); });
+          });
+        } catch (...) {
+          relay.abandon();
+          throw;
+        }
+      });
+    });
+  }
   return box.count == 0 ? reducer.identity() : reducer.combine(carry.sections, carry.tiles);
 }
 

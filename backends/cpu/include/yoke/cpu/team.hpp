@@ -10,23 +10,29 @@ namespace yoke::detail::cpu {
 struct Share {
   Index begin;
   Index end;
+
+  Index size() const { return end - begin; }
 };
+
+/// One of `parts` even parts of `count` items, which are cut at multiples of `grain`.
+inline Share even_share(Index part, Index parts, Index count, Index grain) {
+  if (parts == 1) return {0, count};
+  const Index grains = pieces(count, grain);
+  const Index each = grains / parts;
+  const Index extra = grains % parts;
+  const auto start = [&](Index at) {
+    return smaller((at * each + smaller(at, extra)) * grain, count);
+  };
+  return {start(part), start(part + 1)};
+}
 
 /// One thread of a team.
 struct Member {
   int rank;
   int team_size;
 
-  /// This thread's even part of `count` items, cut at multiples of `grain`.
   Share share(Index count, Index grain = 1) const {
-    if (team_size == 1) return {0, count};
-    const Index grains = pieces(count, grain);
-    const Index each = grains / team_size;
-    const Index extra = grains % team_size;
-    const auto start = [&](Index member) {
-      return smaller((member * each + smaller(member, extra)) * grain, count);
-    };
-    return {start(rank), start(rank + 1)};
+    return even_share(rank, team_size, count, grain);
   }
 };
 
@@ -35,11 +41,16 @@ struct Member {
 /// The first exception that a member throws reaches the caller.
 void run_team(int threads, FunctionRef<void(Member)> work);
 
+/// Work that takes one thread less than this is done before a team would be. Waking a team and
+/// waiting for it takes about 1.2 µs with 2 threads, and 3.4 µs with 16.
+inline Index least_shared_nanoseconds(int threads) { return 2200 + 110 * Index{threads}; }
+
 /// The threads for a pass over `bytes`. It is one or all, never between: libgomp destroys and
 /// recreates threads whenever the size of the team changes.
 inline int threads_for(const Backend& backend, Index bytes) {
-  constexpr Index least_parallel_bytes = Index{256} << 10;  // About the cost of waking a team.
-  return bytes < least_parallel_bytes ? 1 : backend.threads();
+  constexpr Index bytes_per_nanosecond = 80;  // From L2.
+  const int threads = backend.threads();
+  return bytes < least_shared_nanoseconds(threads) * bytes_per_nanosecond ? 1 : threads;
 }
 
 }  // namespace yoke::detail::cpu

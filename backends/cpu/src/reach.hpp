@@ -1,0 +1,20 @@
+#pragma once
+
+#include "yoke/core/config.hpp"
+
+namespace yoke::detail::cpu {
+
+/// How far away a pass finds its data, if the same threads used them last.
+struct Reach {
+  bool beyond_own_cache = false;
+  bool beyond_all_caches = false;  ///< An output is then gone before it is read again.
+  bool prefetches = false;         ///< Whether to prefetch them in software.
+};
+
+/// Whether a pass is so short that there is nothing to decide, on any CPU.
+inline bool is_short(Index bytes) { return bytes <= Index{128} << 10; }
+
+/// For a pass that touches `bytes`.
+Reach reach_of(Index bytes, int threads);
+
+}  // namespace yoke::detail::cpu

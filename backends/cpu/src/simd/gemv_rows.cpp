@@ -1,0 +1,109 @@
+#include <array>
+#include <utility>
+
+#include "gemv_sums.hpp"
+// Last:
+#include "leaf_sums.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace yoke::detail::cpu::YOKE_ISA {
+namespace {
+
+/// Rows that give no lane of the tree a second term, in exactly `Vectors` vectors.
+template <int Vectors, class T>
+void sum_short_rows(const Matrix<const T>& a, const T* HWY_RESTRICT x, T* HWY_RESTRICT sums) {
+  constexpr int last = (Vectors - 1) * width<T>;
+  const FirstLanes<Tag<T>> present(a.columns - last);
+  const Vector<T> last_x = present.load(x + last);
+  const T* row = a.data;
+  for (Index i = 0, rows = a.rows, stride = a.row_stride; i < rows; ++i, row += stride) {
+    sums[i] = fold_vector(Tag<T>{}, fold_vectors<Vectors>([&](int v) YOKE_INLINED {
+                            if (v + 1 == Vectors) return hn::Mul(present.load(row + last), last_x);
+                            return hn::Mul(load(row + v * width<T>), load(x + v * width<T>));
+                          }));
+  }
+}
+
+template <class T, int... Counts>
+constexpr auto short_row_kernels(std::integer_sequence<int, Counts...>) {
+  return std::array{sum_short_rows<Counts + 1, T>...};
+}
+
+/// Rows that share the loads of x. From memory, they also keep more streams in flight.
+constexpr int rows_at_once = 4;
+
+/// Dense rows of one leaf at most. Those that come next lie `ahead` elements further on.
+template <class T>
+HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Reach reach,
+                             [[maybe_unused]] Index ahead) {
+  const TakeProducts take;
+  Index row = 0;
+  if constexpr (HWY_TARGET == HWY_AVX3) {
+    // Going from row to row restarts the hardware's prefetcher.
+    const Index lead = reach.prefetches && reach.beyond_all_caches ? ahead * Index{sizeof(T)} : 0;
+    for (; row < a.rows; ++row)
+      sums[row] = sum_in_registers(Leaf<T>{a.at(row, 0), x, a.columns}, take, lead);
+    return;
+  } else if constexpr (width<T> > 1) {
+    for (; row + rows_at_once <= a.rows; row += rows_at_once) {
+      StoredLanes<rows_at_once, T, TakeProducts> lanes({a.at(row, 0), x, a.columns}, a.row_stride,
+                                                       take);
+      reach.beyond_all_caches ? lanes.template sum<1>(sums + row)
+                              : lanes.template sum<2>(sums + row);
+    }
+  }
+  for (; row < a.rows; ++row)
+    sums[row] = sum_leaf(Leaf<T>{a.at(row, 0), x, a.columns, !reach.beyond_own_cache}, take);
+}
+
+template <class T>
+void sum_gathered_leaves(const Matrix<const T>& a, const T* x, T* sums) {
+  alignas(cache_line_bytes) T gathered[leaf_size];
+  for (Index row = 0; row < a.rows; ++row) {
+    for (Index i = 0; i < a.columns; ++i) gathered[i] = *a.at(row, i);
+    sum_leaves<T>({gathered, 1, a.columns, 0, 1}, x, sums + row, {}, 0);
+  }
+}
+
+/// A few rows take each leaf of x in turn, while it is in L1.
+template <class T>
+HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach) {
+  using Combiner = PairwiseCombiner<Sum<T>>;
+  for (Index top = 0; top < a.rows; top += rows_at_once) {
+    const Index rows = smaller(Index{rows_at_once}, a.rows - top);
+    Combiner leaves[rows_at_once] = {Combiner({}), Combiner({}), Combiner({}), Combiner({})};
+    for (Index first = 0; first < a.columns; first += leaf_size) {
+      const Matrix<const T> part =
+          a.block(top, first, rows, smaller(Index{leaf_size}, a.columns - first));
+      T part_sums[rows_at_once];
+      if (a.column_stride != 1) {
+        sum_gathered_leaves(part, x + first, part_sums);
+      } else {
+        const Index ahead =
+            first + leaf_size < a.columns ? leaf_size : rows_at_once * a.row_stride - first;
+        sum_leaves(part, x + first, part_sums, reach, ahead);
+      }
+      for (Index i = 0; i < rows; ++i) leaves[i].push(part_sums[i]);
+    }
+    for (Index i = 0; i < rows; ++i) sums[top + i] = leaves[i].total();
+  }
+}
+
+}  // namespace
+
+template <class T>
+void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach) {
+  if (a.columns > leaf_size || a.column_stride != 1) return sum_long_rows(a, x, sums, reach);
+  if constexpr (FirstLanes<Tag<T>>::has_masks) {
+    static constexpr auto kernels =
+        short_row_kernels<T>(std::make_integer_sequence<int, leaf_vectors<T>>());
+    if (a.columns <= tree_lanes) return kernels[(a.columns - 1) / width<T>](a, x, sums);
+  }
+  sum_leaves(a, x, sums, reach, rows_at_once * a.row_stride);
+}
+
+template void sum_by_rows(const Matrix<const float>&, const float*, float*, Reach);
+template void sum_by_rows(const Matrix<const double>&, const double*, double*, Reach);
+
+}  // namespace yoke::detail::cpu::YOKE_ISA
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,38 @@
+#pragma once
+
+// The two ways to take the `dot` of each row of a matrix with x, in the reduction tree's order.
+
+#include <bit>
+
+#include "../reach.hpp"
+#include "yoke/backends/products.hpp"
+
+namespace yoke::detail::cpu::YOKE_ISA {
+
+/// The most rows that either takes. A column of them is two pages.
+template <class T>
+inline constexpr Index most_band_rows = 8192 / sizeof(T);
+
+/// Each row is an ordinary dot.
+template <class T>
+void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach);
+
+/// The distance between two levels of `sum_by_columns`'s stack. The extra line keeps them in
+/// different cache sets.
+template <class T>
+constexpr Index level_pitch(Index rows) {
+  constexpr Index line = 64 / sizeof(T);
+  return round_up(rows, line) + line;
+}
+
+template <class T>
+constexpr Index column_stack_size(Index rows, Index columns) {
+  const auto passes = static_cast<std::uint64_t>(pieces(columns, leaf_size) * tree_lanes);
+  return static_cast<Index>(std::bit_width(passes)) * level_pitch<T>(rows);
+}
+
+/// For a matrix with dense columns. It leaves the sums at the start of `stack`, which is aligned.
+template <class T>
+void sum_by_columns(const Matrix<const T>& a, const T* x, T* stack);
+
+}  // namespace yoke::detail::cpu::YOKE_ISA

@@ -1,0 +1,13 @@
+#include "yoke/backends/float_control.hpp"
+#include "yoke/backends/float_mode.hpp"
+
+namespace yoke::detail {
+
+DefaultFloatMode::DefaultFloatMode()
+    : saved_(float_control()), changed_(!is_default_float_control(saved_)) {
+  if (changed_) set_float_control(default_float_control);
+}
+
+void DefaultFloatMode::restore() const { set_float_control(saved_); }
+
+}  // namespace yoke::detail
