@@ -26,7 +26,7 @@ function(add_backend_test name backend)
     set(expect ${CMAKE_COMMAND} -DCODE=${arg_CODE} "-DOUTPUT=${arg_OUTPUT}" -P ${CMAKE_CURRENT_SOURCE_DIR}/process/expect.cmake --)
   endif()
   if(TARGET ${program})
-    set(program $<TARGET_FILE:${program}>)
+    set(program ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}>)
   endif()
   add_test(NAME ${name} COMMAND test-launcher ${expect} ${program} ${arg_COMMAND})
   if(backend STREQUAL "cuda")
@@ -42,18 +42,23 @@ endfunction()
 # One body of tests, on every backend, thread count and instruction set.
 add_test_program(backend-tests
   backend/array_test.cpp backend/bad_input_test.cpp backend/batched_test.cpp backend/compare_test.cpp
-  backend/convolve_test.cpp backend/copy_test.cpp backend/float_mode_test.cpp backend/half_test.cpp
+  backend/convolve_test.cpp backend/copy_test.cpp backend/dense_test.cpp backend/float_mode_test.cpp backend/half_test.cpp
   backend/large_test.cpp backend/matrix_test.cpp backend/reduction_test.cpp
-  backend/sparse_test.cpp backend/stored_bits_test.cpp backend/vector_test.cpp)
+  backend/sparse_test.cpp backend/vector_test.cpp)
 yoke_add_kernels(backend-tests
   backend/block_test.cpp backend/parallel_for_test.cpp backend/parallel_reduce_test.cpp
-  backend/parallel_scan_test.cpp backend/queue_test.cpp)
+  backend/parallel_scan_test.cpp backend/queue_test.cpp backend/stored_bits_test.cpp)
 set(suite backend-tests --test-suite-exclude=large)
-foreach(backend serial cpu:1 cpu:2 cpu:3 cpu:7 cuda)
+foreach(backend serial cpu:1 cpu:3 cpu:7 cuda)
   add_backend_test(backend/${backend} ${backend} COMMAND ${suite})
 endforeach()
-add_backend_test(backend/cpu:3/avx2 cpu:3 COMMAND ${suite} ENVIRONMENT YOKE_ISA=avx2)
-add_backend_test(backend/cpu:2/portable cpu:2 COMMAND ${suite} ENVIRONMENT YOKE_ISA=portable)
+get_target_property(instruction_sets yoke_cpu INSTRUCTION_SETS)
+foreach(set IN LISTS instruction_sets)
+  add_backend_test(backend/cpu:2/${set} cpu:2 COMMAND ${suite} ENVIRONMENT YOKE_ISA=${set})
+  # With tiny caches, small inputs take the paths of huge ones.
+  add_backend_test(backend/cpu:3/${set}/tiny-caches cpu:3 COMMAND ${suite} ENVIRONMENT YOKE_ISA=${set} YOKE_CACHES=4,16,16)
+endforeach()
+add_backend_test(backend/cpu:1/tiny-caches cpu:1 COMMAND ${suite} ENVIRONMENT YOKE_CACHES=8,32,1)
 add_backend_test(backend/cpu:7/thread-limit cpu:7 COMMAND ${suite} ENVIRONMENT OMP_THREAD_LIMIT=2)
 add_backend_test(backend/cuda/portable cuda COMMAND ${suite} --test-case=*gemm*,*product*,*bits* ENVIRONMENT YOKE_CUDA_KERNELS=portable)
 foreach(backend cpu:3 cuda)
@@ -71,8 +76,8 @@ endforeach()
 set_tests_properties(large/cpu large/cuda PROPERTIES RUN_SERIAL ON)
 
 add_test_program(host-tests
-  host/definition_test.cpp host/half_test.cpp host/pool_test.cpp host/select_space_test.cpp
-  host/threads_test.cpp host/view_test.cpp)
+  host/cpu_plan_test.cpp host/definition_test.cpp host/half_test.cpp host/pool_test.cpp
+  host/select_space_test.cpp host/threads_test.cpp host/view_test.cpp)
 yoke_add_kernels(host-tests HOST_ONLY host/host_kernels_test.cpp)
 target_include_directories(host-tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/cpu/src)
 target_link_libraries(host-tests PRIVATE OpenMP::OpenMP_CXX)

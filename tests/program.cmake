@@ -19,6 +19,8 @@ add_refusal(type "f16" compare --type f16)
 add_refusal(backend "unknown backend \"tpu\"" compare --backends cpu,tpu)
 add_refusal(no-gpu "cuda: no GPU" compare --backends cpu,cuda)
 add_refusal(memory "out of memory" compare axpy --size 2^48 --backends cpu)
+add_backend_test(yoke/refuses/caches serial COMMAND ${CMAKE_COMMAND} -E env YOKE_CACHES=big $<TARGET_FILE:yoke_program> compare
+                 CODE 2 OUTPUT "YOKE_CACHES is \"big\"")
 add_backend_test(yoke/refuses/workspace cpu COMMAND yoke_program compare sgemm --size 200 --backends cpu
                  ENVIRONMENT YOKE_GEMM_WORKSPACE=off CODE 2 OUTPUT "YOKE_GEMM_WORKSPACE is \"off\"; use pool or none")
 
@@ -28,6 +30,8 @@ add_backend_test(yoke-peers/cuda/bf16 cuda COMMAND yoke-peers gemm --size 300 --
 add_backend_test(yoke-peers/f16 cpu COMMAND yoke-peers gemm --size 50 --type f16 CODE 0 OUTPUT "gemm +f16 .*none .*error [1-9].[0-9]e-04")
 add_backend_test(yoke-peers/bad-type cpu COMMAND yoke-peers dot --type bf16 CODE 2 OUTPUT "bf16 is only for gemm")
 add_backend_test(yoke-peers/openmp cpu COMMAND yoke-peers sstencil daxpy_lambda --size 50 CODE 0 OUTPUT "OpenMP.*agree.*OpenMP.*agree.*built-in.*agree")
+add_backend_test(yoke-peers/suite cpu COMMAND yoke-peers --suite batches --type f32 CODE 0 OUTPUT "gemm_batched +f32 +1024x3x3x3")
+add_backend_test(yoke-peers/bad-suite cpu COMMAND yoke-peers --suite huge CODE 2 OUTPUT "huge not in .large-gemm")
 add_backend_test(yoke-peers/bad-library cpu COMMAND yoke-peers --blas no-such-blas.so CODE 2 OUTPUT "--blas: no-such-blas.so")
 find_library(YOKE_TEST_CBLAS openblas DOC "A CBLAS for the test of yoke-peers")
 if(YOKE_TEST_CBLAS)

@@ -15,6 +15,16 @@ TEST_CASE("the caller's rounding mode neither changes the bits nor is changed") 
     yoke::gemv(space(), 3, x, yoke::slice(y, 0, yoke::all), 3, yoke::slice(c, 0, yoke::all));
     std::vector<float> values = download(c);
     values.push_back(yoke::norm2(space(), y));
+
+    // Short calls go another way on the CPU.
+    const auto corner = yoke::slice(x, yoke::between(0, 20), yoke::between(0, 20));
+    Array<float, 2> small(space(), {20, 20});
+    Array<float> z(space(), {20});
+    yoke::matmul(space(), corner, corner, small);
+    yoke::gemv(space(), 3, small, yoke::slice(corner, 0, yoke::all), 0, z);
+    yoke::multiply(space(), z, z, z);
+    for (const float value : download(z)) values.push_back(value);
+    values.push_back(yoke::dot(space(), z, z));
     return values;
   };
   const std::vector<float> expected = results();

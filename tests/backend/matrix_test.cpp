@@ -103,6 +103,7 @@ TEST_CASE_TEMPLATE("gemm carries its chains across panels of k", T, float, doubl
   Random random(10);
   check_all_transposes<T>(random, {36, 52, 1020}, 0);
   check_all_transposes<T>(random, {17, 411, 601}, 0);
+  check_all_transposes<T>(random, {9, 704, 300}, 0);
   check_all_transposes<T>(random, {20, 20, 97}, 3);
 }
 
@@ -158,6 +159,17 @@ TEST_CASE_TEMPLATE("a large gemm matches serial", T, float, double) {
       }
     }
   }
+}
+
+// The raw sums of all of C would outgrow the CPU's workspace.
+TEST_CASE("gemm with beta takes a huge C in sections" * doctest::test_suite("large")) {
+  Random random(18);
+  Mirrored<double, 2> a(random, dense<2>({2900, 600}, Layout::column_major));
+  Mirrored<double, 2> b(random, dense<2>({600, 3100}));
+  Mirrored<double, 2> c(random, dense<2>({2900, 3100}));
+  check_against_serial(
+      [](const ExecutionSpace& exec, auto u, auto v, auto w) { yoke::gemm(exec, 0.5, u, v, 3, w); },
+      a, b, c);
 }
 
 TEST_CASE_TEMPLATE("gemm updates one block of a matrix from two others", T, float, double) {

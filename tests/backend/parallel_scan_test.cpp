@@ -87,6 +87,24 @@ TEST_CASE("a scan past 32 bits" * doctest::test_suite("large")) {
   CHECK(holds(wrong, {0}));
 }
 
+std::vector<float> last_prefixes(const ExecutionSpace& exec, Index n) {
+  constexpr Index kept = 10'000;
+  Array<float> last(exec, {kept});
+  const auto out = last.view();
+  parallel_scan(exec, "long", n, Scan::inclusive, Sum<float>{},
+                YOKE_KERNEL((Index i) { return 0.1F * static_cast<float>(i % 1021 - 509); }),
+                YOKE_KERNEL((Index i, float prefix) {
+                  if (i >= n - kept) out(i - (n - kept)) = prefix;
+                }),
+                yoke::no_total);
+  return download(last, exec);
+}
+
+TEST_CASE("a scan keeps its order past 2^30 terms" * doctest::test_suite("large")) {
+  const Index n = (Index{1} << 30) + 5000;
+  CHECK(first_difference(last_prefixes(space(), n), last_prefixes(serial(), n)) == -1);
+}
+
 /// Products of matrices of integers that wrap around: exact, and not commutative.
 template <class T, int Side>
 struct Product {

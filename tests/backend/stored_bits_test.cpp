@@ -38,6 +38,29 @@ std::vector<std::uint64_t> fingerprints() {
           fingerprint(download(whole)), fingerprint(download(y))};
 }
 
+/// Of users' kernels, and of the operations that are written on them.
+template <class T>
+std::uint64_t pattern_fingerprint() {
+  Random random(2027);
+  auto x = upload(random.reals<T>(70'000));
+  Array<T> y(space(), x.extents());
+  const auto u = x.view();
+  const auto v = y.view();
+  yoke::convolve(space(), upload(random.reals<T>(9)), x, y);
+  yoke::parallel_for(space(), "mix", u.size(),
+                     YOKE_KERNEL((Index i) { u(i) = u(i) * v(i) + u(i) / (2 + v(i) * v(i)); }));
+  yoke::parallel_scan(space(), "scan", yoke::Scan::inclusive, yoke::Sum<T>{}, x, y, yoke::no_total);
+  std::vector<T> results = download(y);
+  results.push_back(yoke::parallel_reduce(space(), "energy", u.size(), yoke::Sum<T>{},
+                                          YOKE_KERNEL((Index i) { return u(i) * v(i); })));
+  return fingerprint(results);
+}
+
+TEST_CASE("kernels give the bits that they have always had") {
+  CHECK(pattern_fingerprint<float>() == 0xa6d3fc9bae07af73);
+  CHECK(pattern_fingerprint<double>() == 0x1a7bf2d823a3d9a6);
+}
+
 TEST_CASE("results have the bits that they have always had") {
   const std::vector<std::uint64_t> floats{0x5802cc0960eb6b7b, 0x9150ea28f50b5cc7,
                                           0xede9573829ee05d1, 0x75c4997d2746d8bd,

@@ -51,6 +51,30 @@ TEST_CASE("YOKE_ISA forces an instruction set") {
   CHECK_ERROR("YOKE_ISA is \"mmx\"", select_space("cpu"));
 }
 
+TEST_CASE("cache sizes come from sysfs, or from YOKE_CACHES") {
+  using namespace yoke::detail::cpu;
+  using Sizes = std::array<std::size_t, 3>;
+  const ScratchFolder root;
+  CHECK(listed_cache_bytes(root.path) == Sizes{});
+  const auto list = [&](const char* index, const char* level, const char* type, const char* size) {
+    const std::string folder = std::string("sys/devices/system/cpu/cpu0/cache/index") + index;
+    root.write(folder + "/level", level);
+    root.write(folder + "/type", type);
+    root.write(folder + "/size", size);
+  };
+  list("0", "1\n", "Data\n", "48K\n");
+  list("1", "1\n", "Instruction\n", "32K\n");
+  list("2", "2\n", "Unified\n", "2048K\n");
+  list("3", "4\n", "Unified\n", "65536K\n");
+  CHECK(listed_cache_bytes(root.path) == Sizes{48 << 10, 2 << 20, 0});
+
+  CHECK(stated_cache_bytes("48,2048,1") == Sizes{48 << 10, 2 << 20, 1 << 10});
+  for (const char* text :
+       {"48", "48,2048,", "1,2,3,4", "0,1,1", "1,-1,1", "48K,2M,32M", "1,1,99999999999"}) {
+    CHECK_ERROR("give the KiB of L1, L2 and L3", stated_cache_bytes(text));
+  }
+}
+
 TEST_CASE("a cgroup's quota is read in both versions, and from its ancestors") {
   using yoke::detail::cpu::cpu_quota;
   const ScratchFolder root;

@@ -26,6 +26,7 @@ InstructionSet chosen_instruction_set() {
 std::shared_ptr<Backend> make_backend(std::optional<int> threads) {
   const int count = threads ? *threads : default_threads();
   const InstructionSet set = chosen_instruction_set();
+  cache_bytes();  // A bad YOKE_CACHES is refused here, and not in the midst of an operation.
   return std::make_shared<HostBackend>(BackendKind::cpu, "cpu:" + std::to_string(count),
                                        *set.kernels, count, set.loop_target);
 }

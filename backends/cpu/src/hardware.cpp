@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <fstream>
 #include <set>
 
@@ -68,8 +69,28 @@ std::array<std::size_t, 3> listed_cache_bytes(const fs::path& root) {
   }
 }
 
+std::array<std::size_t, 3> stated_cache_bytes(std::string_view text) {
+  std::array<std::size_t, 3> sizes{};
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  for (std::size_t& size : sizes) {
+    int kibibytes = 0;
+    const auto [stop, error] = std::from_chars(at, end, kibibytes);
+    const bool ends_well = &size == &sizes.back() ? stop == end : stop != end && *stop == ',';
+    if (error != std::errc{} || kibibytes < 1 || !ends_well) {
+      fail("cpu: YOKE_CACHES is \"", text,
+           "\"; give the KiB of L1, L2 and L3, such as 48,2048,32768");
+    }
+    size = static_cast<std::size_t>(kibibytes) << 10;
+    at = stop == end ? end : stop + 1;
+  }
+  return sizes;
+}
+
 const std::array<std::size_t, 3>& cache_bytes() {
   static const std::array sizes = [] {
+    if (const std::string_view text = environment("YOKE_CACHES"); !text.empty())
+      return stated_cache_bytes(text);
     // Linux lists them on every processor. The C library knows them on x86 alone, but needs no
     // sysfs.
     std::array found = listed_cache_bytes();

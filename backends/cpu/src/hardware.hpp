@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "yoke/core/config.hpp"
 
@@ -15,11 +16,14 @@ std::string processor_name();
 /// The physical cores in this process's affinity mask.
 int physical_cores();
 
-/// One L1 data, L2 and L3 cache. An entry is 0 if the system does not say.
+/// One L1 data, L2 and L3 cache, from YOKE_CACHES or else the system. An entry is 0 if unknown.
 const std::array<std::size_t, 3>& cache_bytes();
 
 /// Those that sys/ under `root` lists.
 std::array<std::size_t, 3> listed_cache_bytes(const std::filesystem::path& root = "/");
+
+/// Those that a value of YOKE_CACHES states. Throws if it is malformed.
+std::array<std::size_t, 3> stated_cache_bytes(std::string_view text);
 
 struct CacheSizes {
   Index l1;

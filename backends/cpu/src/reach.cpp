@@ -8,10 +8,11 @@ namespace yoke::detail::cpu {
 Reach reach_of(Index bytes, int threads) {
   const CacheSizes caches = assumed_caches();
   if (bytes <= threads * caches.l2) return {};
-  // A server's last cache is shared with more cores than these, and often with other tenants.
+  // Data never get all of the last cache. A server's is shared with more cores than these, and
+  // often with other tenants.
   constexpr Index l3_at_least = Index{32} << 20;
   constexpr Index l3_per_thread = Index{4} << 20;
-  const Index l3 = smaller(caches.l3, l3_at_least + threads * l3_per_thread);
+  const Index l3 = smaller(caches.l3 / 4 * 3, l3_at_least + threads * l3_per_thread);
   static const bool prefetches = gains_from_prefetching_streams();
   return {true, bytes > threads * caches.l2 + l3, prefetches};
 }

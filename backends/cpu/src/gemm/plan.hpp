@@ -53,13 +53,15 @@ struct GemmPlan {
   Index b_size;     ///< For each thread.
   Index sums_size;  ///< For raw sums that C cannot hold: those of a section, or of all the chains.
 
+  Index workspace_size() const { return a_slots * a_slot_size + threads * b_size + sums_size; }
+
   /// The tasks of one level, which do not depend on each other.
   Index lanes() const { return chains * bands.parts * panels.parts; }
 };
 
 /// Whether a product is so short that one thread is done before a team would be.
 inline bool better_alone(double multiply_adds, const TileShape& tile, int threads) {
-  constexpr Index vectors_per_nanosecond = 7;  // A team also pays for a plan, and for moving C.
+  constexpr Index vectors_per_nanosecond = 10;  // A team also pays for a plan, and for moving C.
   return threads == 1 || multiply_adds < static_cast<double>(least_shared_nanoseconds(threads) *
                                                              vectors_per_nanosecond * tile.lanes);
 }

@@ -50,10 +50,6 @@ struct Workspace {
   T* sums;
   T* schedule;
 
-  static Index elements(const GemmPlan& plan) {
-    return plan.a_slots * plan.a_slot_size + plan.threads * plan.b_size + plan.sums_size;
-  }
-
   Workspace(const GemmPlan& plan, T* memory)
       : a_slots(memory),
         b_panels(a_slots + plan.a_slots * plan.a_slot_size),
@@ -236,9 +232,8 @@ void multiply_one(Backend& backend, const ProductJob<T, In, Out>& job,
   }
   const GemmPlan plan = plan_gemm(shape_of(job), threads, kernels.tile, assumed_caches());
   // One allocation, made before C is touched. It is never of 0 bytes, which would look like none.
-  const Allocation memory =
-      gemm_workspace(backend, (Workspace<T>::elements(plan) + 1) * Index{sizeof(T)} +
-                                  GemmSchedule::bytes_needed(plan));
+  const Allocation memory = gemm_workspace(
+      backend, (plan.workspace_size() + 1) * Index{sizeof(T)} + GemmSchedule::bytes_needed(plan));
   if (memory.empty()) return multiply_plainly(job, plan.threads);
   const Workspace<T> workspace(plan, memory.as<T>());
 

@@ -139,9 +139,32 @@ HWY_NOINLINE void multiply_packed(Panel<T>& panel, const Matrix<const T>& b) {
   }
 }
 
+/// The last column of C alone, for an A whose columns are dense. The SIMD lanes are rows.
 template <class T>
-HWY_INLINE void multiply_in_tiles(T alpha, const Matrix<const T>& a, const Matrix<const T>& b,
-                                  T beta, const Matrix<T>& c) {
+HWY_NOINLINE void multiply_last_column(const Panel<T>& panel, const Matrix<const T>& b) {
+  constexpr int vectors = 2;
+  const Scaling<T> scaling{{panel.alpha}, {panel.beta}};
+  for (Index top = 0; top < panel.rows; top += Index{vectors} * width<T>) {
+    const Index rows = smaller(panel.rows - top, Index{vectors} * width<T>);
+    const FirstLanes<Tag<T>> present[vectors] = {FirstLanes<Tag<T>>(rows),
+                                                 FirstLanes<Tag<T>>(rows - width<T>)};
+    Vector<T> sums[vectors] = {splat(T{0}), splat(T{0})};
+    for (Index k = 0; k < b.rows; ++k) {
+      const T* a = panel.a.data + k * panel.a.step + top;
+      const Vector<T> factor = splat(*b.at(k, b.columns - 1));
+      for (int v = 0; v < vectors; ++v)
+        sums[v] = fused(present[v].load(a + v * width<T>), factor, sums[v]);
+    }
+    alignas(cache_line_bytes) T raw[vectors * width<T>];
+    for (int v = 0; v < vectors; ++v) store(sums[v], raw + v * width<T>);
+    T* c = panel.end.data + top * panel.end.pitch + b.columns - 1;
+    for (Index i = 0; i < rows; ++i, c += panel.end.pitch) *c = scaling(raw[i], c);
+  }
+}
+
+template <class T>
+HWY_INLINE void multiply_in_tiles(T alpha, const Matrix<const T>& a, Matrix<const T> b, T beta,
+                                  const Matrix<T>& c) {
   Panel<T> panel{c.rows,
                  c.columns,
                  b.rows,
@@ -151,6 +174,13 @@ HWY_INLINE void multiply_in_tiles(T alpha, const Matrix<const T>& a, const Matri
                  {c.data, c.row_stride},
                  alpha,
                  beta};
+  if constexpr (FirstLanes<Tag<T>>::is_free) {
+    // In a tile, that column would cost as much as a whole vector of them.
+    if (a.row_stride == 1 && c.columns % width<T> == 1) {
+      multiply_last_column(panel, b);
+      panel.columns = --b.columns;
+    }
+  }
   const bool readable =
       b.column_stride == 1 && (FirstLanes<Tag<T>>::has_masks || b.columns % width<T> == 0);
   // Rows that lie far apart may share a few sets of L1, and would then not stay there.

@@ -95,7 +95,7 @@ HWY_NOINLINE void push_leaf(const Matrix<const T>& leaf, const T* x, Stack<T>& s
   T* top = stack.top;
   for (Index number = 0; number < passes; ++number) {
     const Index first = reversed_lanes[number] >> unused_bits;
-    Pass<T> pass;
+    Pass<T> pass{};
     const bool whole = first + (pass_columns - 1) * passes < columns;
     const auto take = [&](auto is_present) YOKE_INLINED {
 #pragma GCC unroll 8

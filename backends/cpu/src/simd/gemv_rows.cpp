@@ -32,28 +32,39 @@ constexpr auto short_row_kernels(std::integer_sequence<int, Counts...>) {
 /// Rows that share the loads of x. From memory, they also keep more streams in flight.
 constexpr int rows_at_once = 4;
 
+/// With AVX-512, one row with its lanes in registers beats several with theirs in memory, unless it
+/// must come from memory without prefetches.
+bool sums_rows_singly(Reach reach) {
+  return HWY_TARGET == HWY_AVX3 && (reach.prefetches || !reach.beyond_all_caches);
+}
+
 /// Dense rows of one leaf at most. Those that come next lie `ahead` elements further on.
 template <class T>
 HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Reach reach,
                              [[maybe_unused]] Index ahead) {
   const TakeProducts take;
   Index row = 0;
-  if constexpr (HWY_TARGET == HWY_AVX3) {
-    // Going from row to row restarts the hardware's prefetcher.
-    const Index lead = reach.prefetches && reach.beyond_all_caches ? ahead * Index{sizeof(T)} : 0;
-    for (; row < a.rows; ++row)
-      sums[row] = sum_in_registers(Leaf<T>{a.at(row, 0), x, a.columns}, take, lead);
-    return;
-  } else if constexpr (width<T> > 1) {
-    for (; row + rows_at_once <= a.rows; row += rows_at_once) {
+  if constexpr (width<T> > 1) {
+    for (; !sums_rows_singly(reach) && row + rows_at_once <= a.rows; row += rows_at_once) {
       StoredLanes<rows_at_once, T, TakeProducts> lanes({a.at(row, 0), x, a.columns}, a.row_stride,
                                                        take);
-      reach.beyond_all_caches ? lanes.template sum<1>(sums + row)
-                              : lanes.template sum<2>(sums + row);
+      if (HWY_TARGET == HWY_AVX3 || reach.beyond_all_caches) {
+        lanes.template sum<1>(sums + row);
+      } else {
+        lanes.template sum<2>(sums + row);
+      }
     }
   }
-  for (; row < a.rows; ++row)
-    sums[row] = sum_leaf(Leaf<T>{a.at(row, 0), x, a.columns, !reach.beyond_own_cache}, take);
+  for (; row < a.rows; ++row) {
+    const Leaf<T> leaf{a.at(row, 0), x, a.columns, !reach.beyond_own_cache};
+    if constexpr (HWY_TARGET == HWY_AVX3) {
+      // Going from row to row restarts the hardware's prefetcher.
+      const bool prefetches = reach.prefetches && reach.beyond_all_caches;
+      sums[row] = sum_in_registers(leaf, take, prefetches ? ahead * Index{sizeof(T)} : 0);
+    } else {
+      sums[row] = sum_leaf(leaf, take);
+    }
+  }
 }
 
 template <class T>
@@ -65,12 +76,17 @@ void sum_gathered_leaves(const Matrix<const T>& a, const T* x, T* sums) {
   }
 }
 
-/// A few rows take each leaf of x in turn, while it is in L1.
+/// A few rows take each leaf of x in turn, while it is in L1. But where rows are summed singly, a
+/// distant one is read to its end, which keeps the hardware's prefetcher on track.
 template <class T>
 HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach) {
   using Combiner = PairwiseCombiner<Sum<T>>;
-  for (Index top = 0; top < a.rows; top += rows_at_once) {
-    const Index rows = smaller(Index{rows_at_once}, a.rows - top);
+  constexpr Index most_kept_columns = (256 << 10) / sizeof(T);  // So much of x stays in L2.
+  const bool whole_rows =
+      sums_rows_singly(reach) && reach.beyond_own_cache && a.columns <= most_kept_columns;
+  const Index group = whole_rows ? 1 : rows_at_once;
+  for (Index top = 0; top < a.rows; top += group) {
+    const Index rows = smaller(group, a.rows - top);
     Combiner leaves[rows_at_once] = {Combiner({}), Combiner({}), Combiner({}), Combiner({})};
     for (Index first = 0; first < a.columns; first += leaf_size) {
       const Matrix<const T> part =
@@ -80,7 +96,7 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums, R
         sum_gathered_leaves(part, x + first, part_sums);
       } else {
         const Index ahead =
-            first + leaf_size < a.columns ? leaf_size : rows_at_once * a.row_stride - first;
+            first + leaf_size < a.columns ? leaf_size : group * a.row_stride - first;
         sum_leaves(part, x + first, part_sums, reach, ahead);
       }
       for (Index i = 0; i < rows; ++i) leaves[i].push(part_sums[i]);

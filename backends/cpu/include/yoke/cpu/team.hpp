@@ -42,8 +42,8 @@ struct Member {
 void run_team(int threads, FunctionRef<void(Member)> work);
 
 /// Work that takes one thread less than this is done before a team would be. Waking a team and
-/// waiting for it takes about 1.2 µs with 2 threads, and 3.4 µs with 16.
-inline Index least_shared_nanoseconds(int threads) { return 2200 + 110 * Index{threads}; }
+/// waiting for it takes 1 to 2 µs with 2 threads, and 3.4 µs with 16.
+inline Index least_shared_nanoseconds(int threads) { return 3400 + 50 * Index{threads}; }
 
 /// The threads for a pass over `bytes`. It is one or all, never between: libgomp destroys and
 /// recreates threads whenever the size of the team changes.
