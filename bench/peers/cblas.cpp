@@ -99,11 +99,14 @@ std::function<void()> bind(void* library, const Case& what, const Stage& stage) 
   return {};
 }
 
-/// "OpenBLAS 0.3.34" or "MKL 2026.1" where the library says so, and else its file's name.
+/// "OpenBLAS 0.3.34 Zen" or "MKL 2026.1" where the library says so, and else its file's name.
 std::string library_name(void* library, const std::string& file) {
   if (auto* get = reinterpret_cast<const char* (*)()>(dlsym(library, "openblas_get_config"))) {
     const std::string words = get();
-    return words.substr(0, words.find(' ', words.find(' ') + 1));
+    // It may take a virtual CPU for an older one, and would then be a weak peer.
+    auto* core = reinterpret_cast<const char* (*)()>(dlsym(library, "openblas_get_corename"));
+    return words.substr(0, words.find(' ', words.find(' ') + 1)) +
+           (core != nullptr ? detail::join(" ", core()) : "");
   }
   if (auto* get =
           reinterpret_cast<void (*)(char*, int)>(dlsym(library, "MKL_Get_Version_String"))) {

@@ -22,12 +22,20 @@ Turns turns_for(const Case& what, const ExecutionSpace& exec, double batch_secon
   return {static_cast<int>(std::clamp(0.3 / batch_seconds, 3.0, 15.0)), 0};
 }
 
+/// A CPU's peer may add millions of terms in one chain, whose own rounding grows with its length.
+double drift_of(const Result& result) {
+  const std::string_view name = result.what.operation->name;
+  const bool chains = name == "dot" || name == "norm2" || name.starts_with("reduce");
+  if (!chains || result.backend == "cuda") return 1;
+  return std::max(1.0, static_cast<double>(elements(result.what.shape)) / 0x1p22);
+}
+
 }  // namespace
 
 bool Entry::right() const {
   constexpr double tolerances[] = {1e-3, 1e-11, 1e-3, 8e-3};  // In the order of Type.
   const double tolerance = tolerances[static_cast<int>(result.what.type)];
-  return result.same_bits != false && difference <= tolerance &&
+  return result.same_bits != false && difference <= tolerance * drift_of(result) &&
          result.error.value_or(0) <= tolerance;
 }
 

@@ -76,14 +76,14 @@ void sum_gathered_leaves(const Matrix<const T>& a, const T* x, T* sums) {
   }
 }
 
-/// A few rows take each leaf of x in turn, while it is in L1. But where rows are summed singly, a
-/// distant one is read to its end, which keeps the hardware's prefetcher on track.
+/// A few rows take each leaf of x in turn, while it is in L1. But a distant row that is summed
+/// singly and not prefetched is read to its end, which keeps the hardware's prefetcher on track.
 template <class T>
 HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach) {
   using Combiner = PairwiseCombiner<Sum<T>>;
   constexpr Index most_kept_columns = (256 << 10) / sizeof(T);  // So much of x stays in L2.
-  const bool whole_rows =
-      sums_rows_singly(reach) && reach.beyond_own_cache && a.columns <= most_kept_columns;
+  const bool whole_rows = sums_rows_singly(reach) && !reach.prefetches && reach.beyond_own_cache &&
+                          a.columns <= most_kept_columns;
   const Index group = whole_rows ? 1 : rows_at_once;
   for (Index top = 0; top < a.rows; top += group) {
     const Index rows = smaller(group, a.rows - top);
