@@ -12,8 +12,9 @@ yoke_add_headers(yoke_backends_headers yoke_core_headers)
 add_subdirectory(serial)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(sim)
 
 yoke_add_objects(yoke_backends
   SOURCES src/float_mode_${float_mode}.cpp src/host_backend.cpp src/host_copy.cpp
           src/select_space.cpp src/workspace.cpp
-  USES yoke_serial_headers yoke_cpu_headers yoke_cuda_headers)
+  USES yoke_serial_headers yoke_cpu_headers yoke_cuda_headers yoke_sim_headers)

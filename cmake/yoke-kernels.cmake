@@ -1,10 +1,10 @@
-# yoke_add_kernels(<target> [HOST_ONLY] [CONTRACT] <file>...)
+# yoke_add_kernels(<target> [HOST_ONLY] [CONTRACT] [CHECKED] <file>...)
 #
 # Adds files that launch kernels to a target, and links it with yoke. nvcc compiles them if yoke has
 # CUDA, unless HOST_ONLY is given. CONTRACT lets the compilers fuse a * b + c, which gives up the same
-# bits. The flags go on these files alone.
+# bits. CHECKED checks bounds and memory space at each View access. The flags go on these files alone.
 function(yoke_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY;CONTRACT" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY;CONTRACT;CHECKED" "" "")
   if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "yoke_add_kernels: give a target that exists, then the files that launch kernels")
   endif()
@@ -22,7 +22,8 @@ function(yoke_add_kernels target)
   endforeach()
 
   _yoke_forwarded_flags(forwarded)
-  _yoke_add_kernel_files(${target} HOST_ONLY ${arg_HOST_ONLY} CONTRACT ${arg_CONTRACT} NVCC_FLAGS ${forwarded} FILES ${arg_UNPARSED_ARGUMENTS})
+  _yoke_add_kernel_files(${target} HOST_ONLY ${arg_HOST_ONLY} CONTRACT ${arg_CONTRACT} CHECKED ${arg_CHECKED}
+                         NVCC_FLAGS ${forwarded} FILES ${arg_UNPARSED_ARGUMENTS})
   _yoke_link(${target} yoke::yoke)
 endfunction()
 
@@ -62,8 +63,11 @@ function(_yoke_forwarded_flags result)
 endfunction()
 
 function(_yoke_add_kernel_files target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT" "NVCC_FLAGS;FILES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT;CHECKED" "NVCC_FLAGS;FILES")
   set(definitions YOKE_KERNELS)
+  if(arg_CHECKED)
+    list(APPEND definitions YOKE_KERNELS_CHECKED)
+  endif()
   # The first two change no value. sqrt and selects vectorise only with them.
   set(host_flags -fno-math-errno -fno-trapping-math -ftree-vectorize)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -101,10 +105,10 @@ function(_yoke_add_kernel_files target)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     get_property(earlier SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY YOKE_KERNELS)
     if(NOT earlier)
-      set_source_files_properties("${file}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE ${language} YOKE_KERNELS "${language} ${fused}")
+      set_source_files_properties("${file}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE ${language} YOKE_KERNELS "${language};${definitions}")
       set_property(SOURCE "${file}" TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_DEFINITIONS ${definitions})
       set_property(SOURCE "${file}" TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS "${options}")
-    elseif(NOT earlier STREQUAL "${language} ${fused}")
+    elseif(NOT earlier STREQUAL "${language};${definitions}")
       message(FATAL_ERROR "yoke_add_kernels: ${file} was added before with other options. "
                           "Put the two targets in different folders.")
     endif()

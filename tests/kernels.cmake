@@ -1,7 +1,10 @@
 # Users' kernels, as whole programs see them.
 
-foreach(example blur cg deposit heat)
-  foreach(backends cpu:1,cpu:2,cpu:3,cpu:7 cuda)
+yoke_add_program(heat-checked)
+yoke_add_kernels(heat-checked CHECKED ${PROJECT_SOURCE_DIR}/examples/heat/heat.cpp)
+
+foreach(example blur cg deposit heat heat-checked)
+  foreach(backends cpu:1,cpu:2,cpu:3,cpu:7 sim cuda)
     string(REGEX MATCH "^[a-z]+" backend ${backends})
     add_backend_test(example/${example}/${backend} ${backend}
                      COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${example}> -DWORK=${example}-${backend} -DBACKENDS=${backends}
@@ -13,6 +16,8 @@ yoke_add_program(launches process/heap_count.cpp)
 yoke_add_kernels(launches process/launches.cpp)
 foreach(backend serial cpu:3 cuda)
   add_backend_test(no-heap/${backend} ${backend} COMMAND launches CODE 0 OUTPUT "^allocations: some to start, 0 to launch\n$")
+endforeach()
+foreach(backend serial cpu:3 sim cuda)
   add_backend_test(profile/kernels/${backend} ${backend} COMMAND launches ENVIRONMENT YOKE_PROFILE=1
                    CODE 0 OUTPUT "yoke profile.*\nnumber +${backend}[:0]* [ |]+5 +[0-9.]+ [mun]?s +[0-9.]+ [mun]?s")
   add_backend_test(profile/copies/${backend} ${backend} COMMAND launches ENVIRONMENT YOKE_PROFILE=1
@@ -44,6 +49,12 @@ add_backend_test(nvtx cpu COMMAND launches ENVIRONMENT NVTX_INJECTION64_PATH=$<T
 yoke_add_program(faulty-kernel)
 yoke_add_kernels(faulty-kernel cuda/faulty_kernel.cpp)
 add_backend_test(cuda/faulty-kernel cuda COMMAND faulty-kernel CODE 0 OUTPUT "Grid::with_scratch.*last kernels queued were \"greedy\"")
+
+yoke_add_program(foreign-kernel)
+yoke_add_kernels(foreign-kernel cuda/foreign_kernel.cpp)
+set_target_properties(foreign-kernel PROPERTIES CUDA_ARCHITECTURES 87-real)  # Only Jetson Orin runs it.
+add_backend_test(cuda/foreign-kernel cuda COMMAND foreign-kernel CODE 0
+                 OUTPUT "step on cuda:0: .* has compute capability [0-9.]+, but the kernel's file was built for 87")
 
 foreach(level 0 2)
   foreach(file both_sides host_only)

@@ -4,6 +4,8 @@ add_backend_test(yoke/info cpu COMMAND yoke_program info CODE 0 OUTPUT "CPU: .*i
 add_backend_test(yoke/info/cuda cuda COMMAND yoke_program info CODE 0 OUTPUT "GPU 0: .*compute capability.*SMs.*bandwidth.*warp size +32.*shared memory")
 add_backend_test(yoke/compare cpu COMMAND yoke_program compare all --size 70 --type f64
                  CODE 0 OUTPUT "Comparing serial with cpu.*axpy +f64 +70 .*GB/s.*matmul +f64 +70x70x70 .*GFLOP/s.*stencil +f64 +70x70x70 .*scan.*spmv.*convolve.*same as serial")
+add_backend_test(yoke/compare/sim cpu COMMAND yoke_program compare all --size 40 --type f32 --backends serial,sim
+                 CODE 0 OUTPUT "sim: a pretend GPU.*same as serial")
 add_backend_test(yoke/compare/cuda cuda COMMAND yoke_program compare saxpy dgemm --size 300
                  CODE 0 OUTPUT "cuda:0 speed-up.*with transfers.*same as serial.*same as serial")
 add_backend_test(yoke/compare/unified cuda COMMAND yoke_program compare saxpy --size 1e5 --memory unified --backends cpu,cuda
@@ -32,6 +34,7 @@ add_backend_test(yoke-peers/bad-type cpu COMMAND yoke-peers dot --type bf16 CODE
 add_backend_test(yoke-peers/openmp cpu COMMAND yoke-peers sstencil daxpy_lambda --size 50 CODE 0 OUTPUT "OpenMP.*agree.*OpenMP.*agree.*built-in.*agree")
 add_backend_test(yoke-peers/suite cpu COMMAND yoke-peers --suite batches --type f32 CODE 0 OUTPUT "gemm_batched +f32 +1024x3x3x3")
 add_backend_test(yoke-peers/bad-suite cpu COMMAND yoke-peers --suite huge CODE 2 OUTPUT "huge not in .large-gemm")
+add_backend_test(yoke-peers/sim cpu COMMAND yoke-peers dot --backends sim CODE 2 OUTPUT "no peer runs on sim")
 add_backend_test(yoke-peers/bad-library cpu COMMAND yoke-peers --blas no-such-blas.so CODE 2 OUTPUT "--blas: no-such-blas.so")
 find_library(YOKE_TEST_CBLAS openblas DOC "A CBLAS for the test of yoke-peers")
 if(YOKE_TEST_CBLAS)

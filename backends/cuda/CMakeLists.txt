@@ -11,8 +11,8 @@ target_link_libraries(yoke_cuda_sources INTERFACE yoke_cuda_headers)
 
 # The CPU's threads stage copies of pageable memory.
 yoke_add_objects(yoke_cuda
-  SOURCES src/allocator.cpp src/copy.cpp src/device.cpp src/graph.cpp src/marker.cpp src/queue.cpp
-          src/tiling.cpp src/trace.cpp src/gemm/route.cpp src/hopper/tensor_map.cpp
+  SOURCES src/access_reports.cpp src/allocator.cpp src/copy.cpp src/device.cpp src/graph.cpp
+          src/marker.cpp src/queue.cpp src/tiling.cpp src/trace.cpp src/gemm/route.cpp src/hopper/tensor_map.cpp
           src/copy_kernel.cu src/elementwise.cu src/gemv.cu src/partial_sums.cu src/probes.cu
           src/reduce.cu src/gemm/direct.cu src/gemm/fma.cu
   USES yoke_cuda_sources yoke_cpu_headers CUDA::cudart_static)

@@ -57,7 +57,7 @@ void HostBackend::zero(void* data, std::size_t bytes, MemorySpace) {
 
 const char* HostBackend::obstacle(const void*, Location location, Use) const {
   if (location.space != MemorySpace::device) return nullptr;
-  return "which the CPU cannot reach; use the cuda space to copy it to host memory";
+  return "which the CPU cannot reach; copy it to host memory with the space that made it";
 }
 
 }  // namespace yoke::detail

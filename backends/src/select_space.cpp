@@ -8,6 +8,7 @@
 #include "yoke/cpu/backend.hpp"
 #include "yoke/cuda/backend.hpp"
 #include "yoke/serial/backend.hpp"
+#include "yoke/sim/backend.hpp"
 
 namespace yoke {
 namespace {
@@ -27,6 +28,7 @@ constexpr std::array registry{
     Entry{"serial", "", 0, 0, [](std::optional<int>) { return detail::serial::make_backend(); }},
     Entry{"cpu", "threads", 1, detail::cpu::most_threads, detail::cpu::make_backend},
     Entry{"cuda", "device", 0, detail::cuda::most_devices - 1, detail::cuda::make_backend},
+    Entry{"sim", "", 0, 0, [](std::optional<int>) { return detail::sim::make_backend(); }},
 };
 
 std::string known_names() {
@@ -78,6 +80,10 @@ ExecutionSpace select_space() {
 }
 
 ExecutionSpace select_space(std::string_view name) { return select(name, ""); }
+
+ExecutionSpace simulate_gpu(const SimOptions& options) {
+  return ExecutionSpace(detail::sim::make_backend(options));
+}
 
 ExecutionSpace adopt_stream(CUstream_st* stream) {
   return ExecutionSpace(detail::cuda::adopt(stream));

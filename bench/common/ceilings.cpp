@@ -52,7 +52,8 @@ double flops(const ExecutionSpace& exec) {
 }  // namespace
 
 Ceilings measure_ceilings(const ExecutionSpace& exec) {
-  const ExecutionSpace probed = exec.kind() == BackendKind::serial ? select_space("cpu:1") : exec;
+  const ExecutionSpace probed =
+      exec.backend().kernels().memory_probe == nullptr ? select_space("cpu:1") : exec;
   const Ceilings ceilings{bandwidth(probed), flops<float>(probed), flops<double>(probed)};
   probed.release_cached_memory();
   return ceilings;

@@ -65,7 +65,10 @@ int run(const std::vector<Operation>& catalogue, Options options) {
   if (options.backends.empty()) options.backends = {"auto"};
   std::vector<ExecutionSpace> spaces;
   spaces.reserve(options.backends.size());
-  for (const std::string& name : options.backends) spaces.push_back(select_space(name));
+  for (const std::string& name : options.backends) {
+    spaces.push_back(select_space(name));
+    if (spaces.back().kind() == BackendKind::sim) detail::fail("--backends: no peer runs on sim");
+  }
 
   std::vector<Contest> contests;
   std::vector<Result> results;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double seconds_per_timing = 0.1;
 
-bool is_gpu(const ExecutionSpace& exec) { return exec.kind() == BackendKind::cuda; }
+bool is_gpu(const ExecutionSpace& exec) { return exec.memory_space() == MemorySpace::device; }
 
 std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names,
                                           std::ostream& out) {

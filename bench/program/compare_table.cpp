@@ -49,6 +49,8 @@ void print_ceilings(std::ostream& out, const ExecutionSpace& exec, const Ceiling
   out << exec.name() << ": ";
   if (exec.kind() == BackendKind::cuda) {
     out << gpu_of({exec}).value().name;
+  } else if (exec.kind() == BackendKind::sim) {
+    out << "a pretend GPU on one thread of " << cpu.name;
   } else {
     out << cpu.name << ", "
         << (exec.kind() == BackendKind::cpu ? cpu.instruction_set : "plain loops on one thread");

@@ -6,7 +6,8 @@
 namespace yoke::detail {
 namespace {
 
-thread_local const char* current_label = "yoke";
+constexpr char no_label[] = "yoke";
+thread_local const char* current_label = no_label;
 
 }  // namespace
 
@@ -28,5 +29,7 @@ Activity::~Activity() {
 }
 
 const char* Activity::current() { return current_label; }
+
+bool Activity::any() { return current_label != no_label; }
 
 }  // namespace yoke::detail

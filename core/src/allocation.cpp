@@ -8,6 +8,13 @@
 
 namespace yoke::detail {
 
+void trim_pools(Backend& queue) {
+  for (const MemorySpace space :
+       {MemorySpace::host, MemorySpace::pinned, MemorySpace::unified, MemorySpace::device}) {
+    queue.pool(space).trim();
+  }
+}
+
 Allocation Allocation::attempt(Backend& queue, std::size_t bytes, MemorySpace space) {
   Allocation result;
   result.bytes_ = bytes;
@@ -21,10 +28,18 @@ Allocation Allocation::attempt(Backend& queue, std::size_t bytes, MemorySpace sp
 Allocation::Allocation(Backend& queue, std::size_t bytes, MemorySpace space, const char* owner,
                        const char* label)
     : Allocation(attempt(queue, bytes, space)) {
-  if (bytes > 0 && empty()) {
+  if (bytes == 0) return;
+  if (empty()) {
+    // The pools share their memory: device with unified, and pinned with host.
+    trim_pools(queue);
+    data_ = pool_->acquire(bytes, queue.id());
+  }
+  const char* refusal = empty() ? nullptr : queue.note_allocation(data_, label);
+  if (empty() || refusal != nullptr) {
     fail(owner, *label != 0 ? join(" \"", label, "\"") : "", ": out of memory: cannot allocate ",
          bytes_text(bytes), " of ", to_string(location_.space), " memory on ", queue.name(), "; ",
-         pool_->supply(), ". Free other arrays or use a smaller size");
+         refusal != nullptr ? refusal : pool_->supply(),
+         ". Free other arrays or use a smaller size");
   }
 }
 
@@ -45,8 +60,12 @@ Allocation::~Allocation() {
     // Work on pageable memory is over when its call returns.
     std::vector<PendingUse> uses;
     if (location_.space != MemorySpace::host) {
-      uses.push_back({queue_->id(), queue_->mark(Timed::no)});
-      for (const auto& queue : other_queues_) uses.push_back({queue->id(), queue->mark(Timed::no)});
+      const auto end_use = [&](Backend& queue) {
+        queue.note_free(data_);
+        uses.push_back({queue.id(), queue.mark(Timed::no)});
+      };
+      end_use(*queue_);
+      for (const auto& queue : other_queues_) end_use(*queue);
     }
     pool_->release(data_, bytes_, std::move(uses));
   } catch (const std::exception&) {

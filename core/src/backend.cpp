@@ -14,6 +14,7 @@ const char* to_string(BackendKind kind) {
     case BackendKind::serial: return "serial";
     case BackendKind::cpu: return "cpu";
     case BackendKind::cuda: return "cuda";
+    case BackendKind::sim: return "sim";
   }
   return "unknown";
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "yoke/core/allocation.hpp"
 #include "yoke/core/pool.hpp"
 
 namespace yoke {
@@ -45,11 +46,6 @@ void ExecutionSpace::wait_for(const Event& event) const {
   backend_->wait_for(event.marker());
 }
 
-void ExecutionSpace::release_cached_memory() const {
-  for (const MemorySpace space :
-       {MemorySpace::host, MemorySpace::pinned, MemorySpace::unified, MemorySpace::device}) {
-    backend_->pool(space).trim();
-  }
-}
+void ExecutionSpace::release_cached_memory() const { detail::trim_pools(*backend_); }
 
 }  // namespace yoke

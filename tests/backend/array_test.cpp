@@ -66,7 +66,7 @@ TEST_CASE("a negative or overflowing size is refused") {
 
 TEST_CASE("running out of memory is an error, and the space carries on") {
   for (const MemorySpace memory : every_space) {
-    if (memory == MemorySpace::unified && on_gpu()) continue;  // A slip here could hang the GPU.
+    if (memory == MemorySpace::unified && on_cuda()) continue;  // A slip here could hang the GPU.
     CHECK_ERROR("Array \"huge\": out of memory: cannot allocate 1 PiB",
                 Array<char>(space(), {Index{1} << 50}, "huge", memory));
     CHECK(yoke::sum(space(), upload<float>({1, 2, 3})) == 6);
@@ -90,6 +90,33 @@ TEST_CASE("an array keeps its queue alive") {
     space().wait_for(other);
   }
   CHECK(yoke::sum(space(), x) == 300'000);
+}
+
+// cuda/stream_test.cu has these two behind a slow kernel. On sim, all work is slow.
+TEST_CASE("an array that is freed while one queue sums it is not given to another") {
+  const ExecutionSpace other = space().new_queue();
+  Array<float, 0> total(space(), {});
+  {
+    Array<float> ones(space(), {100'000});
+    yoke::fill(space(), 1, ones);
+    yoke::sum(space(), ones, total);
+  }
+  Array<float> nines(other, {100'000});
+  yoke::fill(other, 9, nines);
+  other.fence();
+  CHECK(holds(total, {100'000}));
+}
+
+TEST_CASE("a pinned source that dies before its copy is not reused") {
+  Array<float> target(space(), {1000});
+  {
+    Array<float> sevens(space(), {1000}, "", MemorySpace::pinned);
+    yoke::fill(serial(), 7, sevens);
+    yoke::copy(space(), sevens, target);
+  }
+  Array<float> ones(space(), {1000}, "", MemorySpace::pinned);
+  yoke::fill(serial(), 1, ones);
+  CHECK(holds(target, std::vector<float>(1000, 7)));
 }
 
 TEST_CASE("several host threads share one space") {

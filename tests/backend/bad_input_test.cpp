@@ -64,7 +64,7 @@ TEST_CASE("memory that the space cannot reach is named") {
   if (on_gpu()) {
     CHECK_ERROR("x is in device memory, which the CPU cannot reach", yoke::sum(serial(), y));
     CHECK_ERROR("from is in device memory", yoke::copy(serial(), y, foreign));
-    CHECK_ERROR("CUDA does not know the address",
+    CHECK_ERROR("does not know the address",
                 yoke::sum(space(), yoke::view(ordinary.data(), 3, MemorySpace::device)));
     CHECK_ERROR("x (\"cpu's\") is in host memory",
                 yoke::sum(space(), Array<float>(serial(), {3}, "cpu's", MemorySpace::device)));

@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include <thread>
+
 #include "support/support.hpp"
 
 namespace test {
@@ -122,9 +124,45 @@ TEST_CASE("atomics on scratch, and more scratch than CUDA's default") {
   check_histogram(7);
   check_histogram(15'000);
   if (on_gpu()) {
-    CHECK_ERROR("histogram on cuda:0: a block asks for 1 MiB of scratch", check_histogram(1 << 18));
+    CHECK_ERROR("histogram on " + space().name() + ": a block asks for 1 MiB of scratch",
+                check_histogram(1 << 18));
   } else {
     check_histogram(1 << 18);
+  }
+}
+
+struct FillScratch {
+  Index count;
+  View<int, 0> total;
+
+  YOKE_FUNCTION void operator()(Block<1>& block) const {
+    const auto cells = block.scratch<char>(count);
+    block.for_each({count}, [&](int i) { cells(i) = 1; });
+    const int sum = block.reduce(yoke::Sum<int>{},
+                                 [&](Item<1> item) { return cells(count - 1 - item.number); });
+    block.once([&] { yoke::atomic_add(total(), sum); });
+  }
+};
+
+TEST_CASE("threads may launch one kernel with different amounts of scratch") {
+  Array<int, 0> total(space(), {});
+  std::vector<std::jthread> threads;
+  threads.reserve(2);
+  for (const Index bytes : {50'000, 60'000}) {
+    threads.emplace_back([bytes, to = total.view()] {
+      for (int round = 0; round < 20; ++round) {
+        parallel_blocks(space(), "cells", Grid<1>({1}, {64}).with_scratch<char>(bytes),
+                        FillScratch{bytes, to});
+      }
+    });
+  }
+  threads.clear();
+  CHECK(holds(total, {2 * 20 * 64}));
+  if (on_cuda()) {  // The block reduction needs shared memory too.
+    const auto all = static_cast<Index>(yoke::gpu_info().gpus.at(0).shared_bytes_per_block);
+    CHECK_ERROR("of scratch, but this GPU allows",
+                parallel_blocks(space(), "cells", Grid<1>({1}, {64}).with_scratch<char>(all),
+                                FillScratch{all, total.view()}));
   }
 }
 

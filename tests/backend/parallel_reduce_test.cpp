@@ -186,7 +186,7 @@ TEST_CASE("parallel_reduce past 32 bits" * doctest::test_suite("large")) {
   for (const Index n : {(Index{1} << 31) - 1, Index{1} << 31, (Index{1} << 32) + 5}) {
     CHECK(count(n) == n);
   }
-  if (on_gpu()) CHECK(count((Index{1} << 39) + 1) == 549'755'813'889);
+  if (on_cuda()) CHECK(count((Index{1} << 39) + 1) == 549'755'813'889);
 
   constexpr Index side = 65'537;
   CHECK(parallel_reduce(space(), "square", Range<2>({side, side}), Sum<Index>{},

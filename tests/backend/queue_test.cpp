@@ -118,5 +118,34 @@ TEST_CASE("threads may launch on one space at once") {
   for (int t = 0; t < 4; ++t) CHECK(totals[t] == static_cast<float>(10 * n * t));
 }
 
+TEST_CASE("threads may replay a recording while others scan") {
+  constexpr Index n = 30'000;
+  const auto count_up = [](View<float> x) {
+    yoke::fill(space(), 1, x);
+    running_sums(space(), x);
+  };
+  Array<float> ones = upload(std::vector<float>(n, 1));
+  Array<float> recorded(space(), {n});
+  const yoke::Recording step = yoke::record(space(), "step", [&] {
+    yoke::parallel_scan(space(), "sums", yoke::Scan::inclusive, yoke::Sum<float>{}, ones, recorded,
+                        yoke::no_total);
+  });
+  Array<float> direct(space(), {n});
+  const std::jthread replayer([&] {
+    for (int round = 0; round < 30; ++round) step.replay();
+  });
+  for (int round = 0; round < 30; ++round) {
+    count_up(direct.view());
+    CHECK(yoke::maximum(space(), direct) == n);
+  }
+}
+
+TEST_CASE("asking whether an event is done lets its work run") {
+  Array<float> x(space(), {10}, "x", MemorySpace::pinned);
+  add_to_each(space(), x.view(), 2);
+  for (const yoke::Event added = space().mark(); !added.done();) std::this_thread::yield();
+  CHECK(x.view()(9) == 2);
+}
+
 }  // namespace
 }  // namespace test

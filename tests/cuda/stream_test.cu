@@ -179,6 +179,18 @@ TEST_CASE("an adopted stream and foreign memory stay the caller's") {
   CHECK(cudaFree(memory) == cudaSuccess);
 }
 
+TEST_CASE("the default stream works, but cannot record") {
+  const ExecutionSpace exec = yoke::adopt_stream(nullptr);
+  CHECK_ERROR("cannot record its default stream", yoke::record(exec, "step", [] {}));
+  CHECK(yoke::sum(exec, upload<float>({1, 2}, exec)) == 3);
+}
+
+TEST_CASE("cuda and sim refuse each other's memory") {
+  const ExecutionSpace pretend = yoke::simulate_gpu();
+  CHECK_ERROR("but sim's", yoke::sum(space(), Array<float>(pretend, {1}, "", MemorySpace::pinned)));
+  CHECK_ERROR("sim does not know the address", yoke::sum(pretend, Array<float>(space(), {1})));
+}
+
 TEST_CASE("an error that the caller left behind is not yoke's") {
   REQUIRE(cudaSetDevice(-1) != cudaSuccess);
   std::vector<float> values;

@@ -18,7 +18,7 @@ TEST_CASE("names select backends") {
 
 TEST_CASE("a bad name is refused with the good ones") {
   for (const char* name : {"gpu", "", "CPU", "serial:2", "cpu 4", "auto:1"}) {
-    CHECK_ERROR("; use serial, cpu[:threads], cuda[:device], or auto", select_space(name));
+    CHECK_ERROR("; use serial, cpu[:threads], cuda[:device], sim, or auto", select_space(name));
   }
   for (const char* name :
        {"cpu:", "cpu:0", "cpu:-1", "cpu:4x", "cpu:1.5", "cpu:1025", "cpu:99999999999999"}) {
@@ -84,6 +84,10 @@ TEST_CASE("a cgroup's quota is read in both versions, and from its ancestors") {
   CHECK_FALSE(cpu_quota(root.path).has_value());
   root.write("sys/fs/cgroup/jobs/cpu.max", "200000 100000\n");
   CHECK(cpu_quota(root.path).value_or(0) == 2);
+  for (const char* told : {"", "64"}) {
+    const ScopedVariable threads("OMP_NUM_THREADS", told);
+    CHECK(yoke::detail::cpu::threads_within(64, cpu_quota(root.path)) == (*told == 0 ? 2 : 64));
+  }
 
   root.write("proc/self/cgroup", "4:cpuset:/\n3:cpu,cpuacct:/docker/abc\n");
   root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "250000\n");

@@ -35,6 +35,16 @@ if(NOT refusal MATCHES "CMAKE_CXX_FLAGS has -ffast-math")
   message(FATAL_ERROR "-ffast-math was not refused: ${refusal}")
 endif()
 
+foreach(with OFF ON)
+  file(REMOVE_RECURSE ${WORK}/bystanders)
+  run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/bystanders -B ${WORK}/bystanders "-DCMAKE_PREFIX_PATH=${WORK}/moved here"
+      -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DWITH_YOKE=${with})
+  file(STRINGS ${WORK}/bystanders/compile_commands.json commands_${with} REGEX "\"command\".*/bystander[.]")
+endforeach()
+if(NOT commands_OFF OR NOT commands_ON STREQUAL commands_OFF)
+  message(FATAL_ERROR "yoke changed unrelated targets from\n${commands_OFF}\nto\n${commands_ON}")
+endif()
+
 if(EXISTS ${BUILD}/bin/yoke)
   run("${WORK}/moved here/bin/yoke" info)
 endif()

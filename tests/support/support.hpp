@@ -25,7 +25,9 @@ using yoke::View;
 const ExecutionSpace& space();
 const ExecutionSpace& serial();
 
+/// A real one, or `sim`.
 inline bool on_gpu() { return space().memory_space() == MemorySpace::device; }
+inline bool on_cuda() { return space().kind() == yoke::BackendKind::cuda; }
 
 template <class T>
 inline constexpr T nan = std::numeric_limits<T>::quiet_NaN();

@@ -12,6 +12,7 @@
 #include "yoke/core/tree.hpp"
 #include "yoke/core/view.hpp"
 #include "yoke/cpu/loops.hpp"
+#include "yoke/sim/shuffle.hpp"
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
 #include "yoke/cuda/blocks.cuh"
 #endif
@@ -78,15 +79,18 @@ inline constexpr NoBarrier no_barrier{};
 template <int Rank>
 class Block {
  public:
-  /// For yoke's own use. `item` is the calling GPU thread's.
+  /// For yoke's own use. `item` is the calling GPU thread's. With a `seed`, the CPU shuffles each
+  /// phase.
   YOKE_FUNCTION Block(const detail::BlockBox<Rank>& grid, const char* label,
-                      const Indices<Rank>& index, std::byte* scratch, const Indices<Rank>& item)
+                      const Indices<Rank>& index, std::byte* scratch, const Indices<Rank>& item,
+                      std::uint64_t seed = 0)
       : grid_(grid),
         label_(label),
         index_(index),
         item_(item),
         scratch_(scratch),
-        scratch_left_(grid.scratch_bytes) {}
+        scratch_left_(grid.scratch_bytes),
+        seed_(seed) {}
 
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
@@ -120,8 +124,11 @@ class Block {
     auto* data = reinterpret_cast<T*>(scratch_);
     scratch_ += detail::scratch_room(count, sizeof(T));
     scratch_left_ -= detail::scratch_room(count, sizeof(T));
-    return {
-        detail::Unchecked{}, data, extents, detail::dense_strides(extents, Layout::row_major), {}};
+    return {detail::Unchecked{},
+            data,
+            extents,
+            detail::dense_strides(extents, Layout::row_major),
+            {MemorySpace::host, detail::Location::block_scratch}};
   }
 
   template <class T>
@@ -236,16 +243,30 @@ class Block {
 #endif
   }
 
-  /// Calls `step(point, number)` on the CPU, with the last dimension as a SIMD loop.
+  /// Calls `step(point, number)` on the CPU.
+  template <int Count, class Step>
+  void for_each_point(const Extents<Count>& extents, const Step& step) const {
+    if (seed_ == 0) return in_rows(extents, step);
+    detail::Box<Count> box{.extents = extents, .count = 1};
+    for (int d = 0; d < Count; ++d) box.count *= extents[d];
+    seed_ = detail::sim::mixed_seed(seed_, 0);
+    const detail::sim::Shuffle order(box.count, seed_);
+    for (Index turn = 0; turn < box.count; ++turn) {
+      const Index number = order[turn];
+      step(box.point(number), static_cast<int>(number));
+    }
+  }
+
+  /// The last dimension is a SIMD loop.
   template <int Count, class Step, class... Outer>
-  static void for_each_point(const Extents<Count>& extents, const Step& step, int row = 0,
-                             Outer... outer) {
+  static void in_rows(const Extents<Count>& extents, const Step& step, int row = 0,
+                      Outer... outer) {
     const auto count = static_cast<int>(extents[sizeof...(Outer)]);
     if constexpr (sizeof...(Outer) == Count - 1) {
       detail::cpu::simd_loop(count,
                              [&](int i) { step(Indices<Count>(outer..., i), row * count + i); });
     } else {
-      for (int i = 0; i < count; ++i) for_each_point(extents, step, row * count + i, outer..., i);
+      for (int i = 0; i < count; ++i) in_rows(extents, step, row * count + i, outer..., i);
     }
   }
 
@@ -255,6 +276,7 @@ class Block {
   Indices<Rank> item_;
   std::byte* scratch_;
   std::size_t scratch_left_;
+  mutable std::uint64_t seed_;
 };
 
 }  // namespace yoke

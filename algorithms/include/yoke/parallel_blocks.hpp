@@ -3,6 +3,7 @@
 #include "yoke/block.hpp"
 #include "yoke/cpu/patterns.hpp"
 #include "yoke/detail/launch.hpp"
+#include "yoke/sim/patterns.hpp"
 
 namespace yoke {
 
@@ -17,6 +18,18 @@ struct HostBlockBody {
 
   void operator()(const Indices<Rank>& index, std::byte* scratch) const {
     Block<Rank> block(grid, label, index, scratch, Indices<Rank>::all(0));
+    kernel(block);
+  }
+};
+
+template <int Rank, class Kernel>
+struct ShuffledBlockBody {
+  Kernel kernel;
+  BlockBox<Rank> grid;
+
+  void operator()(const Indices<Rank>& index, std::byte* scratch, const char* label,
+                  std::uint64_t seed) const {
+    Block<Rank> block(grid, label, index, scratch, Indices<Rank>::all(0), seed);
     kernel(block);
   }
 };
@@ -37,18 +50,20 @@ struct DeviceBlockBody {
 
 template <int Rank, class Kernel>
 void run_blocks(Backend& backend, const BlockBox<Rank>& grid, const Kernel& kernel) {
+  using Host = std::remove_cvref_t<decltype(host_side(kernel))>;
   switch (backend.kind()) {
     case BackendKind::serial:  // Its one thread takes the blocks in order, in the portable clone.
-    case BackendKind::cpu: {
-      using Host = std::remove_cvref_t<decltype(host_side(kernel))>;
+    case BackendKind::cpu:
       return cpu::for_each_block(
           backend, grid, HostBlockBody<Rank, Host>{host_side(kernel), grid, Activity::current()});
-    }
+    case BackendKind::sim:
+      return sim::for_each_block(backend, grid,
+                                 ShuffledBlockBody<Rank, Host>{host_side(kernel), grid});
     case BackendKind::cuda: {
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
-      using Device = std::remove_cvref_t<decltype(device_side(kernel))>;
+      using Device = std::remove_cvref_t<decltype(for_gpu(backend, kernel))>;
       return cuda::for_each_block(cuda::queue_of(backend), grid,
-                                  DeviceBlockBody<Rank, Device>{device_side(kernel), grid});
+                                  DeviceBlockBody<Rank, Device>{for_gpu(backend, kernel), grid});
 #else
       refuse_gpu(backend);
 #endif

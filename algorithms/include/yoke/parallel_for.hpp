@@ -3,6 +3,7 @@
 #include "yoke/cpu/patterns.hpp"
 #include "yoke/detail/launch.hpp"
 #include "yoke/serial/patterns.hpp"
+#include "yoke/sim/patterns.hpp"
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
 #include "yoke/cuda/for_each.cuh"
 #endif
@@ -18,10 +19,11 @@ void run_for(Backend& backend, const Box<Rank>& box, const Kernel& kernel) {
   switch (backend.kind()) {
     case BackendKind::serial: return run_alone([&] { serial::for_each(box, on_host()); });
     case BackendKind::cpu: return cpu::for_each(backend, box, on_host());
+    case BackendKind::sim: return sim::for_each(backend, box, on_host());
     case BackendKind::cuda:
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
       return cuda::for_each<cuda::form_of(Rank, L)>(cuda::queue_of(backend), box,
-                                                    device_side(kernel));
+                                                    for_gpu(backend, kernel));
 #else
       refuse_gpu(backend);
 #endif

@@ -5,6 +5,7 @@
 #include "yoke/cpu/patterns.hpp"
 #include "yoke/detail/launch.hpp"
 #include "yoke/serial/patterns.hpp"
+#include "yoke/sim/patterns.hpp"
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
 #include "yoke/cuda/reduce_range.cuh"
 #endif
@@ -16,18 +17,18 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 
 template <Layout L, int Rank, class Reducer, class Kernel>
 void run_reduce(Backend& backend, const Box<Rank>& box, const Reducer& reducer,
-                const Kernel& kernel, typename Reducer::Value* result,
-                [[maybe_unused]] bool to_caller) {
+                const Kernel& kernel, typename Reducer::Value* result, bool to_caller) {
   using Value = typename Reducer::Value;
   const auto on_host = [&] { return host_body<L, Value>(host_side(kernel), dimensions<Rank>); };
   switch (backend.kind()) {
     case BackendKind::serial:
       return run_alone([&] { *result = serial::reduce(box, reducer, on_host()); });
     case BackendKind::cpu: *result = cpu::reduce(backend, box, reducer, on_host()); return;
+    case BackendKind::sim: return sim::reduce(backend, box, reducer, on_host(), result, to_caller);
     case BackendKind::cuda:
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
       return cuda::reduce(cuda::queue_of(backend), box, reducer,
-                          device_body<L, Value>(device_side(kernel), dimensions<Rank>), result,
+                          device_body<L, Value>(for_gpu(backend, kernel), dimensions<Rank>), result,
                           to_caller);
 #else
       refuse_gpu(backend);

@@ -7,6 +7,7 @@
 #include "yoke/cpu/scan.hpp"
 #include "yoke/detail/launch.hpp"
 #include "yoke/serial/patterns.hpp"
+#include "yoke/sim/patterns.hpp"
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
 #include "yoke/cuda/scan.cuh"
 #endif
@@ -46,7 +47,7 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 template <class Reducer, class Term, class Write>
 void run_scan(Backend& backend, const Box<1>& box, Scan kind, const Reducer& reducer,
               const Term& term, const Write& write, typename Reducer::Value* total,
-              [[maybe_unused]] bool to_caller) {
+              bool to_caller) {
   using Value = typename Reducer::Value;
   constexpr Layout layout = Layout::row_major;
   const auto host_term = [&] { return host_body<layout, Value>(host_side(term), dimensions<1>); };
@@ -59,11 +60,13 @@ void run_scan(Backend& backend, const Box<1>& box, Scan kind, const Reducer& red
       return run_alone([&] { keep(serial::scan(box, kind, reducer, host_term(), host_write())); });
     case BackendKind::cpu:
       return keep(cpu::scan(backend, box, kind, reducer, host_term(), host_write()));
+    case BackendKind::sim:
+      return sim::scan(backend, box, kind, reducer, host_term(), host_write(), total, to_caller);
     case BackendKind::cuda:
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
       return cuda::scan(cuda::queue_of(backend), box, kind, reducer,
-                        device_body<layout, Value>(device_side(term), dimensions<1>),
-                        device_body<layout, void>(device_side(write), dimensions<1>), total,
+                        device_body<layout, Value>(for_gpu(backend, term), dimensions<1>),
+                        device_body<layout, void>(for_gpu(backend, write), dimensions<1>), total,
                         to_caller);
 #else
       refuse_gpu(backend);

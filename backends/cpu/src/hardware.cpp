@@ -138,10 +138,14 @@ std::optional<int> cpu_quota(const fs::path& root) {
   return least;
 }
 
+int threads_within(int offered, std::optional<int> quota) {
+  const bool told = !environment("OMP_NUM_THREADS").empty();
+  return std::min(offered, told ? most_threads : quota.value_or(most_threads));
+}
+
 int default_threads() {
-  static const int quota = cpu_quota().value_or(most_threads);
-  const int limit = environment("OMP_NUM_THREADS").empty() ? quota : most_threads;
-  return std::min({omp_get_max_threads(), omp_get_thread_limit(), limit});
+  static const std::optional<int> quota = cpu_quota();
+  return threads_within(std::min(omp_get_max_threads(), omp_get_thread_limit()), quota);
 }
 
 }  // namespace yoke::detail::cpu

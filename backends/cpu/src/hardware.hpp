@@ -38,4 +38,7 @@ CacheSizes assumed_caches();
 /// under `root`.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 
+/// How many of the threads that OpenMP offers to use. OMP_NUM_THREADS overrides the quota.
+int threads_within(int offered, std::optional<int> quota);
+
 }  // namespace yoke::detail::cpu

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "race_hints.hpp"
 #include "spin.hpp"
 
 namespace yoke::detail::cpu {
@@ -20,13 +21,16 @@ Index Relay::take(Member member) {
 }
 
 void Relay::publish(Index task) {
+  hint_release(flags_ + task);
   std::atomic_ref(flags_[task]).store(published, std::memory_order_release);
 }
 
 bool Relay::wait_for(Index task) const {
   const auto is_published = [&] { return std::atomic_ref(flags_[task]) == published; };
   spin_until([&] { return is_published() || std::atomic_ref(abandoned_); });
-  return is_published();
+  const bool arrived = is_published();
+  hint_acquire(flags_ + task);
+  return arrived;
 }
 
 void Relay::abandon() { std::atomic_ref(abandoned_).store(true); }

@@ -7,7 +7,9 @@
 #include <atomic>
 #include <exception>
 
+#include "race_hints.hpp"
 #include "yoke/backends/float_mode.hpp"
+#include "yoke/core/access.hpp"
 
 namespace yoke::detail::cpu {
 namespace {
@@ -35,6 +37,32 @@ class TeamScope {
   DefaultFloatMode mode_;
 };
 
+/// The first exception of a team.
+struct Failure {
+  std::atomic<bool> happened{false};
+  std::exception_ptr exception;
+};
+
+void run_member(FunctionRef<void(Member)> work, Failure& failure) {
+  hint_acquire(&failure.happened);
+  try {
+    const TeamScope scope;
+    work({omp_get_thread_num(), omp_get_num_threads()});
+  } catch (...) {
+    if (!failure.happened.exchange(true)) failure.exception = std::current_exception();
+  }
+  hint_release(&failure.exception);
+}
+
+/// Workers read the region's variables before they can give a hint.
+[[gnu::no_sanitize("thread")]] void run_members(int threads, FunctionRef<void(Member)> work,
+                                                Failure& failure) {
+  hint_release(&failure.happened);
+#pragma omp parallel num_threads(threads) default(none) firstprivate(work) shared(failure)
+  run_member(work, failure);
+  hint_acquire(&failure.exception);
+}
+
 }  // namespace
 
 void run_team(int threads, FunctionRef<void(Member)> work) {
@@ -43,18 +71,13 @@ void run_team(int threads, FunctionRef<void(Member)> work) {
     work({0, 1});
     return;
   }
-  std::atomic<bool> failed{false};
-  std::exception_ptr failure;
-#pragma omp parallel num_threads(threads) default(none) firstprivate(work) shared(failed, failure)
-  {
-    try {
-      const TeamScope scope;
-      work({omp_get_thread_num(), omp_get_num_threads()});
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
-    }
+  Failure failure;
+  run_members(threads, work, failure);
+  try {
+    if (failure.exception) std::rethrow_exception(failure.exception);
+  } catch (const AccessError& error) {
+    throw_access_error(error.access());  // Only this thread knows the kernel's label.
   }
-  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace yoke::detail::cpu

@@ -3,7 +3,9 @@
 #include <array>
 #include <mutex>
 
+#include "access_reports.hpp"
 #include "kernels.hpp"
+#include "yoke/backends/gpu_rules.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke {
@@ -22,6 +24,13 @@ bool is_sticky(cudaError_t status) {
     case cudaErrorMisalignedAddress:
     case cudaErrorInvalidAddressSpace:
     case cudaErrorInvalidPc:
+    case cudaErrorMpsClientTerminated:
+    case cudaErrorExternalDevice:
+    case cudaErrorNvlinkUncorrectable:
+#if CUDART_VERSION >= 12080
+    case cudaErrorContained:
+    case cudaErrorTensorMemoryLeak:
+#endif
     case cudaErrorECCUncorrectable: return true;
     default: return false;
   }
@@ -78,12 +87,15 @@ void check_runnable(const GpuInfo& gpu) {
   const cudaError_t status = cudaFuncGetAttributes(&attributes, any_kernel());
   if (worked(status)) return;
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
-    fail("cuda: ", gpu.name, " has compute capability ", gpu.major, ".", gpu.minor,
-         ", but yoke was built for " YOKE_CUDA_ARCHITECTURES
-         "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=",
-         gpu.major, gpu.minor);
+    refuse_architecture("cuda", gpu, "yoke", YOKE_CUDA_ARCHITECTURES);
   }
   fail("cuda: ", gpu.name, " is not usable: ", cudaGetErrorString(status));
+}
+
+bool has_concurrent_managed_access(int ordinal) {
+  int concurrent = 0;
+  check(cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, ordinal), "cuda");
+  return concurrent != 0;
 }
 
 Pool make_pool(const GpuInfo& gpu, MemorySpace space, std::size_t cache_limit) {
@@ -95,9 +107,17 @@ Pool make_pool(const GpuInfo& gpu, MemorySpace space, std::size_t cache_limit) {
 // Other libraries allocate from the same memory and cannot ask a pool for it, hence the limits.
 Device::Device(GpuInfo description)
     : info(std::move(description)),
+      shares_unified_memory(has_concurrent_managed_access(info.device)),
       device_pool(make_pool(info, MemorySpace::device, info.memory_bytes / 4)),
       pinned_pool(make_pool(info, MemorySpace::pinned, host_memory_bytes() / 32)),
       unified_pool(make_pool(info, MemorySpace::unified, info.memory_bytes / 32)) {}
+
+void refuse_architecture(const std::string& operation, const GpuInfo& gpu, const char* subject,
+                         const std::string& built) {
+  fail(operation, ": ", gpu.name, " has compute capability ", gpu.major, ".", gpu.minor, ", but ",
+       subject, " was built for ", built, "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=", gpu.major,
+       gpu.minor);
+}
 
 Device& open_device(std::optional<int> ordinal) {
   std::string why_none;
@@ -143,9 +163,14 @@ void throw_error(int code, const char* operation, const std::string& suspects) {
   cudaGetLastError();
   std::string advice;
   if (is_sticky(status)) {
-    advice = join(". A kernel broke the GPU for the rest of the process; the CPU still works. ",
-                  suspects.empty() ? "" : "The last kernels queued were " + suspects + ". ",
-                  "Run with CUDA_LAUNCH_BLOCKING=1 or under compute-sanitizer to find the fault");
+    if (const std::string access = reported_access(); !access.empty())
+      fail(operation, ": ", access, ". ", broken_gpu_note);
+    advice =
+        join(". ", broken_gpu_note, ". ",
+             suspects.empty() ? "" : "The last kernels queued were " + suspects + ". ",
+             "Run with YOKE_BACKEND=sim, or with the kernels added CHECKED, to find the fault");
+  } else if (status == cudaErrorInitializationError) {
+    advice = ". CUDA does not survive fork; use the CPU in the child, or exec";
   } else if (status == cudaErrorLaunchOutOfResources) {
     advice = ". The kernel needs too many registers for its block; use a smaller block";
   }

@@ -15,6 +15,7 @@ struct Device {
   explicit Device(GpuInfo description);
 
   GpuInfo info;
+  bool shares_unified_memory;  ///< Whether the host may use it while a kernel runs.
   Pool device_pool;
   Pool pinned_pool;
   Pool unified_pool;
@@ -22,6 +23,10 @@ struct Device {
 
 /// The GPU with this ordinal, by default the caller's current one. Throws if it is not usable.
 Device& open_device(std::optional<int> ordinal);
+
+/// Throws: `subject` has no code for this GPU.
+[[noreturn]] void refuse_architecture(const std::string& operation, const GpuInfo& gpu,
+                                      const char* subject, const std::string& built);
 
 std::unique_ptr<Allocator> make_allocator(const GpuInfo& gpu, MemorySpace space);
 

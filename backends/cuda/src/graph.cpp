@@ -1,6 +1,7 @@
 // Recording on a GPU: the stream's work is captured into a CUDA graph.
 
 #include "device.hpp"
+#include "yoke/core/message.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -20,6 +21,8 @@ class GraphLaunch final : public Task {
   void run(Backend& backend) const override {
     Queue& queue = queue_of(backend);
     const DeviceScope scope(queue.ordinal());
+    // A graph takes one thread at a time, and a scan in it must not land amid another thread's.
+    const ScanScratch turn = queue.scan_scratch();
     queue.note_launch();
     check(cudaGraphLaunch(executable_, queue.stream()), Activity::current());
   }
@@ -31,6 +34,10 @@ class GraphLaunch final : public Task {
 }  // namespace
 
 void Queue::capture(FunctionRef<void()> step) {
+  if (stream_ == nullptr || stream_ == cudaStreamLegacy) {
+    fail(
+        "record: CUDA cannot record its default stream; use new_queue(), or adopt a stream of your own");
+  }
   const auto end_capture = [&](cudaError_t& status) {
     const DeviceScope scope(ordinal_);
     cudaGraph_t graph = nullptr;

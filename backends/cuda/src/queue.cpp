@@ -3,11 +3,14 @@
 #include <atomic>
 #include <chrono>
 #include <cstring>
+#include <sstream>
 #include <utility>
 
+#include "access_reports.hpp"
 #include "device.hpp"
 #include "kernels.hpp"
 #include "marker.hpp"
+#include "yoke/backends/gpu_rules.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke::detail::cuda {
@@ -76,12 +79,26 @@ void Queue::release() noexcept {
 
 int Queue::multiprocessors() const { return device_.info.multiprocessors; }
 
-void Queue::check_shared_bytes(std::size_t bytes) const {
-  if (bytes > device_.info.shared_bytes_per_block) {
-    fail(Activity::current(), " on ", name(), ": a block asks for ", bytes_text(bytes),
-         " of scratch, but this GPU allows ", bytes_text(device_.info.shared_bytes_per_block),
-         "; use smaller tiles");
+std::size_t Queue::check_shared_bytes(std::size_t bytes, std::size_t own) const {
+  const std::size_t limit = device_.info.shared_bytes_per_block - own;
+  check_scratch_limit(*this, bytes, limit);
+  return limit;
+}
+
+AccessReport* Queue::access_report() {
+  return report_for(Activity::current(), device_.pinned_pool);
+}
+
+void Queue::refuse_launch(int code, const char* architectures) const {
+  if (code == cudaErrorNoKernelImageForDevice || code == cudaErrorInvalidDeviceFunction) {
+    std::string built;
+    std::istringstream list(architectures);  // Such as "750,900".
+    for (int number = 0; list >> number; list.ignore())
+      built += join(built.empty() ? "" : ", ", number / 10);
+    refuse_architecture(join(Activity::current(), " on ", name()), device_.info,
+                        "the kernel's file", built);
   }
+  throw_error(code, Activity::current());
 }
 
 unsigned* Queue::baton_flags() const {
@@ -108,6 +125,8 @@ void Queue::receive(void* value, std::size_t bytes, FunctionRef<void(Mailbox)> l
     stamp_ = 1;
   }
   launch({words, stamp_});
+  // Such a GPU gives unified memory back to the host only when the driver has seen it idle.
+  if (!device_.shares_unified_memory) synchronize(Activity::current());
   const auto deadline = Clock::now() + patience;
   for (std::size_t done = 0; done < bytes; done += sizeof(unsigned), ++words) {
     const auto read = [&] { return std::atomic_ref(*words).load(std::memory_order_acquire); };
@@ -165,10 +184,7 @@ void Queue::wait_for(const Marker& marker) {
 
 void Queue::prefetch(const void* data, std::size_t bytes, bool to_host) {
   // It is only a hint, so it is dropped where CUDA cannot take it.
-  int supported = 0;
-  check(cudaDeviceGetAttribute(&supported, cudaDevAttrConcurrentManagedAccess, ordinal_),
-        "prefetch");
-  if (supported == 0 || tape() != nullptr) return;
+  if (!device_.shares_unified_memory || tape() != nullptr) return;
   const DeviceScope scope(ordinal_);
 #if CUDART_VERSION >= 13000
   const cudaMemLocation target{to_host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
@@ -200,10 +216,9 @@ void Queue::zero(void* data, std::size_t bytes, MemorySpace space) {
 }
 
 const char* Queue::obstacle(const void* data, Location location, Use use) const {
-  if (location.space == MemorySpace::host) {
-    if (use == Use::copy) return nullptr;
-    return "which a GPU kernel cannot reach; copy it into a device, pinned or unified Array first";
-  }
+  if (location.space == MemorySpace::host) return host_obstacle(use);
+  if (location.device >= Location::first_pretend_device)
+    return "but sim's; copy it across through host memory";
   int owner = location.device;
   if (owner == Location::unknown_device) {
     // A wrong word about foreign memory would otherwise break the GPU for the whole process.
@@ -214,10 +229,7 @@ const char* Queue::obstacle(const void* data, Location location, Use use) const 
     }
     owner = attributes.type == cudaMemoryTypeDevice ? attributes.device : ordinal_;
   }
-  if (location.space == MemorySpace::device && owner != ordinal_) {
-    return "but on another GPU; copy it across through a pinned Array";
-  }
-  return nullptr;
+  return location.space == MemorySpace::device && owner != ordinal_ ? other_gpu_obstacle : nullptr;
 }
 
 std::shared_ptr<Backend> make_backend(std::optional<int> device) {
@@ -225,7 +237,11 @@ std::shared_ptr<Backend> make_backend(std::optional<int> device) {
 }
 
 std::shared_ptr<Backend> adopt(CUstream_st* stream) {
-  return std::make_shared<Queue>(open_device(std::nullopt), stream);
+  Device* device = &open_device(std::nullopt);
+#if CUDART_VERSION >= 12080
+  if (int owner = 0; worked(cudaStreamGetDevice(stream, &owner))) device = &open_device(owner);
+#endif
+  return std::make_shared<Queue>(*device, stream);
 }
 
 CUstream_st* stream_of(Backend& backend) { return queue_of(backend).stream(); }

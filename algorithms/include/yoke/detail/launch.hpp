@@ -11,6 +11,9 @@
 #include "yoke/core/kernel.hpp"
 #include "yoke/cpu/team.hpp"
 #include "yoke/detail/operand.hpp"
+#ifdef YOKE_DETAIL_DEVICE_KERNELS
+#include "yoke/cuda/queue.hpp"
+#endif
 
 namespace yoke {
 
@@ -92,6 +95,30 @@ HostBody<Kernel, L, Result, D...> host_body(const Kernel& kernel,
 }
 
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
+/// Tells a checked kernel's views where to report a bad access.
+template <class Kernel>
+struct Reporting {
+  Kernel kernel;
+  AccessReport* report;
+
+  template <class... Arguments>
+  __device__ decltype(auto) operator()(Arguments&&... arguments) const {
+    report_slot() = {report, ~reinterpret_cast<std::uintptr_t>(report)};
+    return kernel(static_cast<Arguments&&>(arguments)...);
+  }
+};
+
+/// What the GPU runs of a kernel.
+template <class Kernel>
+decltype(auto) for_gpu([[maybe_unused]] Backend& backend, const Kernel& kernel) {
+#ifdef YOKE_KERNELS_CHECKED
+  using Device = std::remove_cvref_t<decltype(device_side(kernel))>;
+  return Reporting<Device>{device_side(kernel), cuda::queue_of(backend).access_report()};
+#else
+  return device_side(kernel);
+#endif
+}
+
 // Not one `__host__ __device__` type with HostBody: nvcc would then let a functor pass that lacks
 // YOKE_FUNCTION.
 template <class Kernel, Layout L, class Result, int... D>

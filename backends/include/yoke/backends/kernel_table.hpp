@@ -28,7 +28,7 @@ struct RealKernels {
   void (*gemm)(Backend&, const ProductJob<T>&);
 
   /// Queues a few milliseconds of the fastest arithmetic that `gemm` may use, on registers alone,
-  /// and returns the number of operations. Null on `serial`.
+  /// and returns the number of operations. Null on `serial` and `sim`.
   double (*arithmetic_probe)(Backend&);
 };
 
@@ -37,7 +37,7 @@ struct KernelTable {
   void (*store)(Backend&, const StoreJob&);
 
   /// Queues one pass that reads `count` doubles, a multiple of 2^16, and if `write` is set also
-  /// writes them back negated. Null on `serial`.
+  /// writes them back negated. Null on `serial` and `sim`.
   void (*memory_probe)(Backend&, double* data, Index count, bool write);
 
   RealKernels<float> floats;

@@ -36,6 +36,9 @@ class Activity {
   /// The label of this thread's innermost activity.
   static const char* current();
 
+  /// Whether this thread is inside one.
+  static bool any();
+
  private:
   Backend& backend_;
   const char* outer_;

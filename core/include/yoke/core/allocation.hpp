@@ -9,6 +9,9 @@
 
 namespace yoke::detail {
 
+/// Gives back the cached blocks of every memory space.
+void trim_pools(Backend& queue);
+
 /// Owns pooled memory. It keeps its queues alive, and the memory is reused only once they have
 /// all passed the point at which the block was destroyed.
 class Allocation {

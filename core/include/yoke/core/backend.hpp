@@ -11,9 +11,9 @@
 
 namespace yoke {
 
-enum class BackendKind : std::uint8_t { serial, cpu, cuda };
+enum class BackendKind : std::uint8_t { serial, cpu, cuda, sim };
 
-/// "serial", "cpu" or "cuda".
+/// "serial", "cpu", "cuda" or "sim".
 const char* to_string(BackendKind kind);
 
 namespace detail {
@@ -31,6 +31,9 @@ class Marker {
 
   /// Whether the work before the point has ended, well or badly.
   virtual bool passed() const noexcept = 0;
+
+  /// The same for a caller who may ask until it has, so the work must be let run.
+  virtual bool poll() const noexcept { return passed(); }
 
   /// Throws if that work failed.
   virtual void wait() const = 0;
@@ -95,6 +98,12 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   virtual Pool& pool(MemorySpace space) = 0;
 
+  /// Says that a block of the pool has a new owner. Returns null, or the reason to refuse it.
+  virtual const char* note_allocation(void* /*data*/, const char* /*label*/) { return nullptr; }
+
+  /// Says that no work after this point of the queue may use a block.
+  virtual void note_free(void* /*data*/) {}
+
   /// Zeroes a fresh block. If the host can reach the block, it may do so on return.
   virtual void zero(void* data, std::size_t bytes, MemorySpace space) = 0;
 
@@ -114,8 +123,10 @@ class Backend : public std::enable_shared_from_this<Backend> {
   /// Null unless the backend has them, and nothing records, profiles or traces its work.
   const DirectTable* direct_kernels() const { return direct_; }
 
-  /// Whether work must go to `defer` and not to its kernel. A CUDA stream records by itself.
-  bool defers() const { return tape_ != nullptr && kind_ != BackendKind::cuda; }
+  /// Whether work must go to `defer` and not to its kernel. A GPU's queue records by itself.
+  bool defers() const {
+    return tape_ != nullptr && (kind_ == BackendKind::serial || kind_ == BackendKind::cpu);
+  }
   void defer(std::unique_ptr<Task> task) { tape_->tasks.push_back(std::move(task)); }
 
  protected:

@@ -18,7 +18,7 @@ class Event {
   ~Event() = default;
 
   /// Whether the work before the point has ended. Does not wait.
-  bool done() const { return marker_->passed(); }
+  bool done() const { return marker_->poll(); }
 
   /// Waits for the work before the point. Throws if it failed.
   void wait() const { marker_->wait(); }

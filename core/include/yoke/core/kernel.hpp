@@ -2,7 +2,8 @@
 
 // How a kernel is written, and what a file needs in order to launch one.
 //
-// `yoke_add_kernels` defines YOKE_KERNELS for its files, and YOKE_KERNELS_CONTRACT on request.
+// `yoke_add_kernels` defines YOKE_KERNELS for its files, and on request YOKE_KERNELS_CONTRACT and
+// YOKE_KERNELS_CHECKED.
 
 #include "yoke/core/config.hpp"
 
@@ -20,13 +21,19 @@
 // Launch templates live in this inline namespace. Files that build them differently then never
 // share an instance, whatever the link order.
 #if defined(YOKE_DETAIL_DEVICE_KERNELS) && defined(YOKE_KERNELS_CONTRACT)
-#define YOKE_DETAIL_LAUNCHES both_sides_contracted
+#define YOKE_DETAIL_LAUNCH_NAME(end) both_sides_contracted##end
 #elif defined(YOKE_DETAIL_DEVICE_KERNELS)
-#define YOKE_DETAIL_LAUNCHES both_sides
+#define YOKE_DETAIL_LAUNCH_NAME(end) both_sides##end
 #elif defined(YOKE_KERNELS_CONTRACT)
-#define YOKE_DETAIL_LAUNCHES host_only_contracted
+#define YOKE_DETAIL_LAUNCH_NAME(end) host_only_contracted##end
 #else
-#define YOKE_DETAIL_LAUNCHES host_only
+#define YOKE_DETAIL_LAUNCH_NAME(end) host_only##end
+#endif
+
+#ifdef YOKE_KERNELS_CHECKED
+#define YOKE_DETAIL_LAUNCHES YOKE_DETAIL_LAUNCH_NAME(_checked)
+#else
+#define YOKE_DETAIL_LAUNCHES YOKE_DETAIL_LAUNCH_NAME()
 #endif
 
 #define YOKE_DETAIL_UNWRAP(...) __VA_ARGS__

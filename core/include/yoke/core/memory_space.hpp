@@ -20,6 +20,8 @@ namespace detail {
 /// A memory space and, for memory that yoke allocated on a GPU, which GPU.
 struct Location {
   static constexpr std::int16_t unknown_device = -1;
+  static constexpr std::int16_t block_scratch = -2;  ///< Of the block that runs, wherever that is.
+  static constexpr std::int16_t first_pretend_device = 1024;
 
   MemorySpace space = MemorySpace::host;
   std::int16_t device = unknown_device;

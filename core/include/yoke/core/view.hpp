@@ -1,8 +1,10 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 
+#include "yoke/core/access.hpp"
 #include "yoke/core/config.hpp"
 #include "yoke/core/extents.hpp"
 #include "yoke/core/memory_space.hpp"
@@ -13,6 +15,9 @@ namespace detail {
 
 /// Selects the View constructor that trusts its arguments.
 struct Unchecked {};
+
+/// Fills what would be a View's padding. By it `sim` finds the views among a kernel's captures.
+inline constexpr std::uint32_t view_tag = 0xb7e1'5160;
 
 YOKE_FUNCTION constexpr bool layout_converts(Layout from, Layout to, int rank) {
   return to == Layout::strided || unit_dimension(from, rank) == unit_dimension(to, rank);
@@ -60,10 +65,13 @@ class View {
       : View(detail::Unchecked{}, other.data(), other.extents(), other.strides(),
              other.location()) {}
 
-  /// The element at these subscripts. They are not checked.
-  template <std::integral... Integers>
+  /// The element at these subscripts. They are checked only in files that were added `CHECKED`.
+  /// Such a file has an instance of its own, which the linker cannot swap for an unchecked one.
+  template <std::integral... Integers, bool Checked = detail::checks_views>
   YOKE_FUNCTION T& operator()(Integers... subscripts) const {
     static_assert(sizeof...(Integers) == Rank, "a View takes one subscript per dimension");
+    if constexpr (Checked)
+      detail::check_access<L>(Indices<Rank>(subscripts...), extents_, location_);
     return data_[offset<0>(static_cast<Index>(subscripts)...)];
   }
 
@@ -102,6 +110,7 @@ class View {
   Extents<Rank> extents_ = Extents<Rank>::all(0);
   Strides<Rank> strides_ = Strides<Rank>::all(1);
   detail::Location location_;
+  std::uint32_t tag_ = detail::view_tag + Rank;
 };
 
 namespace detail {

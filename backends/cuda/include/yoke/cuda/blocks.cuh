@@ -29,11 +29,14 @@ __global__ void block_kernel(const __grid_constant__ Tiling tiling,
 
 template <int Rank, class Body>
 void for_each_block(Queue& queue, const BlockBox<Rank>& grid, const Body& body) {
-  queue.check_shared_bytes(grid.scratch_bytes);
+  const std::size_t bytes = grid.scratch_bytes;
+  const std::size_t most =
+      bytes <= plain_shared_bytes
+          ? 0
+          : queue.check_shared_bytes(bytes, own_shared_bytes(queue, block_kernel<Rank, Body>));
   const auto threads = static_cast<unsigned>(round_up(grid.block_size, warp_size));
   tile_grid(Rank, grid.blocks.extents.data(), grid.blocks.block.data(), [&](const Tiling& tiling) {
-    launch(queue, block_kernel<Rank, Body>, {tiling.blocks, threads, grid.scratch_bytes}, tiling,
-           body);
+    launch(queue, block_kernel<Rank, Body>, {tiling.blocks, threads, bytes, most}, tiling, body);
   });
 }
 

@@ -29,12 +29,37 @@ struct LaunchShape {
   dim3 grid;
   dim3 block;
   std::size_t shared_bytes = 0;
+
+  /// What to ask leave for, if that is more. The leave is the kernel's and not the launch's, so
+  /// launches whose needs differ must all ask for the same.
+  std::size_t most_shared_bytes = 0;
 };
 
 /// A one-dimensional launch. A kernel that may need more than CUDA's most blocks loops over them.
 inline LaunchShape linear_shape(Index blocks, int threads) {
   return {dim3(static_cast<unsigned>(smaller(blocks, most_grid_x))),
           dim3(static_cast<unsigned>(threads))};
+}
+
+#define YOKE_DETAIL_QUOTE(...) #__VA_ARGS__
+#define YOKE_DETAIL_TEXT(...) YOKE_DETAIL_QUOTE(__VA_ARGS__)
+
+static inline void check_launch(const Queue& queue, cudaError_t status) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  queue.refuse_launch(status, YOKE_DETAIL_TEXT(__CUDA_ARCH_LIST__));
+}
+
+#undef YOKE_DETAIL_QUOTE
+#undef YOKE_DETAIL_TEXT
+
+/// The shared memory that a kernel declares for itself.
+template <class... Parameters>
+static std::size_t own_shared_bytes(const Queue& queue, void (*kernel)(Parameters...)) {
+  const DeviceScope scope(queue.ordinal());
+  cudaFuncAttributes attributes{};
+  check_launch(queue, cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)));
+  return attributes.sharedSizeBytes;
 }
 
 /// Queues a kernel, and throws if that fails. It judges by the call's own status, so an error that
@@ -49,18 +74,16 @@ static void launch(Queue& queue, void (*kernel)(Parameters...), const LaunchShap
   queue.note_launch();
   cudaError_t status = cudaSuccess;
   if (shape.shared_bytes > plain_shared_bytes) {
-    status = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                  static_cast<int>(shape.shared_bytes));
+    status =
+        cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             static_cast<int>(larger(shape.shared_bytes, shape.most_shared_bytes)));
   }
   if (status == cudaSuccess) {
     void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
     status = cudaLaunchKernel(entry, shape.grid, shape.block, addresses, shape.shared_bytes,
                               queue.stream());
   }
-  if (status != cudaSuccess) {
-    cudaGetLastError();
-    throw_error(status, Activity::current());
-  }
+  check_launch(queue, status);
 }
 
 }  // namespace yoke::detail::cuda

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 
+#include "yoke/core/access.hpp"
 #include "yoke/core/activity.hpp"
 #include "yoke/core/backend.hpp"
 #include "yoke/core/function_ref.hpp"
@@ -86,8 +87,15 @@ class Queue final : public Backend {
   /// Remembers the current activity's label, since a kernel's fault shows only at a later wait.
   void note_launch();
 
-  /// Throws if a block cannot have this much shared memory.
-  void check_shared_bytes(std::size_t bytes) const;
+  /// Throws if a block cannot have this much shared memory beside the kernel's `own`. Returns the
+  /// most that it could have.
+  std::size_t check_shared_bytes(std::size_t bytes, std::size_t own) const;
+
+  /// Where the current activity's checked kernel reports a bad access.
+  AccessReport* access_report();
+
+  /// Throws the error for a launch that failed. `architectures` are those of the kernel's file.
+  [[noreturn]] void refuse_launch(int code, const char* architectures) const;
 
   std::shared_ptr<Backend> new_queue() const override;
   void fence() override;

@@ -1,0 +1,110 @@
+#pragma once
+
+// The patterns on the pretend GPU. Kernels are called in a shuffled order, and `serial` combines
+// what they return, so the bits stay the same.
+
+#include "yoke/core/function_ref.hpp"
+#include "yoke/serial/patterns.hpp"
+#include "yoke/sim/work.hpp"
+
+namespace yoke::detail::sim {
+
+/// Calls `visit` for each number from `first` to below `first + count`.
+void in_shuffled_order(Index first, Index count, std::uint64_t seed,
+                       FunctionRef<void(Index)> visit);
+
+/// Calls `visit(number, scratch, seed)` for each block, with its scratch poisoned.
+void in_shuffled_blocks(Index count, std::size_t scratch_bytes, std::uint64_t seed,
+                        FunctionRef<void(Index, std::byte*, std::uint64_t)> visit);
+
+/// The values of one stretch of a range at a time. They are made and written in a shuffled order,
+/// and combined in their own.
+template <class Value>
+class Window {
+ public:
+  Window(Index count, Index size, std::uint64_t seed)
+      : count_(count), size_(smaller(size, count)), seed_(seed), values_(new Value[size_]) {}
+
+  /// Numbers must come in order. The first of a window makes all its terms.
+  template <class Term>
+  const Value& term(Index number, const Term& make) {
+    if (number % size_ == 0) visit(number, [&](Index i) { values_[i % size_] = make(i); });
+    return values_[number % size_];
+  }
+
+  /// The last number of a window writes all its values.
+  template <class Write>
+  void write(Index number, const Value& value, const Write& store) {
+    values_[number % size_] = value;
+    if ((number + 1) % size_ != 0 && number + 1 != count_) return;
+    visit(number - number % size_, [&](Index i) { store(i, values_[i % size_]); });
+  }
+
+ private:
+  void visit(Index first, FunctionRef<void(Index)> step) {
+    in_shuffled_order(first, smaller(size_, count_ - first), ++seed_, step);
+  }
+
+  Index count_;
+  Index size_;
+  std::uint64_t seed_;
+  std::unique_ptr<Value[]> values_;
+};
+
+template <int Rank, class Body>
+void for_each(Backend& queue, const Box<Rank>& box, const Body& body) {
+  launch(queue, Wait::no, [box, body](const Turn& turn) {
+    in_shuffled_order(0, box.count, turn.seed, [&](Index number) { body(box.point(number)); });
+  });
+}
+
+template <int Rank, class Reducer, class Body>
+void reduce(Backend& queue, const Box<Rank>& box, const Reducer& reducer, const Body& body,
+            typename Reducer::Value* result, bool to_caller) {
+  using Value = typename Reducer::Value;
+  launch(queue, Wait{to_caller}, [box, reducer, body, result](const Turn& turn) {
+    constexpr Index window_bytes = Index{4} << 20;
+    Window<Value> window(box.count, window_bytes / Index{sizeof(Value)}, turn.seed);
+    *result =
+        serial::reduce_tree(reducer, box.count, [&](const Value& lane, Index number) -> Value {
+          return reducer.combine(lane,
+                                 window.term(number, [&](Index i) { return body(box.point(i)); }));
+        });
+  });
+}
+
+template <class Reducer, class Term, class Write>
+void scan(Backend& queue, const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
+          const Write& write, typename Reducer::Value* total, bool to_caller) {
+  using Value = typename Reducer::Value;
+  launch(queue, Wait{to_caller}, [box, kind, reducer, term, write, total](const Turn& turn) {
+    // With several windows, a term that reads another index's write sometimes finds it done.
+    constexpr Index longest_window = 256;
+    Window<Value> window(box.count, smaller(pieces(box.count, 2), longest_window), turn.seed);
+    const Index begin = box.begin[0];
+    const Value sum = serial::scan(
+        box, kind, reducer,
+        [&](const Indices<1>& at) {
+          return window.term(at[0] - begin, [&](Index i) { return term(box.point(i)); });
+        },
+        [&](const Indices<1>& at, const Value& prefix) {
+          window.write(at[0] - begin, prefix,
+                       [&](Index i, const Value& value) { write(box.point(i), value); });
+        });
+    if (total != nullptr) *total = sum;
+  });
+}
+
+/// Calls `body(block's index, scratch, label, the seed of its items' order)`.
+template <int Rank, class Body>
+void for_each_block(Backend& queue, const BlockBox<Rank>& grid, const Body& body) {
+  check_scratch(queue, grid.scratch_bytes);
+  launch(queue, Wait::no, [grid, body](const Turn& turn) {
+    in_shuffled_blocks(grid.blocks.count, grid.scratch_bytes, turn.seed,
+                       [&](Index number, std::byte* scratch, std::uint64_t seed) {
+                         body(grid.blocks.point(number), scratch, turn.label, seed);
+                       });
+  });
+}
+
+}  // namespace yoke::detail::sim

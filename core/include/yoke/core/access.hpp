@@ -1,0 +1,129 @@
+#pragma once
+
+// What a View checks at each access in a file that `yoke_add_kernels` added CHECKED.
+
+#include <cassert>
+#include <cstdint>
+#include <string>
+
+#include "yoke/core/error.hpp"
+#include "yoke/core/extents.hpp"
+#include "yoke/core/memory_space.hpp"
+
+namespace yoke::detail {
+
+#ifdef YOKE_KERNELS_CHECKED
+constexpr bool checks_views = true;
+#else
+constexpr bool checks_views = false;
+#endif
+
+/// An access that failed its check.
+struct Access {
+  Index subscripts[max_rank];
+  Index extents[max_rank];
+  int rank;
+  MemorySpace space;
+  bool reachable;
+};
+
+/// Says what a kernel did wrong, or host code if `kernel` is null, and the remedy.
+std::string describe_access(const char* kernel, const Access& access);
+
+/// What a failed check throws on the CPU. It names the thread's current activity.
+class AccessError : public Error {
+ public:
+  explicit AccessError(const Access& access);
+
+  const Access& access() const { return access_; }
+
+ private:
+  Access access_;
+};
+
+[[noreturn, gnu::cold]] void throw_access_error(const Access& access);
+
+/// Device memory, except while the thread runs a kernel of `sim`.
+extern thread_local constinit MemorySpace unreachable_space;
+
+/// Pinned memory in which a GPU's kernel leaves its first failed access, and then traps.
+struct AccessReport {
+  enum State : unsigned { empty, claimed, written };
+
+  unsigned state;
+  Access access;
+};
+
+#ifdef __CUDACC__
+/// Where a block finds its report. A caller's own CUDA kernel leaves it unset, which shows in
+/// `check`.
+struct ReportSlot {
+  AccessReport* report;
+  std::uintptr_t check;
+};
+
+__device__ inline ReportSlot& report_slot() {
+  __shared__ ReportSlot slot;
+  return slot;
+}
+
+__device__ __noinline__ inline void report_access(Access access) {
+  const auto [report, check] = report_slot();
+  if (check != ~reinterpret_cast<std::uintptr_t>(report)) {
+    __assert_fail("the View is reachable, and the index lies inside it", __FILE__, __LINE__,
+                  "yoke::View");
+  }
+  volatile unsigned& state = report->state;
+  if (atomicCAS(&report->state, AccessReport::empty, AccessReport::claimed) ==
+      AccessReport::empty) {
+    report->access = access;
+    __threadfence_system();
+    state = AccessReport::written;
+    __threadfence_system();
+  }
+  // A trap ends the writer too, so the others give it time.
+  for (int reads_left = 100'000; reads_left > 0 && state != AccessReport::written;) --reads_left;
+}
+#endif
+
+template <int Rank>
+[[noreturn]] YOKE_FUNCTION void refuse_access(Indices<Rank> at, Extents<Rank> extents,
+                                              MemorySpace space, bool reachable) {
+  Access access{{}, {}, Rank, space, reachable};
+  for (int d = 0; d != Rank; ++d) {
+    access.subscripts[d] = at[d];
+    access.extents[d] = extents[d];
+  }
+#ifdef __CUDA_ARCH__
+  report_access(access);
+  __trap();
+  __builtin_unreachable();
+#else
+  throw_access_error(access);
+#endif
+}
+
+template <Layout L, int Rank>
+YOKE_FUNCTION inline void check_access(const Indices<Rank>& at, const Extents<Rank>& extents,
+                                       Location location) {
+#ifdef __CUDA_ARCH__
+  constexpr MemorySpace barred = MemorySpace::host;
+#else
+  const MemorySpace barred = unreachable_space;
+#endif
+  const bool reachable = (location.space != barred) | (location.device == Location::block_scratch);
+  // All the other tests become a mask on the fastest extent. They then leave the innermost loop,
+  // where one comparison stays.
+  constexpr int fastest = L == Layout::column_major || Rank == 0 ? 0 : Rank - 1;
+  using Unsigned = std::uint64_t;
+  Unsigned limit = (Rank == 0 ? 1 : static_cast<Unsigned>(extents[fastest])) & -Unsigned{reachable};
+  for (int d = 0; d != Rank; ++d) {
+    if (d != fastest)
+      limit &= -Unsigned{static_cast<Unsigned>(at[d]) < static_cast<Unsigned>(extents[d])};
+  }
+  if ((Rank == 0 ? 0 : static_cast<Unsigned>(at[fastest])) >= limit) {
+    refuse_access(at, extents, location.space, reachable);
+  }
+}
+
+}  // namespace yoke::detail

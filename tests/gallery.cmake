@@ -1,0 +1,48 @@
+# Each mistake is caught on the given backends. Its corrected twin passes in silence on every one.
+
+yoke_add_program(gallery gallery/main.cpp)
+yoke_add_kernels(gallery gallery/memory_mistakes.cpp gallery/order_mistakes.cpp)
+yoke_add_kernels(gallery CHECKED gallery/checked_mistakes.cpp)
+# With nothing inlined, a checked access would be linked to an unchecked one if it could be.
+set_property(SOURCE gallery/memory_mistakes.cpp gallery/checked_mistakes.cpp APPEND PROPERTY COMPILE_OPTIONS
+             $<$<COMPILE_LANGUAGE:CXX>:-fno-inline>)
+
+function(add_mistake name backends code message)
+  foreach(backend IN LISTS backends)
+    add_backend_test(gallery/${name}/wrong/${backend} ${backend} COMMAND gallery ${name} wrong CODE ${code} OUTPUT "${message}")
+  endforeach()
+  foreach(backend cpu:3 sim cuda)
+    add_backend_test(gallery/${name}/right/${backend} ${backend} COMMAND gallery ${name} right CODE 0 OUTPUT "^$")
+  endforeach()
+endfunction()
+
+function(add_trapped name message)
+  add_mistake(${name} sim ".*aborted" "^yoke sim: ${message}")
+endfunction()
+add_trapped(missing-download "the host touched byte 40 of array \"pressure\", which is in device memory. Copy it")
+add_trapped(raw-pointer "the host touched byte 24 of array \"density\", which is in device memory")
+add_trapped(missing-upload "kernel \"weigh\" touched a view of host memory.* Copy it into a device")
+add_trapped(read-before-fence "missing fence: .*\"field\", in unified memory, while the queued \"step\" may use it. Call fence")
+add_trapped(write-before-fence "missing fence: .*\"staged\", in pinned memory, while the queued \"copy pinned to device\"")
+add_trapped(fence-on-other-queue "missing fence: .*\"total\"")
+add_trapped(cpu-before-fence "missing fence: .*\"shared\"")
+add_trapped(dangling-view "kernel \"late\" touched .*\"temporary\" after it was freed")
+add_trapped(dangling-host-view "the host touched .*\"results\" after it was freed")
+add_trapped(missing-used-on "kernel \"sum\" touched .*\"borrowed\" after it was freed.* call used_on")
+add_trapped(overrun "kernel \"mark\" touched byte 4096 of array \"cells\", which is out of bounds")
+
+foreach(name missing-wait uninitialised shift-in-place last-writer block-order missing-phase stale-scratch)
+  add_mistake(${name} sim 1 "^wrong result")
+endforeach()
+add_mistake(dangling-operand sim 1 "sum on sim: x is in device memory, but it was freed")
+add_mistake(huge-scratch "sim;cuda" 1 "tiles on .*: a block asks for 312.* KiB of scratch, but this GPU allows")
+add_mistake(unreserved-scratch "sim;cuda" 1 "\"tiles\"")
+
+set(everywhere serial cpu:1 cpu:3 sim cuda)
+add_mistake(past-the-end "${everywhere}" 1 "kernel \"mark\" used index 1000 of a view with extent 1000")
+add_mistake(into-next-row "${everywhere}" 1 "kernel \"slope\" used index .3, 8. of a view with extents 6x8")
+add_mistake(negative-index "${everywhere}" 1 "kernel \"sums\" used index .2, -1. of a view with extents 4x50")
+add_mistake(scratch-index "${everywhere}" 1 "kernel \"halo\" used index 32 of a view with extent 32")
+add_mistake(recorded-overrun "${everywhere}" 1 "kernel \"shifted\" used index 1[0-9]+ of a view with extent 100000")
+add_mistake(host-view "sim;cuda" 1 "kernel \"weigh\" used index 4 of a view with extent 5 in host memory, which a GPU kernel cannot")
+add_mistake(device-view "sim;cuda" 1 "^host code used a view of a scalar in device memory, which the CPU cannot reach")
