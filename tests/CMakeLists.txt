@@ -98,6 +98,10 @@ foreach(backend cpu sim cuda)
   add_backend_test(forks/${backend} ${backend} COMMAND forks CODE 0 OUTPUT "before: right\nafter: ${after}\non the CPU: right")
 endforeach()
 
+yoke_add_program(foreign-fault process/foreign_fault.cpp)
+add_backend_test(foreign-fault/default sim COMMAND foreign-fault CODE "Segmentation fault" OUTPUT "^$")
+add_backend_test(foreign-fault/handled sim COMMAND foreign-fault handled CODE 42 OUTPUT "^$")
+
 add_test_program(host-tests
   host/cpu_plan_test.cpp host/definition_test.cpp host/half_test.cpp host/pool_test.cpp
   host/select_space_test.cpp host/threads_test.cpp host/view_test.cpp)

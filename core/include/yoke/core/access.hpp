@@ -2,9 +2,9 @@
 
 // What a View checks at each access in a file that `yoke_add_kernels` added CHECKED.
 
-#include <cassert>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "yoke/core/error.hpp"
 #include "yoke/core/extents.hpp"
@@ -69,10 +69,7 @@ __device__ inline ReportSlot& report_slot() {
 
 __device__ __noinline__ inline void report_access(Access access) {
   const auto [report, check] = report_slot();
-  if (check != ~reinterpret_cast<std::uintptr_t>(report)) {
-    __assert_fail("the View is reachable, and the index lies inside it", __FILE__, __LINE__,
-                  "yoke::View");
-  }
+  if (check != ~reinterpret_cast<std::uintptr_t>(report)) return;
   volatile unsigned& state = report->state;
   if (atomicCAS(&report->state, AccessReport::empty, AccessReport::claimed) ==
       AccessReport::empty) {
@@ -103,9 +100,9 @@ template <int Rank>
 #endif
 }
 
-template <Layout L, int Rank>
+template <Layout L, int Rank, int... D>
 YOKE_FUNCTION inline void check_access(const Indices<Rank>& at, const Extents<Rank>& extents,
-                                       Location location) {
+                                       Location location, std::integer_sequence<int, D...>) {
 #ifdef __CUDA_ARCH__
   constexpr MemorySpace barred = MemorySpace::host;
 #else
@@ -116,11 +113,10 @@ YOKE_FUNCTION inline void check_access(const Indices<Rank>& at, const Extents<Ra
   // where one comparison stays.
   constexpr int fastest = L == Layout::column_major || Rank == 0 ? 0 : Rank - 1;
   using Unsigned = std::uint64_t;
-  Unsigned limit = (Rank == 0 ? 1 : static_cast<Unsigned>(extents[fastest])) & -Unsigned{reachable};
-  for (int d = 0; d != Rank; ++d) {
-    if (d != fastest)
-      limit &= -Unsigned{static_cast<Unsigned>(at[d]) < static_cast<Unsigned>(extents[d])};
-  }
+  const auto length = Rank == 0 ? 1 : static_cast<Unsigned>(extents[fastest]);
+  const Unsigned limit =
+      ((length & -Unsigned{reachable}) & ... &
+       -Unsigned{D == fastest || static_cast<Unsigned>(at[D]) < static_cast<Unsigned>(extents[D])});
   if ((Rank == 0 ? 0 : static_cast<Unsigned>(at[fastest])) >= limit) {
     refuse_access(at, extents, location.space, reachable);
   }

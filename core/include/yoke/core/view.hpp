@@ -70,8 +70,10 @@ class View {
   template <std::integral... Integers, bool Checked = detail::checks_views>
   YOKE_FUNCTION T& operator()(Integers... subscripts) const {
     static_assert(sizeof...(Integers) == Rank, "a View takes one subscript per dimension");
-    if constexpr (Checked)
-      detail::check_access<L>(Indices<Rank>(subscripts...), extents_, location_);
+    if constexpr (Checked) {
+      detail::check_access<L>(Indices<Rank>(subscripts...), extents_, location_,
+                              std::make_integer_sequence<int, Rank>{});
+    }
     return data_[offset<0>(static_cast<Index>(subscripts)...)];
   }
 
