@@ -104,10 +104,10 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
   const int threads = stage.exec().threads();
   const Shape shape = what.shape;
   const Index n = elements(shape);
-  const auto with_two = [&](auto run) -> std::function<void()> {
+  const auto with_two = [&](const auto& run) -> std::function<void()> {
     return [run, x = stage.data<T>(0), y = stage.data<T>(1)] { run(x, y); };
   };
-  const auto with_three = [&](auto run) {
+  const auto with_three = [&](const auto& run) {
     return with_two([run, z = stage.data<T>(2)](T* x, T* y) { run(x, y, z); });
   };
   if (name == "axpy" || name == "axpy_lambda" || name == "launch") {

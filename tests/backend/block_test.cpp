@@ -136,7 +136,7 @@ struct FillScratch {
   View<int, 0> total;
 
   YOKE_FUNCTION void operator()(Block<1>& block) const {
-    const auto cells = block.scratch<char>(count);
+    const auto cells = block.scratch<std::uint8_t>(count);
     block.for_each({count}, [&](int i) { cells(i) = 1; });
     const int sum = block.reduce(yoke::Sum<int>{},
                                  [&](Item<1> item) { return cells(count - 1 - item.number); });

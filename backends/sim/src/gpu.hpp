@@ -12,12 +12,11 @@ namespace yoke::detail::sim {
 /// A pretend GPU.
 struct Gpu {
   SimOptions options;
-  std::int16_t number;
+  std::int16_t number = 0;
   std::size_t held_bytes = 0;  ///< Of device and unified memory.
   std::size_t pinned_bytes = 0;
   Index allocations = 0;
-  std::string fault =
-      {};  ///< What broke it, if anything has.  NOLINT(readability-redundant-member-init)
+  std::string fault;  ///< What broke it, if anything has.
 };
 
 /// One lock guards every pretend GPU, with its queues and memory, and is held while work runs.

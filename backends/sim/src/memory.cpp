@@ -48,8 +48,8 @@ void* wished_address(std::size_t bytes) {
   std::uintptr_t& next = registry().next_address;
   if ((next & low_half) < least || (next & low_half) + bytes > most)
     next = (next | low_half) + 1 + least;
-  return reinterpret_cast<void*>(
-      std::exchange(next, next + bytes));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only a wish.
+  return reinterpret_cast<void*>(std::exchange(next, next + bytes));
 }
 
 class SimAllocator final : public Allocator {
@@ -72,7 +72,7 @@ class SimAllocator final : public Allocator {
     auto* const start = static_cast<std::byte*>(pages);
     std::byte* const data = start + mapped - page_bytes() - bytes;
     registry().by_start[start] =
-        std::make_shared<Block>(Block{data, bytes, {space_, gpu_->number}});
+        std::make_shared<Block>(data, bytes, Location{space_, gpu_->number});
     held_ += bytes;
     return data;
   }

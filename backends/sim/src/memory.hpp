@@ -13,15 +13,18 @@
 namespace yoke::detail::sim {
 
 struct Block {
+  Block(std::byte* first, std::size_t size, Location place)
+      : data(first), bytes(size), location(place) {}
+
   std::byte* data;  ///< Null once the pages are gone. The block ends where they do.
   std::size_t bytes;
   Location location;
-  std::string label = {};  ///< Its latest array's.  NOLINT(readability-redundant-member-init)
-  bool owned = false;      ///< Whether that array is alive.
-  int queued_frees = 0;    ///< The queues that have yet to reach its free.
+  std::string label;     ///< Its latest array's.
+  bool owned = false;    ///< Whether that array is alive.
+  int queued_frees = 0;  ///< The queues that have yet to reach its free.
   int queued_uses = 0;
-  std::string last_user = {};  // NOLINT(readability-redundant-member-init)
-  bool lent = false;           ///< To the work that is running.
+  std::string last_user;
+  bool lent = false;  ///< To the work that is running.
   bool open = false;
 
   bool holds(const std::byte* address) const { return address >= data && address < data + bytes; }

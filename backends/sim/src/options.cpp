@@ -24,7 +24,7 @@ void read(const char* name, Kind kind, Number& number) {
   const std::string_view text = environment(name);
   if (text.empty()) return;
   const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   const int bits = kind == Kind::size ? unit_bits({stop, end}) : stop == end ? 0 : -1;
   if (error != std::errc{} || bits < 0 || (kind != Kind::seed && number < 1) ||
       number > std::numeric_limits<Number>::max() >> bits) {

@@ -18,8 +18,10 @@ std::shared_ptr<Gpu> make_gpu(SimOptions options) {
   constexpr int numbers = std::numeric_limits<std::int16_t>::max() - Location::first_pretend_device;
   static std::atomic<unsigned> made{0};
   if (options.memory_bytes == 0) options.memory_bytes = host_memory_bytes() / 2;
-  const auto number = static_cast<std::int16_t>(Location::first_pretend_device + made++ % numbers);
-  return std::make_shared<Gpu>(Gpu{std::move(options), number});
+  auto gpu = std::make_shared<Gpu>();
+  gpu->options = std::move(options);
+  gpu->number = static_cast<std::int16_t>(Location::first_pretend_device + made++ % numbers);
+  return gpu;
 }
 
 /// A GPU with its pools, which keep the same shares as a real one's.

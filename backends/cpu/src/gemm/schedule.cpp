@@ -37,7 +37,7 @@ struct alignas(64) GemmSchedule::Slot {
 
   /// The last reader passes the slot on.
   void leave(Index parts, Index all_parts, Index next_step) {
-    if ((parts_done += parts) < all_parts) return;
+    if (parts_done.fetch_add(parts) + parts < all_parts) return;
     pieces_taken = pieces_done = parts_done = 0;
     step = next_step;
   }

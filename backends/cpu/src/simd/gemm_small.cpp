@@ -49,7 +49,7 @@ HWY_NOINLINE void multiply_tiny(const ProductJob<T>& job, bool prefetches) {
          --left, a += batch.a_stride, b += batch.b_stride, c += batch.c_stride) {
       if (prefetches) {
 #pragma GCC unroll 8
-        for (Index line = 0; line < Index{Depth * Lanes * sizeof(T)}; line += cache_line_bytes) {
+        for (Index line = 0; line < Index{sizeof(T) * Depth * Lanes}; line += cache_line_bytes) {
           prefetch(a, stream_lead_bytes + line);
           prefetch(b, stream_lead_bytes + line);
           prefetch(c, stream_lead_bytes + line);

@@ -124,11 +124,9 @@ HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
   const Index band_rows = round_up(pieces(a.rows, bands), grain);
   const Index found_bands = pieces(a.rows, band_rows);
   // Several tasks per thread even out a count that the threads do not divide.
-  const Index wanted_tasks =
-      threads * (found_bands * leaves % threads == 0 &&
-                         std::has_single_bit(static_cast<std::uint64_t>(leaves))
-                     ? 1
-                     : 4);
+  const bool divides = found_bands * leaves % threads == 0 &&
+                       std::has_single_bit(static_cast<std::uint64_t>(leaves));
+  const Index wanted_tasks = Index{threads} * (divides ? 1 : 4);
   const Index wanted_subtrees = found_bands % threads == 0 ? 1 : pieces(wanted_tasks, found_bands);
   const Index length = leaf_size * power_of_two_above(pieces(leaves, wanted_subtrees));
   const Index subtrees = pieces(a.columns, length);

@@ -126,10 +126,10 @@ void sum_by_columns(const Matrix<const T>& a, const T* x, T* memory) {
   Stack<T> stack{memory, memory, level_pitch<T>(a.rows)};
   for (Index first = 0; first < a.columns; first += leaf_size) {
     const Index count = smaller(Index{leaf_size}, a.columns - first);
-    const auto push = count <= tree_lanes       ? push_leaf<8, T>
-                      : count <= 2 * tree_lanes ? push_leaf<4, T>
-                      : count <= 4 * tree_lanes ? push_leaf<2, T>
-                                                : push_leaf<1, T>;
+    const auto push = count <= tree_lanes              ? push_leaf<8, T>
+                      : count <= Index{2} * tree_lanes ? push_leaf<4, T>
+                      : count <= Index{4} * tree_lanes ? push_leaf<2, T>
+                                                       : push_leaf<1, T>;
     push(a.block(0, first, a.rows, count), x + first, stack, first / leaf_size,
          first + count == a.columns);
   }

@@ -31,8 +31,8 @@ constexpr Index column_stack_size(Index rows, Index columns) {
   return static_cast<Index>(std::bit_width(passes)) * level_pitch<T>(rows);
 }
 
-/// For a matrix with dense columns. It leaves the sums at the start of `stack`, which is aligned.
+/// For a matrix with dense columns. It leaves the sums at the start of `memory`, which is aligned.
 template <class T>
-void sum_by_columns(const Matrix<const T>& a, const T* x, T* stack);
+void sum_by_columns(const Matrix<const T>& a, const T* x, T* memory);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA

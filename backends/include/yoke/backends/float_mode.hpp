@@ -18,9 +18,9 @@ class DefaultFloatMode {
   void restore() const;
 
   union {  // The caller's mode, in the processor's own form.
-    std::uint64_t saved_;
-    unsigned char saved_environment_[32];
-  };
+    std::uint64_t control;
+    unsigned char environment[32];
+  } saved_;
   bool changed_;
 };
 

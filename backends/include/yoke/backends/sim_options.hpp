@@ -24,8 +24,8 @@ struct SimOptions {
   Index failing_allocation = 0;
 
   /// The first kernel or operation with this label faults, which breaks the GPU.
-  std::string failing_kernel =
-      {};  // NOLINT(readability-redundant-member-init): lets a list omit it.
+  // NOLINTNEXTLINE(readability-redundant-member-init): g++ else warns when a list omits it.
+  std::string failing_kernel = {};
 
   bool operator==(const SimOptions&) const = default;
 };
