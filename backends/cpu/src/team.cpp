@@ -55,8 +55,8 @@ void run_member(FunctionRef<void(Member)> work, Failure& failure) {
 }
 
 /// Workers read the region's variables before they can give a hint.
-[[gnu::no_sanitize("thread")]] void run_members(int threads, FunctionRef<void(Member)> work,
-                                                Failure& failure) {
+[[gnu::no_sanitize_thread]] void run_members(int threads, FunctionRef<void(Member)> work,
+                                             Failure& failure) {
   hint_release(&failure.happened);
 #pragma omp parallel num_threads(threads) default(none) firstprivate(work) shared(failure)
   run_member(work, failure);

@@ -47,13 +47,15 @@ HWY_NOINLINE void near_run(S step, const T* x, const T* y, T* z, Index count) {
     partial(head);
     advance(head);
   }
-  for (const T* const last = z + (end - z) / stretch * stretch; z != last; advance(stretch)) {
+  const T* const last = z + (end - z) / stretch * stretch;
+  while (z != last) {
     Vector<T> results[unroll];
 #pragma GCC unroll 8
     for (Index u = 0; u < unroll; ++u)
       results[u] = vector_step(step, x + u * width<T>, y + u * width<T>);
 #pragma GCC unroll 8
     for (Index u = 0; u < unroll; ++u) store(results[u], z + u * width<T>);
+    advance(stretch);
   }
 #pragma GCC unroll 1
   for (; end - z >= width<T>; advance(width<T>)) store(vector_step(step, x, y), z);

@@ -86,7 +86,10 @@ HWY_INLINE void run_pass(const Pass<T>& pass, Index rows, T* result, const T* to
 template <int Lanes, class T>
 HWY_NOINLINE void push_leaf(const Matrix<const T>& leaf, const T* x, Stack<T>& stack, Index before,
                             bool last) {
-  const auto [data, rows, columns, unit, stride] = leaf;
+  const T* const data = leaf.data;
+  const Index rows = leaf.rows;
+  const Index columns = leaf.columns;
+  const Index stride = leaf.column_stride;
   const auto passes =
       static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(pieces(columns, pass_columns))));
   const int unused_bits =
@@ -105,8 +108,7 @@ HWY_NOINLINE void push_leaf(const Matrix<const T>& leaf, const T* x, Stack<T>& s
         pass.factors[i] = splat(*(is_present(column) ? x + column : zeros<T>));
       }
     };
-    whole ? take([](Index) { return true; })
-          : take([count = columns](Index column) { return column < count; });
+    whole ? take([](Index) { return true; }) : take([&](Index column) { return column < columns; });
 
     // The result takes in the finished subtrees to its left, and replaces the lowest of them. The
     // last of all leaves nothing waiting.

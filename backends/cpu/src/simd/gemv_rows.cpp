@@ -48,7 +48,7 @@ HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Reac
     for (; !sums_rows_singly(reach) && row + rows_at_once <= a.rows; row += rows_at_once) {
       StoredLanes<rows_at_once, T, TakeProducts> lanes({a.at(row, 0), x, a.columns}, a.row_stride,
                                                        take);
-      if (HWY_TARGET == HWY_AVX3 || reach.beyond_all_caches) {
+      if (HWY_TARGET == HWY_AVX3 || reach.beyond_own_cache) {
         lanes.template sum<1>(sums + row);
       } else {
         lanes.template sum<2>(sums + row);
