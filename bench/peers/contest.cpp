@@ -65,8 +65,9 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
     samplers.emplace_back(exec, run);
   };
   enter("yoke", work.run, 0);
-  if (!work.error)
+  if (!work.error) {
     entries[0].result.same_bits = expected == reference_for(what, work.flops).outputs;
+  }
   const KeptThreadCount kept;
   bool spins = false;
   for (const Peer& peer : peers) {

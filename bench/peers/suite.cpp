@@ -53,8 +53,9 @@ void small_products(Suite& suite) {
 
 void batches(Suite& suite) {
   for (const int count : {1 << 10, 1 << 14, 1 << 19}) {
-    for (const int n : {3, 4, 8})
+    for (const int n : {3, 4, 8}) {
       suite.add("gemm_batched", detail::join(count, "x", n, "x", n, "x", n));
+    }
   }
 }
 

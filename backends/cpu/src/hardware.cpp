@@ -64,8 +64,9 @@ std::array<std::size_t, 3> listed_cache_bytes(const fs::path& root) {
     std::size_t kibibytes = 0;
     std::ifstream(folder / "type") >> type;
     std::ifstream(folder / "size") >> kibibytes;
-    if (type != "Instruction" && level >= 1 && level <= sizes.size())
+    if (type != "Instruction" && level >= 1 && level <= sizes.size()) {
       sizes[level - 1] = kibibytes << 10;
+    }
   }
 }
 
@@ -89,8 +90,9 @@ std::array<std::size_t, 3> stated_cache_bytes(std::string_view text) {
 
 const std::array<std::size_t, 3>& cache_bytes() {
   static const std::array sizes = [] {
-    if (const std::string_view text = environment("YOKE_CACHES"); !text.empty())
+    if (const std::string_view text = environment("YOKE_CACHES"); !text.empty()) {
       return stated_cache_bytes(text);
+    }
     // Linux lists them on every processor. The C library knows them on x86 alone, but needs no
     // sysfs.
     std::array found = listed_cache_bytes();

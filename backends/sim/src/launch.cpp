@@ -63,8 +63,9 @@ void Launch::search_arguments() {
   const auto [arguments, size] = work_->arguments();
   for (std::size_t offset = 0; offset + word_bytes <= size; offset += word_bytes) {
     const auto block = block_at(read<const void*>(arguments + offset));
-    if (block != nullptr && std::count(blocks_.begin(), blocks_.end(), block) == 0)
+    if (block != nullptr && std::count(blocks_.begin(), blocks_.end(), block) == 0) {
       blocks_.push_back(block);
+    }
 
     // Host memory cannot be closed, so its views are pointed at nothing. Only a use of one faults.
     // One that wraps a GPU's memory as the host's works on a GPU too.

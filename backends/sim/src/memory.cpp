@@ -46,8 +46,9 @@ void* wished_address(std::size_t bytes) {
   constexpr std::uintptr_t least = 0x5000'0000;
   constexpr std::uintptr_t most = 0x7f00'0000;
   std::uintptr_t& next = registry().next_address;
-  if ((next & low_half) < least || (next & low_half) + bytes > most)
+  if ((next & low_half) < least || (next & low_half) + bytes > most) {
     next = (next | low_half) + 1 + least;
+  }
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only a wish.
   return reinterpret_cast<void*>(std::exchange(next, next + bytes));
 }

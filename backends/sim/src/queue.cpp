@@ -117,8 +117,9 @@ class Queue final : public Backend {
     if (location.space == MemorySpace::host) return host_obstacle(use);
     const auto lock = lock_all();
     const std::shared_ptr<Block> block = block_at(data);
-    if (block == nullptr)
+    if (block == nullptr) {
       return "says its view, but sim does not know the address; wrap it as host memory";
+    }
     if (!block->owned) return "but it was freed; keep the Array alive while its views are in use";
     return block->serves(gpu()) ? nullptr : other_gpu_obstacle;
   }
@@ -151,8 +152,9 @@ class RecordedWork final : public Task {
 }  // namespace
 
 void enqueue(Backend& queue, std::unique_ptr<Work> work, Wait wait) {
-  if (queue.tape() != nullptr)
+  if (queue.tape() != nullptr) {
     return queue.defer(std::make_unique<RecordedWork>(std::move(work), Activity::current()));
+  }
   static_cast<Queue&>(queue).push(std::move(work), Activity::current(), wait);
 }
 
@@ -168,8 +170,9 @@ std::shared_ptr<Backend> make_backend() {
   static Shared& shared = *new Shared;
   const SimOptions options = options_from_environment();
   const auto lock = lock_all();
-  if (shared.device == nullptr || options != shared.options)
+  if (shared.device == nullptr || options != shared.options) {
     shared = {options, std::make_shared<Device>(options)};
+  }
   return std::make_shared<Queue>(shared.device);
 }
 

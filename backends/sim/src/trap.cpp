@@ -36,8 +36,9 @@ void judge_host(const Block& block, const std::byte* address) {
         ", which is in device memory. Copy it to host memory with yoke::copy, or make it a unified Array");
   }
   if (!block.holds(address)) stop(touched + ", which is out of bounds");
-  if (!block.owned)
+  if (!block.owned) {
     stop(touched + " after it was freed. Keep the Array alive while its views are in use");
+  }
   if (block.queued_uses > 0) {
     stop(join("missing fence: ", touched, ", in ", to_string(block.location.space),
               " memory, while the queued \"", block.last_user,
@@ -56,18 +57,21 @@ void judge_kernel(const Launch& launch, const std::shared_ptr<Block>& block,
         touched +
         "a view of host memory, which a GPU kernel cannot reach. Copy it into a device, pinned or unified Array first");
   }
-  if (block == nullptr)
+  if (block == nullptr) {
     stop(join(touched, "address ", static_cast<const void*>(address), ", which is in no array",
               advice));
-  if (!block->holds(address))
+  }
+  if (!block->holds(address)) {
     stop(join(touched, place_in(*block, address), ", which is out of bounds", advice));
+  }
   if (!block->owned && block->queued_frees == 0) {
     stop(
         touched + place_in(*block, address) +
         " after it was freed. Keep the Array alive until the launch, and call used_on for each other queue that uses it");
   }
-  if (!block->serves(launch.gpu()))
+  if (!block->serves(launch.gpu())) {
     stop(touched + place_in(*block, address) + ", which is on another GPU");
+  }
   lend(block);  // It found the address in memory, and not among its arguments.
 }
 

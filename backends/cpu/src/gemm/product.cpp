@@ -131,8 +131,9 @@ class Section {
       if (!plan_.packs_b) return {b.data, width, 1, b.row_stride};
     }
     const std::array wanted{task.chain, task.level, task.panel};
-    if (std::exchange(held.piece, wanted) != wanted)
+    if (std::exchange(held.piece, wanted) != wanted) {
       pack(b, kernels_.pack_b, width, held.data, b.rows);
+    }
     return Strips<T>::packed(held.data, width, b.rows);
   }
 
@@ -178,8 +179,9 @@ class Section {
     }
     run(panel);
     for (Index row = 0; unfinished && row < c.rows; ++row) {
-      for (Index i = 0; i < c.columns; ++i)
+      for (Index i = 0; i < c.columns; ++i) {
         *c.at(row, i) = scaling_(sums.data[row * sums.pitch + i], c.at(row, i));
+      }
     }
   }
 

@@ -84,8 +84,9 @@ void GemmSchedule::work(Member member, FunctionRef<void(const GemmTask&, int)> p
     if (plan_.a_slots > 0) slots_[task.slot].fill(step, [&](int piece) { pack_a(task, piece); });
     if (tracked) spin_until([&] { return std::atomic_ref(levels_done_[lane]) == task.level; });
     multiply(task);
-    if (task.level + 1 < plan_.levels.parts && tracked)
+    if (task.level + 1 < plan_.levels.parts && tracked) {
       std::atomic_ref(levels_done_[lane]).store(task.level + 1);
+    }
     if (plan_.a_slots > 0) {
       slots_[task.slot].leave(last_parts / task.parts, panels * last_parts, step + plan_.a_slots);
     }

@@ -51,8 +51,9 @@ HWY_NOINLINE void near_run(S step, const T* x, const T* y, T* z, Index count) {
   while (z != last) {
     Vector<T> results[unroll];
 #pragma GCC unroll 8
-    for (Index u = 0; u < unroll; ++u)
+    for (Index u = 0; u < unroll; ++u) {
       results[u] = vector_step(step, x + u * width<T>, y + u * width<T>);
+    }
 #pragma GCC unroll 8
     for (Index u = 0; u < unroll; ++u) store(results[u], z + u * width<T>);
     advance(stretch);
@@ -74,12 +75,14 @@ HWY_NOINLINE void far_run(S step, const T* x, const T* y, T* z, Index count, boo
     if (prefetches && S::reads_x) prefetch(x + i, stream_lead_bytes);
     if (prefetches && S::reads_y) prefetch(y + i, stream_lead_bytes);
     if (bypasses_caches) {
-      for (Index at = i; at < i + line; at += width<T>)
+      for (Index at = i; at < i + line; at += width<T>) {
         hn::Stream(vector_step(step, x + at, y + at), Tag<T>{}, z + at);
+      }
     } else {
       prefetch(z + i, stream_lead_bytes);
-      for (Index at = i; at < i + line; at += width<T>)
+      for (Index at = i; at < i + line; at += width<T>) {
         store(vector_step(step, x + at, y + at), z + at);
+      }
     }
   }
   near_run(step, x + i, y + i, z + i, count - i);
@@ -141,8 +144,9 @@ void run(Backend& backend, const ElementwiseJob<T>& job) {
     with_step(job, [&](auto step) {
       walk.for_each_run(mine.begin, mine.end, [&](Walk<3>::Offsets offsets, Index count) {
         const auto [x, y, z] = offsets.of;
-        if (!walk.unit_inner_strides())
+        if (!walk.unit_inner_strides()) {
           return strided_run(step, job.x + x, job.y + y, job.z + z, count, walk);
+        }
         dense_run(step, job.x + x, job.y + y, job.z + z, count, reach);
       });
     });

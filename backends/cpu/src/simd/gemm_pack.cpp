@@ -32,8 +32,9 @@ void pack_from_rows(const Matrix<const T> from, T* to, Index strip_stride) {
       for (Index k = top; k < bottom; ++k) {
         const T* source = from.data + k * from.row_stride + left;
 #pragma GCC unroll 4
-        for (Index line = 0; line < strip_bytes; line += cache_line_bytes)
+        for (Index line = 0; line < strip_bytes; line += cache_line_bytes) {
           prefetch<Cache::l2>(source, ahead + line);
+        }
         copy_whole<Width>(source, strip + k * Width);
       }
     }

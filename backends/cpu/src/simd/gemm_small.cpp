@@ -152,8 +152,9 @@ HWY_NOINLINE void multiply_last_column(const Panel<T>& panel, const Matrix<const
     for (Index k = 0; k < b.rows; ++k) {
       const T* a = panel.a.data + k * panel.a.step + top;
       const Vector<T> factor = splat(*b.at(k, b.columns - 1));
-      for (int v = 0; v < vectors; ++v)
+      for (int v = 0; v < vectors; ++v) {
         sums[v] = fused(present[v].load(a + v * width<T>), factor, sums[v]);
+      }
     }
     alignas(cache_line_bytes) T raw[vectors * width<T>];
     for (int v = 0; v < vectors; ++v) store(sums[v], raw + v * width<T>);

@@ -31,8 +31,9 @@ class Tile {
   HWY_INLINE void step(const T* a, const T* b, const Last& last = {}) {
     Vector<T> b_values[Vectors];
 #pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v)
+    for (int v = 0; v < Vectors; ++v) {
       b_values[v] = v + 1 < Vectors ? load(b + v * width<T>) : last.load(b + v * width<T>);
+    }
 #pragma GCC unroll 8
     for (int row = 0; row < Height; ++row) {
       const Vector<T> a_value = splat(a[Adjacent ? row : a_offsets_[row]]);
@@ -105,12 +106,14 @@ HWY_NOINLINE void multiply_tiles(const Panel<T>& panel, Index top, Index bottom,
       const T* b = b_strip;
       // A lone vector takes A straight from memory, which is cheaper with no index in the address.
       if (Vectors == 1 && Height == tile_rows && panel.a.stride == 1 && bottom - top >= Height) {
-        for (Index k = panel.depth; k > 0; --k, a += panel.a.step, b += panel.b.step)
+        for (Index k = panel.depth; k > 0; --k, a += panel.a.step, b += panel.b.step) {
           tile.template step<true>(a, b, last);
+        }
         return;
       }
-      for (Index k = panel.depth; k > 0; --k, a += panel.a.step, b += panel.b.step)
+      for (Index k = panel.depth; k > 0; --k, a += panel.a.step, b += panel.b.step) {
         tile.step(a, b, last);
+      }
     };
     if (FirstLanes<Tag<T>>::has_masks && columns < Index{Vectors} * width<T>) {
       run(FirstLanes<Tag<T>>(columns - Index{Vectors - 1} * width<T>));
@@ -126,8 +129,9 @@ template <class T>
 HWY_INLINE void prefetch_row(const T* tile, Index bytes) {
   constexpr Index row_bytes = tile_columns<T> * sizeof(T);
 #pragma GCC unroll 4
-  for (Index line = 0; line < row_bytes; line += cache_line_bytes)
+  for (Index line = 0; line < row_bytes; line += cache_line_bytes) {
     prefetch<Cache::l2>(tile, bytes + line);
+  }
   prefetch<Cache::l2>(tile, bytes + row_bytes - 1);
 }
 
@@ -170,8 +174,9 @@ HWY_NOINLINE void multiply_distant_tiles(const Panel<T>& panel, Index top, const
 #pragma GCC unroll 4
         for (int u = 0; u < unroll; ++u, a += a_step, b += tile_columns<T>) {
 #pragma GCC unroll 4
-          for (Index line = 0; prefetches_b && line < b_row_bytes; line += cache_line_bytes)
+          for (Index line = 0; prefetches_b && line < b_row_bytes; line += cache_line_bytes) {
             prefetch(b, b_lead_bytes + line);
+          }
           tile.step(a, b);
         }
       }
@@ -189,8 +194,9 @@ template <int Height, int Vectors, class T>
 HWY_INLINE void multiply_last_rows(const Panel<T>& panel, Index top, Index bottom, Index left,
                                    const T* a, const T* b) {
   if constexpr (Height > 2) {
-    if (bottom - top <= Height - 2)
+    if (bottom - top <= Height - 2) {
       return multiply_last_rows<Height - 2, Vectors>(panel, top, bottom, left, a, b);
+    }
   }
   multiply_tiles<Height, Vectors>(panel, top, bottom, left, a, b);
 }
@@ -215,8 +221,9 @@ HWY_INLINE void multiply_across(const Panel<T>& panel, Index top, Index bottom, 
     const Index columns = panel.columns - left;
     if (columns <= width<T>) return multiply_down<tile_rows, 1>(panel, top, bottom, left, a, b);
     if constexpr (tile_vectors == 3) {
-      if (columns <= 2 * width<T>)
+      if (columns <= 2 * width<T>) {
         return multiply_down<tile_rows, 2>(panel, top, bottom, left, a, b);
+      }
       // A tile of one vector is bound by its loads, so a last one joins its neighbour if it can.
       if (columns > 3 * width<T> && columns <= 4 * width<T> &&
           panel.b.strip_stride == tile_columns<T> &&
@@ -243,9 +250,10 @@ void multiply_distant(const Panel<T>& panel) {
   for (Index top = 0; top < panel.rows; top += tile_rows, a += panel.a.strip_stride) {
     const Index bottom = smaller(top + tile_rows, panel.rows);
     const Index whole = bottom - top == tile_rows ? tiles : 0;
-    if (whole > 0)
+    if (whole > 0) {
       (packed_a ? multiply_distant_tiles<true, T> : multiply_distant_tiles<false, T>)(panel, top, a,
                                                                                       whole);
+    }
     multiply_across(panel, top, bottom, whole * tile_columns<T>, a,
                     panel.b.data + whole * panel.b.strip_stride);
   }

@@ -28,8 +28,9 @@ bool goes_by_columns(const Matrix<const T>& a) {
 template <class T>
 HWY_INLINE void finish(const T* sums, Index count, Scaling<T> scaling, T* y, Index stride) {
   if (stride != 1) {
-    for (Index i = 0; i < count; ++i)
+    for (Index i = 0; i < count; ++i) {
       y[i * stride] = scaling(DotOf<T>::finish(sums[i]), y + i * stride);
+    }
     return;
   }
   const auto finish_vector = [&](Index i, auto lanes) YOKE_INLINED {

@@ -19,8 +19,9 @@ constexpr int pass_columns = tree_rows;
 constexpr std::array<std::uint8_t, tree_lanes> reversed_lanes = [] {
   std::array<std::uint8_t, tree_lanes> table{};
   for (int lane = 0; lane < tree_lanes; ++lane) {
-    for (int bit = 1; bit < tree_lanes; bit *= 2)
+    for (int bit = 1; bit < tree_lanes; bit *= 2) {
       table[lane] = static_cast<std::uint8_t>(2 * table[lane] + lane / bit % 2);
+    }
   }
   return table;
 }();
@@ -51,8 +52,9 @@ struct Pass {
     } else {
       Vector<T> lane = hn::Mul(present.load(columns[First] + row), factors[First]);
 #pragma GCC unroll 8
-      for (int i = First + Lanes; i < pass_columns; i += Lanes)
+      for (int i = First + Lanes; i < pass_columns; i += Lanes) {
         lane = fused(present.load(columns[i] + row), factors[i], lane);
+      }
       return lane;
     }
   }
@@ -78,8 +80,9 @@ HWY_INLINE void run_pass(const Pass<T>& pass, Index rows, T* result, const T* to
              {pass.template sum<Lanes>(row, all), pass.template sum<Lanes>(row + width<T>, all)});
   }
 #pragma GCC unroll 1
-  for (; row < rows; row += width<T>)
+  for (; row < rows; row += width<T>) {
     sum_rows(row, {pass.template sum<Lanes>(row, FirstLanes<Tag<T>>(rows - row))});
+  }
 }
 
 /// Pushes a leaf whose passes each hold `Lanes` lanes of the tree. `before` leaves came before it.

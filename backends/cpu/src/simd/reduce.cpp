@@ -175,8 +175,9 @@ template <class R, class T>
 HWY_NOINLINE typename R::Value subtree(const Source<T>& source, Index begin, Index end) {
   alignas(cache_line_bytes) T buffers[2][leaf_size];
   PairwiseCombiner<R> leaves({});
-  for (Index first = begin; first < end; first += leaf_size)
+  for (Index first = begin; first < end; first += leaf_size) {
     leaves.push(leaf(R{}, fetch<R>(source, first, end, buffers)));
+  }
   return leaves.total();
 }
 
@@ -185,8 +186,9 @@ HWY_INLINE void finish(typename R::Value total, const Source<T>& source, Index c
                        void* result) {
   if constexpr (std::is_same_v<R, ArgmaxAbsOf<T>>) {
     T buffers[2][leaf_size];
-    if (total.index != nowhere)
+    if (total.index != nowhere) {
       total = locate(fetch<R>(source, total.index, count, buffers), total.value);
+    }
   }
   *static_cast<ResultOf<R>*>(result) = R::finish(total);
 }
@@ -205,8 +207,9 @@ HWY_NOINLINE void run(Backend& backend, const T* x, const T* y, Index count, voi
 
 template <class R, class T>
 void run_directly(Backend& backend, const T* x, const T* y, Index count, void* result) {
-  if (!in_default_float_mode() || !is_short(2 * count * Index{sizeof(T)}))
+  if (!in_default_float_mode() || !is_short(2 * count * Index{sizeof(T)})) {
     return run<R>(backend, x, y, count, result, nullptr);
+  }
   if (count > leaf_size) {
     const Source<T> source{x, y, nullptr, true};
     return finish<R>(subtree<R>(source, 0, count), source, count, result);

@@ -27,10 +27,12 @@ void half_gemm(Backend& backend, const HalfProduct& product) {
 template <class T>
 DirectKernels<T> direct_kernels() {
   DirectKernels<T> kernels{{}, {}, gemv_directly<T>, gemm_directly<T>};
-  for (int i = 0; i < formula_count; ++i)
+  for (int i = 0; i < formula_count; ++i) {
     kernels.elementwise[i] = direct_elementwise<T>(static_cast<Formula>(i));
-  for (int i = 0; i < reduction_count; ++i)
+  }
+  for (int i = 0; i < reduction_count; ++i) {
     kernels.reduce[i] = direct_reduce<T>(static_cast<Reduction>(i));
+  }
   return kernels;
 }
 
