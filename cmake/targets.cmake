@@ -1,6 +1,6 @@
 # Flags for yoke's own targets. None of them reaches a consumer.
 function(yoke_set_flags target)
-  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF C_STANDARD 99
                                              CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY None)
 
   # These come after the user's flags, so that the same bits survive a parent's -ffast-math.
@@ -11,17 +11,25 @@ function(yoke_set_flags target)
     list(APPEND warnings -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
   endif()
   set(nvcc --fmad=false --ftz=false --prec-div=true --prec-sqrt=true)
+  set(fortran -std=f2018 -fimplicit-none -frecursive -ffp-contract=off -Wall -Wextra -Wno-compare-reals)
   if(YOKE_WARNINGS_AS_ERRORS)
     list(APPEND warnings -Werror)
+    list(APPEND fortran -Werror)
     list(APPEND nvcc --Werror=all-warnings)
   endif()
   string(JOIN "," host_flags ${exact} ${warnings})
-  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${exact};${warnings};-Wpedantic>"
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${exact};${warnings};-Wpedantic>"
+                                           "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${fortran}>"
                                            "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc};-Xcompiler=${host_flags}>")
+
+  # A parent with no build type would otherwise get kernels that are not optimised.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    target_compile_options(${target} BEFORE PRIVATE "$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:CXX,CUDA>>:-O3;-DNDEBUG>")
+  endif()
 
   if(YOKE_SANITIZE)
     set(sanitize -fsanitize=${YOKE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${sanitize}>")
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${sanitize}>")
     target_link_options(${target} PRIVATE -fsanitize=${YOKE_SANITIZE})
   endif()
 endfunction()

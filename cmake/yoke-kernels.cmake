@@ -3,7 +3,16 @@
 # Adds files that launch kernels to a target, and links it with yoke. nvcc compiles them if yoke has
 # CUDA, unless HOST_ONLY is given. CONTRACT lets the compilers fuse a * b + c, which gives up the same
 # bits. CHECKED checks bounds and memory space at each View access. The flags go on these files alone.
-function(yoke_add_kernels target)
+#
+# It is a macro so that it can enable CUDA in the caller's folder, which a function cannot.
+macro(yoke_add_kernels)
+  if(NOT CMAKE_CUDA_COMPILER_LOADED AND NOT CMAKE_CURRENT_FUNCTION AND NOT ";${ARGV};" MATCHES ";HOST_ONLY;")
+    _yoke_enable_kernels()
+  endif()
+  _yoke_add_kernels(${ARGV})
+endmacro()
+
+function(_yoke_add_kernels target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY;CONTRACT;CHECKED" "" "")
   if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "yoke_add_kernels: give a target that exists, then the files that launch kernels")
@@ -62,37 +71,51 @@ function(_yoke_forwarded_flags result)
   set(${result} "${options}" PARENT_SCOPE)
 endfunction()
 
-function(_yoke_add_kernel_files target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT;CHECKED" "NVCC_FLAGS;FILES")
-  set(definitions YOKE_KERNELS)
-  if(arg_CHECKED)
-    list(APPEND definitions YOKE_KERNELS_CHECKED)
-  endif()
+# Sets `host_flags` and `nvcc_flags`.
+function(_yoke_kernel_flags contract)
   # The first two change no value. sqrt and selects vectorise only with them.
   set(host_flags -fno-math-errno -fno-trapping-math -ftree-vectorize)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(APPEND host_flags -fvect-cost-model=dynamic)  # -O2's own leaves out loops of unknown length.
   endif()
-  if(arg_CONTRACT)
-    list(APPEND definitions YOKE_KERNELS_CONTRACT)
+  if(contract)
     list(APPEND host_flags -ffp-contract=fast)
     set(fused true)
   else()
     list(APPEND host_flags -ffp-contract=off)
     set(fused false)
   endif()
+  list(JOIN host_flags "," joined)
+  set(host_flags ${host_flags} PARENT_SCOPE)
+  # Diagnostic 2908 is an implicit capture of `this`, which on the GPU points at the host.
+  set(nvcc_flags -Xcompiler=${joined} --extended-lambda --expt-relaxed-constexpr --diag-error=2908
+                 --Werror=cross-execution-space-call --fmad=${fused} --ftz=false --prec-div=true --prec-sqrt=true PARENT_SCOPE)
+endfunction()
+
+function(_yoke_add_kernel_files target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT;CHECKED" "NVCC_FLAGS;FILES")
+  set(definitions YOKE_KERNELS)
+  if(arg_CHECKED)
+    list(APPEND definitions YOKE_KERNELS_CHECKED)
+  endif()
+  if(arg_CONTRACT)
+    list(APPEND definitions YOKE_KERNELS_CONTRACT)
+  endif()
+  _yoke_kernel_flags("${arg_CONTRACT}")
 
   get_target_property(has_cuda yoke::yoke YOKE_HAS_CUDA)
   if(has_cuda AND NOT arg_HOST_ONLY)
     if(NOT CMAKE_CUDA_COMPILER_LOADED)
-      message(FATAL_ERROR "yoke_add_kernels: this yoke has CUDA, but the language is not enabled here. "
+      message(FATAL_ERROR "yoke_add_kernels: this yoke has CUDA, but the language is not enabled here. That needs nvcc, "
+                          "and cannot be done inside a function. "
                           "Use find_package(yoke REQUIRED COMPONENTS kernels), or add the files HOST_ONLY.")
     endif()
+    get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+    if(architectures MATCHES "NOTFOUND$")  # The target is older than the language.
+      set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+    endif()
     set(language CUDA)
-    list(JOIN host_flags "," joined)
-    # Diagnostic 2908 is an implicit capture of `this`, which on the GPU points at the host.
-    set(options ${arg_NVCC_FLAGS} -Xcompiler=${joined} --extended-lambda --expt-relaxed-constexpr --diag-error=2908
-                --Werror=cross-execution-space-call --fmad=${fused} --ftz=false --prec-div=true --prec-sqrt=true)
+    set(options ${arg_NVCC_FLAGS} ${nvcc_flags})
     set_target_properties(${target} PROPERTIES CUDA_STANDARD 20)
     _yoke_link(${target} CUDA::cudart_static)
   else()

@@ -126,6 +126,7 @@ endif()
 include(kernels.cmake)
 include(gallery.cmake)
 include(stress.cmake)
+include(interop.cmake)
 
 if(YOKE_PROGRAMS)
   find_package(nlohmann_json REQUIRED)
@@ -134,8 +135,6 @@ if(YOKE_PROGRAMS)
   include(program.cmake)
 endif()
 
-# A sanitized library needs a sanitized consumer.
-if(NOT YOKE_SANITIZE)
-  add_test(NAME package COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/package
-           -DEXAMPLES=${PROJECT_SOURCE_DIR}/examples -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
+if(NOT YOKE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)  # A sanitized library needs a sanitized consumer.
+  include(package.cmake)
 endif()

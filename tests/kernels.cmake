@@ -3,13 +3,16 @@
 yoke_add_program(heat-checked)
 yoke_add_kernels(heat-checked CHECKED ${PROJECT_SOURCE_DIR}/examples/heat/heat.cpp)
 
-foreach(example blur cg deposit heat heat-checked)
+function(add_example_test example)
   foreach(backends cpu:1,cpu:2,cpu:3,cpu:7 sim cuda)
     string(REGEX MATCH "^[a-z]+" backend ${backends})
     add_backend_test(example/${example}/${backend} ${backend}
                      COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${example}> -DWORK=${example}-${backend} -DBACKENDS=${backends}
                              -P ${CMAKE_CURRENT_SOURCE_DIR}/process/same_output.cmake)
   endforeach()
+endfunction()
+foreach(example blur cg deposit heat heat-checked)
+  add_example_test(${example})
 endforeach()
 
 yoke_add_program(launches process/heap_count.cpp)

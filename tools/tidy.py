@@ -1,4 +1,4 @@
-"""Runs clang-tidy once on every source of a build, CUDA files included.
+"""Runs clang-tidy once on every C and C++ source of a build, CUDA files included.
 
 Usage: tidy.py CLANG_TIDY BUILD [OTHER_BUILD | FILE]...
 
@@ -35,7 +35,7 @@ def preprocessor_flags(words: list[str], directory: Path) -> list[str]:
 
 def clang_flags(entry: dict[str, str], stand_ins: Path) -> list[str]:
     words = shlex.split(entry["command"])
-    flags = ["-std=c++20", f"-isystem{stand_ins}"]
+    flags = ["-std=c99" if entry["file"].endswith(".c") else "-std=c++20", f"-isystem{stand_ins}"]
     flags += preprocessor_flags(words, Path(entry["directory"]))
     compiler = Path(words[0])
     if compiler.name == "nvcc":
@@ -59,7 +59,8 @@ def main(clang_tidy: str, paths: list[Path]) -> int:
     entries: dict[Path, dict[str, str]] = {}
     for build in filter(Path.is_dir, paths):
         for entry in json.loads((build / "compile_commands.json").read_text()):
-            entries.setdefault(Path(entry["file"]).resolve(), entry)
+            if not entry["file"].lower().endswith(".f90"):
+                entries.setdefault(Path(entry["file"]).resolve(), entry)
     files = [path.resolve() for path in paths if not path.is_dir()] or list(entries)
 
     with tempfile.TemporaryDirectory() as stand_ins:

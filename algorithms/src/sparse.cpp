@@ -47,23 +47,25 @@ void check_csr(const ExecutionSpace& exec, const CsrOperands& a) {
   const Index rows = a.extents[0];
   const Index width = a.extents[1];
   const Index entries = a.columns.size();
+  const Index first = a.first;
   // One pass over the row starts, and then the columns.
   const Index bad = parallel_reduce(
       exec, csr, rows + 1 + entries, Min<Index>{}, YOKE_KERNEL((Index i) {
         if (i > rows) {
-          return columns[i - rows - 1] >= 0 && columns[i - rows - 1] < width ? highest<Index> : i;
+          const Index column = columns[i - rows - 1];
+          return column >= first && column - first < width ? highest<Index> : i;
         }
-        const bool rises = i == 0 ? starts[i] == 0 : starts[i] >= starts[i - 1];
-        return rises && (i < rows ? starts[i] <= entries : starts[i] == entries) ? highest<Index>
-                                                                                 : i;
+        const bool rises = i == 0 ? starts[i] == first : starts[i] >= starts[i - 1];
+        const Index end = first + entries;
+        return rises && (i < rows ? starts[i] <= end : starts[i] == end) ? highest<Index> : i;
       }));
   if (bad == highest<Index>) return;
   if (bad <= rows) {
-    fail(csr, ": row_starts(", bad, ") is ", fetch<I>(exec, a.row_starts, bad),
-         "; row starts must go from 0 to the number of entries, ", entries, ", and never fall");
+    fail(csr, ": row_starts(", first + bad, ") is ", fetch<I>(exec, a.row_starts, bad),
+         "; row starts must go from ", first, " to the number of entries", first == 0 ? "" : " plus 1", ", ", first + entries, ", and never fall");
   }
-  fail(csr, ": columns(", bad - rows - 1, ") is ", fetch<I>(exec, a.columns, bad - rows - 1),
-       ", but the matrix has ", width, " columns, counted from 0");
+  fail(csr, ": columns(", first + bad - rows - 1, ") is ", fetch<I>(exec, a.columns, bad - rows - 1),
+       ", but the matrix has ", width, " columns, counted from ", first);
 }
 
 template <Real T, SparseIndex I>
@@ -86,12 +88,13 @@ void spmv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const CsrOp
   const auto* values = static_cast<const T*>(a.values.data);
   const auto from = strided_view<const T, 1>(x);
   const auto to = strided_view<T, 1>(y);
+  const Index first = a.first;
   parallel_for(exec, "spmv", y.size(), YOKE_KERNEL((Index row) {
                  const Scaling<T> scaling(of_sum, of_y);
                  T sum = 0;
-                 const Index end = scaling.alpha == 0 ? 0 : starts[row + 1];
-                 for (Index entry = starts[row]; entry < end; ++entry) {
-                   sum = yoke::fma(values[entry], from(columns[entry]), sum);
+                 const Index end = scaling.alpha == 0 ? 0 : starts[row + 1] - first;
+                 for (Index entry = starts[row] - first; entry < end; ++entry) {
+                   sum = yoke::fma(values[entry], from(columns[entry] - first), sum);
                  }
                  to(row) = scaling(sum, &to(row));
                }));

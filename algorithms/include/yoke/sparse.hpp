@@ -19,6 +19,7 @@ struct CsrOperands {
   Operand row_starts;
   Operand columns;
   Operand values;
+  Index first = 0;  ///< What positions count from: 1 in Fortran.
 };
 
 template <SparseIndex I>

@@ -13,6 +13,7 @@
 #include "yoke/core/recording.hpp"
 #include "yoke/core/slice.hpp"
 #include "yoke/matrix.hpp"
+#include "yoke/occupancy.hpp"
 #include "yoke/parallel_blocks.hpp"
 #include "yoke/parallel_for.hpp"
 #include "yoke/parallel_reduce.hpp"

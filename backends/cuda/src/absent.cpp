@@ -19,7 +19,7 @@ void detail::pop_trace_range() {}
 namespace detail::cuda {
 
 std::shared_ptr<Backend> make_backend(std::optional<int>) {
-  fail("cuda: no GPU: ", gpu_info().why_none);
+  fail<NoGpu>("cuda: no GPU: ", gpu_info().why_none);
 }
 
 std::shared_ptr<Backend> adopt(CUstream_st*) { return make_backend(std::nullopt); }

@@ -89,7 +89,7 @@ void check_runnable(const GpuInfo& gpu) {
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
     refuse_architecture("cuda", gpu, "yoke", YOKE_CUDA_ARCHITECTURES);
   }
-  fail("cuda: ", gpu.name, " is not usable: ", cudaGetErrorString(status));
+  fail<NoGpu>("cuda: ", gpu.name, " is not usable: ", cudaGetErrorString(status));
 }
 
 bool has_concurrent_managed_access(int ordinal) {
@@ -114,7 +114,7 @@ Device::Device(GpuInfo description)
 
 void refuse_architecture(const std::string& operation, const GpuInfo& gpu, const char* subject,
                          const std::string& built) {
-  fail(operation, ": ", gpu.name, " has compute capability ", gpu.major, ".", gpu.minor, ", but ",
+  fail<NoGpu>(operation, ": ", gpu.name, " has compute capability ", gpu.major, ".", gpu.minor, ", but ",
        subject, " was built for ", built, "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=", gpu.major,
        gpu.minor);
 }
@@ -122,11 +122,11 @@ void refuse_architecture(const std::string& operation, const GpuInfo& gpu, const
 Device& open_device(std::optional<int> ordinal) {
   std::string why_none;
   const int count = count_devices(why_none);
-  if (count == 0) fail("cuda: no GPU: ", why_none);
+  if (count == 0) fail<NoGpu>("cuda: no GPU: ", why_none);
   int chosen = ordinal.value_or(0);
   if (!ordinal) check(cudaGetDevice(&chosen), "cuda");
   if (chosen >= count) {
-    fail("cuda: no GPU ", chosen, ": this machine has ", count, ", numbered from 0");
+    fail<NoGpu>("cuda: no GPU ", chosen, ": this machine has ", count, ", numbered from 0");
   }
 
   static std::mutex mutex;
@@ -163,8 +163,9 @@ void throw_error(int code, const char* operation, const std::string& suspects) {
   cudaGetLastError();
   std::string advice;
   if (is_sticky(status)) {
-    if (const std::string access = reported_access(); !access.empty())
-      fail(operation, ": ", access, ". ", broken_gpu_note);
+    if (const std::string access = reported_access(); !access.empty()) {
+      fail<GpuFailure>(operation, ": ", access, ". ", broken_gpu_note);
+    }
     advice =
         join(". ", broken_gpu_note, ". ",
              suspects.empty() ? "" : "The last kernels queued were " + suspects + ". ",
@@ -174,7 +175,7 @@ void throw_error(int code, const char* operation, const std::string& suspects) {
   } else if (status == cudaErrorLaunchOutOfResources) {
     advice = ". The kernel needs too many registers for its block; use a smaller block";
   }
-  fail(operation, ": CUDA failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status),
+  fail<GpuFailure>(operation, ": CUDA failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status),
        ")", advice);
 }
 

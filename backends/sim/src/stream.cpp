@@ -85,7 +85,7 @@ void Stream::check_usable(const char* operation) const {
   const auto lock = lock_all();
   if (Launch::running() != nullptr) fail(operation, ": a GPU kernel cannot use a queue");
   if (!gpu_->fault.empty()) {
-    fail(operation, " on sim: ", gpu_->fault, ". ", broken_gpu_note);
+    fail<GpuFailure>(operation, " on sim: ", gpu_->fault, ". ", broken_gpu_note);
   }
 }
 

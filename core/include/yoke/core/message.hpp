@@ -20,9 +20,9 @@ std::string join(const Parts&... parts) {
   return text.str();
 }
 
-template <class... Parts>
+template <class Kind = Error, class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
-  throw Error(join(parts...));
+  throw Kind(join(parts...));
 }
 
 /// "3x4" for a matrix, "3" for a vector and "a scalar" for rank 0.

@@ -67,16 +67,21 @@ __global__ void each(const __grid_constant__ Kernel kernel, const __grid_constan
                        std::make_integer_sequence<int, Form % max_range_rank + 1>{});
 }
 
-template <int Form, int Rank, class Kernel>
-void for_each(Queue& queue, const Box<Rank>& box, const Kernel& kernel) {
-  const auto run = [&](const Tiling& tiling) {
-    launch(queue, each<Form, Kernel>, {tiling.blocks, tiling.threads}, kernel, tiling);
-  };
+/// Calls `run` with the tiling of each launch that a box takes.
+template <int Rank, class Run>
+void tile_box(const Queue& queue, const Box<Rank>& box, const Run& run) {
   if (Rank == 1 && box.block[0] == 0 && box.count <= most_short_line) {
     return run(tile_short_line(box.begin[0], static_cast<unsigned>(box.count)));
   }
   tile_range(queue.multiprocessors(), Rank, box.begin.data(), box.extents.data(), box.block.data(),
              run);
+}
+
+template <int Form, int Rank, class Kernel>
+void for_each(Queue& queue, const Box<Rank>& box, const Kernel& kernel) {
+  tile_box(queue, box, [&](const Tiling& tiling) {
+    launch(queue, each<Form, Kernel>, {tiling.blocks, tiling.threads}, kernel, tiling);
+  });
 }
 
 }  // namespace yoke::detail::cuda

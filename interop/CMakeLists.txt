@@ -1,0 +1,28 @@
+# Makes `yoke_<part>`, which consumers know as `yoke::<part>`, and installs it with its include/.
+function(yoke_add_part part type)
+  set(target yoke_${part})
+  add_library(${target} ${type} ${ARGN})
+  add_library(yoke::${part} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${part})
+  if(NOT type STREQUAL "INTERFACE")
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                               POSITION_INDEPENDENT_CODE ON INSTALL_RPATH $ORIGIN BUILD_RPATH_USE_ORIGIN ON
+                                               LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    yoke_set_flags(${target})
+  endif()
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    set(folders $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    set_property(TARGET ${target} APPEND PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    target_include_directories(${target} INTERFACE ${folders})
+    install(DIRECTORY include/ TYPE INCLUDE)
+  endif()
+  install(TARGETS ${target} EXPORT yoke-${part}-targets)
+endfunction()
+
+set(library_type STATIC)
+if(YOKE_SHARED)
+  set(library_type SHARED)
+endif()
+foreach(part IN LISTS YOKE_PARTS)
+  add_subdirectory(${part})
+endforeach()

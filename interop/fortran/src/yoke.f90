@@ -1,0 +1,26 @@
+!> yoke for Fortran. The procedures take native arrays and sections where they lie.
+module yoke
+  use yoke_detail_spaces
+  use yoke_detail_storage_i32
+  use yoke_detail_storage_i64
+  use yoke_detail_storage_f32
+  use yoke_detail_storage_f64
+  use yoke_detail_vector_f32
+  use yoke_detail_vector_f64
+  use yoke_detail_reductions_f32
+  use yoke_detail_reductions_f64
+  use yoke_detail_matrix_f32
+  use yoke_detail_matrix_f64
+  implicit none
+  private
+
+  public :: yoke_ok, yoke_bad_argument, yoke_out_of_memory, yoke_no_gpu, yoke_gpu_failure, yoke_system_failure
+  public :: yoke_host, yoke_pinned, yoke_unified, yoke_device, yoke_zero, yoke_nearest, yoke_wrap, yoke_exact, yoke_fast
+  public :: yoke_space, yoke_select_space, yoke_name, yoke_memory, yoke_fence, yoke_free
+  public :: yoke_allocate, yoke_deallocate, yoke_copy, yoke_fill, yoke_prefetch
+  public :: yoke_scale, yoke_add, yoke_multiply, yoke_axpy, yoke_axpby, yoke_triad, yoke_convolve
+  public :: yoke_sum, yoke_dot, yoke_norm1, yoke_norm2, yoke_norm_max, yoke_minimum, yoke_maximum, yoke_argmax_abs
+  public :: yoke_sum_into, yoke_dot_into, yoke_norm1_into, yoke_norm2_into, yoke_norm_max_into
+  public :: yoke_minimum_into, yoke_maximum_into
+  public :: yoke_gemv, yoke_gemm, yoke_matmul, yoke_gemm_batched, yoke_csr, yoke_csr_create, yoke_spmv
+end module

@@ -1,0 +1,327 @@
+#include <yoke.h>
+
+#include <thread>
+#include <tuple>
+
+#include "support/scratch.hpp"
+#include "support/support.hpp"
+
+namespace test {
+namespace {
+
+#define CHECK_OK(call) CHECK_MESSAGE((call) == YOKE_OK, std::string(yoke_message()))
+#define CHECK_STATUS(status, part, call)                                  \
+  do {                                                                    \
+    CHECK((call) == (status));                                            \
+    CHECK_MESSAGE(contains(yoke_message(), part), std::string(yoke_message())); \
+  } while (false)
+#define CHECK_REFUSED(part, call) CHECK_STATUS(YOKE_BAD_ARGUMENT, part, call)
+
+template <class T>
+constexpr yoke_type type_of = std::is_same_v<T, float>    ? YOKE_F32
+                              : std::is_same_v<T, double> ? YOKE_F64
+                              : sizeof(T) == 2            ? YOKE_BF16
+                              : sizeof(T) == 4            ? YOKE_I32
+                                                          : YOKE_I64;
+
+/// A C space on the backend under test, and the arrays that a test makes on it.
+class Session {
+ public:
+  Session() { REQUIRE(yoke_space_select(nullptr, &space) == YOKE_OK); }
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() {
+    yoke_space_free(space);
+    for (yoke_array* array : arrays_) yoke_array_free(array);
+  }
+
+  yoke_view make(yoke_type type, std::vector<Index> extents, yoke_memory memory = YOKE_DEVICE,
+                 yoke_layout layout = YOKE_ROW_MAJOR) {
+    CHECK_OK(yoke_array_create(space, type, static_cast<int>(extents.size()), extents.data(), layout,
+                               memory, "made", &arrays_.emplace_back()));
+    return yoke_array_view(arrays_.back());
+  }
+
+  template <class T>
+  yoke_view put(const std::vector<T>& values, std::vector<Index> extents) {
+    const yoke_view there = make(type_of<T>, std::move(extents));
+    CHECK_OK(yoke_copy(space, on_host(values.data(), there), there));
+    return there;
+  }
+
+  template <class T>
+  std::vector<T> get(const yoke_view& there) const {
+    Index size = 1;
+    for (int d = 0; d < there.rank; ++d) size *= there.extents[d];
+    std::vector<T> values(size);
+    CHECK_OK(yoke_copy(space, there, on_host(values.data(), there)));
+    return values;
+  }
+
+  yoke_space* space = nullptr;
+
+ private:
+  static yoke_view on_host(const void* data, const yoke_view& like) {
+    yoke_view here{};
+    CHECK_OK(yoke_wrap(data, like.type, like.rank, like.extents, nullptr, YOKE_HOST, &here));
+    return here;
+  }
+
+  std::vector<yoke_array*> arrays_;
+};
+
+TEST_CASE_TEMPLATE("C's vector operations give C++'s bits", T, float, double) {
+  Session c;
+  Random random(1);
+  const auto xs = random.reals<T>(3000);
+  const auto ys = random.reals<T>(3000);
+  const yoke_view x = c.put(xs, {30, 100});
+  const yoke_view y = c.put(ys, {30, 100});
+  const yoke_view z = c.make(type_of<T>, {30, 100});
+  const yoke_view a = c.put<T>({T(0.3)}, {});
+  const T b = T(-1.7);
+  const yoke_view b_here = yoke_scalar(&b, type_of<T>, YOKE_HOST);
+  std::vector<T> zs(xs.size());
+  const auto [u, v, w] = std::tuple(yoke::view(xs), yoke::view(ys), yoke::view(zs));
+
+#define BOTH(in_c, in_cpp)                        \
+  CHECK_OK(in_c);                                 \
+  in_cpp;                                         \
+  CHECK(first_difference(c.get<T>(z), zs) == -1)
+  BOTH(yoke_fill(c.space, 0.1, z), yoke::fill(serial(), 0.1, w));
+  BOTH(yoke_fill_indirect(c.space, a, z), yoke::fill(serial(), 0.3, w));
+  BOTH(yoke_add(c.space, x, y, z), yoke::add(serial(), u, v, w));
+  BOTH(yoke_multiply(c.space, x, z, z), yoke::multiply(serial(), u, w, w));
+  BOTH(yoke_scale(c.space, 0.7, z), yoke::scale(serial(), 0.7, w));
+  BOTH(yoke_scale_indirect(c.space, a, z), yoke::scale(serial(), 0.3, w));
+  BOTH(yoke_axpy(c.space, 0.7, x, z), yoke::axpy(serial(), 0.7, u, w));
+  BOTH(yoke_axpy_indirect(c.space, a, y, z), yoke::axpy(serial(), 0.3, v, w));
+  BOTH(yoke_axpby(c.space, 0.7, x, 0.2, z), yoke::axpby(serial(), 0.7, u, 0.2, w));
+  BOTH(yoke_axpby_indirect(c.space, a, x, b_here, z), yoke::axpby(serial(), 0.3, u, b, w));
+  BOTH(yoke_triad(c.space, 0.7, x, y, z), yoke::triad(serial(), 0.7, u, v, w));
+  BOTH(yoke_triad_indirect(c.space, a, y, x, z), yoke::triad(serial(), 0.3, v, u, w));
+#undef BOTH
+
+  const yoke_view result = c.make(type_of<T>, {});
+  const auto reduces = [&](auto now, auto later, T expected, auto... inputs) {
+    double returned = 0;
+    CHECK_OK(now(c.space, inputs..., &returned));
+    CHECK(returned == expected);
+    CHECK_OK(later(c.space, inputs..., result));
+    CHECK(c.get<T>(result)[0] == expected);
+  };
+  reduces(yoke_sum, yoke_sum_into, yoke::sum(serial(), u), x);
+  reduces(yoke_dot, yoke_dot_into, yoke::dot(serial(), u, v), x, y);
+  reduces(yoke_norm1, yoke_norm1_into, yoke::norm1(serial(), u), x);
+  reduces(yoke_norm2, yoke_norm2_into, yoke::norm2(serial(), u), x);
+  reduces(yoke_norm_max, yoke_norm_max_into, yoke::norm_max(serial(), u), x);
+  reduces(yoke_minimum, yoke_minimum_into, yoke::minimum(serial(), u), x);
+  reduces(yoke_maximum, yoke_maximum_into, yoke::maximum(serial(), u), x);
+  Index place = 0;
+  const yoke_view queued_place = c.make(YOKE_I64, {});
+  CHECK_OK(yoke_argmax_abs(c.space, x, &place));
+  CHECK_OK(yoke_argmax_abs_into(c.space, x, queued_place));
+  CHECK(place == yoke::argmax_abs(serial(), u));
+  CHECK(c.get<Index>(queued_place)[0] == place);
+}
+
+TEST_CASE_TEMPLATE("C's products give C++'s bits", T, float, double) {
+  Session c;
+  Random random(2);
+  const auto as = random.reals<T>(2 * 7 * 5);
+  const auto bs = random.reals<T>(2 * 5 * 7);
+  auto cs = random.reals<T>(2 * 7 * 7);
+  const yoke_view a3 = c.put(as, {2, 7, 5});
+  const yoke_view b3 = c.put(bs, {2, 5, 7});
+  const yoke_view c3 = c.put(cs, {2, 7, 7});
+  const yoke_view s = c.put<T>({T(0.3)}, {});
+  const auto pick = [](const yoke_view& x, int dimension, Index subscript) {
+    yoke_view part{};
+    CHECK_OK(yoke_pick(x, dimension, subscript, &part));
+    return part;
+  };
+  const yoke_view a = pick(a3, 0, 1);
+  const yoke_view b = pick(b3, 0, 0);
+  const yoke_view out = pick(c3, 0, 1);
+  using yoke::all;
+  const auto p3 = yoke::view<3>(as, {2, 7, 5});
+  const auto q3 = yoke::view<3>(bs, {2, 5, 7});
+  const auto r3 = yoke::view<3>(cs, {2, 7, 7});
+  const auto p = yoke::slice(p3, 1, all, all);
+  const auto q = yoke::slice(q3, 0, all, all);
+  const auto r = yoke::slice(r3, 1, all, all);
+
+#define BOTH(in_c, in_cpp)                         \
+  CHECK_OK(in_c);                                  \
+  in_cpp;                                          \
+  CHECK(first_difference(c.get<T>(c3), cs) == -1)
+  BOTH(yoke_gemm(c.space, 0.7, a, b, 0.2, out, YOKE_EXACT), yoke::gemm(serial(), 0.7, p, q, 0.2, r));
+  BOTH(yoke_gemm_indirect(c.space, s, a, yoke_transposed(a), s, out, YOKE_EXACT),
+       yoke::gemm(serial(), 0.3, p, yoke::transposed(p), 0.3, r));
+  BOTH(yoke_gemv(c.space, 0.7, a, pick(b, 1, 2), 0.2, pick(out, 1, 3)),
+       yoke::gemv(serial(), 0.7, p, yoke::slice(q, all, 2), 0.2, yoke::slice(r, all, 3)));
+  BOTH(yoke_gemv_indirect(c.space, s, a, pick(a, 0, 2), s, pick(out, 0, 3)),
+       yoke::gemv(serial(), 0.3, p, yoke::slice(p, 2, all), 0.3, yoke::slice(r, 3, all)));
+  BOTH(yoke_gemm_batched(c.space, 0.7, a3, b3, 0.2, c3),
+       yoke::gemm_batched(serial(), 0.7, p3, q3, 0.2, r3));
+  BOTH(yoke_gemm_batched_indirect(c.space, s, a3, b3, s, c3),
+       yoke::gemm_batched(serial(), 0.3, p3, q3, 0.3, r3));
+  BOTH(yoke_convolve(c.space, b, pick(c3, 0, 0), out, YOKE_WRAP),
+       yoke::convolve(serial(), q, yoke::slice(r3, 0, all, all), r, yoke::Boundary::wrap));
+  BOTH(yoke_matmul(c.space, a, b, out), yoke::matmul(serial(), p, q, r));
+#undef BOTH
+}
+
+TEST_CASE("C multiplies 16-bit numbers") {
+  Session c;
+  const yoke_view out = c.make(YOKE_F32, {2, 2});
+  for (const yoke_type type : {YOKE_F16, YOKE_BF16}) {
+    const yoke_view a = c.make(type, {2, 3});
+    CHECK_OK(yoke_fill(c.space, 1.5, a));
+    CHECK_OK(yoke_gemm(c.space, 2, a, yoke_transposed(a), 0, out, YOKE_EXACT));
+    CHECK(c.get<float>(out) == std::vector<float>(4, 13.5F));
+  }
+  const yoke_view a = c.put(std::vector(4, yoke::BFloat16(3)), {2, 2});
+  const yoke_view narrow = c.make(YOKE_BF16, {2, 2});
+  CHECK_OK(yoke_matmul(c.space, a, a, narrow));
+  CHECK(c.get<yoke::BFloat16>(narrow)[3] == 18.0F);
+}
+
+TEST_CASE_TEMPLATE("C's sparse positions count from 0 or 1", I, std::int32_t, std::int64_t) {
+  Session c;
+  const yoke_view values = c.put<double>({2, 3, 5}, {3});
+  const yoke_view x = c.put<double>({1, 10, 100}, {3});
+  const yoke_view two = c.put<double>({2}, {});
+  for (const I first : {0, 1}) {
+    const yoke_view starts = c.put<I>({first, I(first + 2), I(first + 3)}, {3});
+    const yoke_view columns = c.put<I>({I(first + 2), first, I(first + 1)}, {3});
+    const yoke_view y = c.put<double>({1, 1}, {2});
+    const auto base = static_cast<int>(first);
+    yoke_csr* a = nullptr;
+    CHECK_REFUSED("row starts must go from",
+                  yoke_csr_create(c.space, 2, 3, starts, columns, values, 1 - base, &a));
+    CHECK_REFUSED("columns(" + std::to_string(first) + ") is " + std::to_string(first + 2),
+                  yoke_csr_create(c.space, 2, 2, starts, columns, values, base, &a));
+    CHECK(a == nullptr);
+    CHECK_OK(yoke_csr_create(c.space, 2, 3, starts, columns, values, base, &a));
+    CHECK_OK(yoke_spmv(c.space, 1, a, x, 4, y));
+    CHECK(c.get<double>(y) == std::vector<double>{207, 54});
+    CHECK_OK(yoke_spmv_indirect(c.space, two, a, x, two, y));
+    CHECK(c.get<double>(y) == std::vector<double>{820, 208});
+    yoke_csr_free(a);
+  }
+}
+
+TEST_CASE("C wraps, slices and fills any type") {
+  Session c;
+  const std::vector<std::int32_t> padded{1, 2, 0, 3, 4, 0, 5, 6, 0};
+  const yoke_view columns = c.make(YOKE_I32, {2, 3}, YOKE_DEVICE, YOKE_COLUMN_MAJOR);
+  CHECK(columns.strides[1] == 2);
+  CHECK_OK(yoke_copy(
+      c.space, yoke_matrix(padded.data(), YOKE_I32, 2, 3, YOKE_COLUMN_MAJOR, 3, YOKE_HOST), columns));
+  yoke_view part{};
+  CHECK_OK(yoke_slice(columns, 1, 2, -1, -2, &part));
+  CHECK(c.get<std::int32_t>(part) == std::vector{5, 1, 6, 2});
+  CHECK_OK(yoke_fill(c.space, -7, part));
+  CHECK(c.get<std::int32_t>(columns) == std::vector{-7, 3, -7, -7, 4, -7});
+  for (const double bad : {0.5, 0x1p31, nan<double>}) {
+    CHECK_REFUSED("cannot hold", yoke_fill(c.space, bad, part));
+  }
+  CHECK_REFUSED("is outside dimension 1", yoke_slice(columns, 1, 0, 4, 1, &part));
+  CHECK_REFUSED("no dimension 2", yoke_pick(columns, 2, 0, &part));
+}
+
+TEST_CASE("C orders two queues, and reaches pinned memory after a fence") {
+  Session c;
+  yoke_space* other = nullptr;
+  CHECK_OK(yoke_space_new_queue(c.space, &other));
+  CHECK(std::string(yoke_space_name(other)) == space().name());
+  CHECK((yoke_space_memory(other) == YOKE_DEVICE) == on_gpu());
+  const Index size = 1000;
+  yoke_array* shared = nullptr;
+  CHECK_OK(yoke_array_create(other, YOKE_F64, 1, &size, YOKE_ROW_MAJOR, YOKE_DEVICE, nullptr, &shared));
+  CHECK_OK(yoke_array_used_on(shared, c.space));
+  const yoke_view pinned = c.make(YOKE_F64, {size}, YOKE_PINNED);
+  CHECK_OK(yoke_fill(other, 3, yoke_array_view(shared)));
+  CHECK_OK(yoke_wait_for(c.space, other));
+  CHECK_OK(yoke_prefetch(c.space, pinned, YOKE_DEVICE));
+  CHECK_OK(yoke_axpy(c.space, 2, yoke_array_view(shared),
+                     yoke_vector(pinned.data, YOKE_F64, size, pinned.memory)));
+  yoke_array_free(shared);
+  CHECK_OK(yoke_fence(c.space));
+  CHECK(static_cast<double*>(pinned.data)[size - 1] == 6);
+  CHECK_OK(yoke_release_cached_memory(other));
+  yoke_space_free(other);
+
+  void* stream = nullptr;
+  if (!on_cuda()) {
+    CHECK_REFUSED("is not a cuda space", yoke_space_stream(c.space, &stream));
+    CHECK_STATUS(YOKE_NO_GPU, "no GPU", yoke_space_adopt_stream(nullptr, &other));
+    return;
+  }
+  CHECK_OK(yoke_space_stream(c.space, &stream));
+  CHECK_OK(yoke_space_adopt_stream(stream, &other));
+  CHECK_OK(yoke_fill(other, 8, pinned));
+  CHECK(c.get<double>(pinned)[0] == 8);
+  yoke_space_free(other);
+}
+
+TEST_CASE("C refuses what C++ would not compile") {
+  Session c;
+  const yoke_view x = c.put<double>({1, 2, 3}, {3});
+  const yoke_view floats = c.make(YOKE_F32, {3});
+  const yoke_view matrix = c.make(YOKE_F64, {3, 3});
+  double result = 77;
+  CHECK_REFUSED("axpy: x holds YOKE_F32; it must hold YOKE_F64", yoke_axpy(c.space, 1, floats, x));
+  CHECK_REFUSED("add: x has rank 2; it must have rank 1", yoke_add(c.space, matrix, x, x));
+  CHECK_REFUSED("sum: x holds YOKE_I32", yoke_sum(c.space, c.make(YOKE_I32, {3}), &result));
+  CHECK_REFUSED("gemm: A has rank 1", yoke_gemm(c.space, 1, x, matrix, 0, matrix, YOKE_EXACT));
+  CHECK_REFUSED("result has rank 1", yoke_sum_into(c.space, matrix, x));
+  CHECK_REFUSED("a has rank 1", yoke_scale_indirect(c.space, x, matrix));
+  CHECK_REFUSED("x (\"made\") has 3 elements", yoke_dot(c.space, x, c.make(YOKE_F64, {4}), &result));
+  CHECK_REFUSED("the space is null", yoke_sum(nullptr, x, &result));
+  CHECK_REFUSED("the result is null", yoke_sum(c.space, x, nullptr));
+  CHECK_REFUSED("A is null", yoke_spmv(c.space, 1, nullptr, x, 0, x));
+  CHECK_REFUSED("was it ever set?", yoke_copy(c.space, x, yoke_array_view(nullptr)));
+  CHECK_REFUSED("boundary is 9", yoke_convolve(c.space, x, x, x, static_cast<yoke_boundary>(9)));
+
+  const auto sum_of = [&](const yoke_view& bad) { return yoke_sum(c.space, bad, &result); };
+  CHECK_REFUSED("pointer is null", sum_of(yoke_vector(nullptr, YOKE_F64, 3, YOKE_HOST)));
+  CHECK_REFUSED("cannot be negative", sum_of(yoke_vector(x.data, YOKE_F64, -3, x.memory)));
+  CHECK_REFUSED("not aligned",
+                sum_of(yoke_vector(static_cast<char*>(x.data) + 1, YOKE_F64, 1, x.memory)));
+  CHECK_REFUSED("no yoke_memory", sum_of(yoke_scalar(x.data, YOKE_F64, static_cast<yoke_memory>(4))));
+  CHECK_REFUSED("layout other than",
+                sum_of(yoke_matrix(x.data, YOKE_F64, 1, 1, static_cast<yoke_layout>(101), 1, x.memory)));
+  yoke_view deep = x;
+  deep.rank = 7;
+  CHECK_REFUSED("ranks go from 0 to 6", sum_of(yoke_transposed(deep)));
+  if (on_gpu()) CHECK_REFUSED("host memory", sum_of(yoke_scalar(&result, YOKE_F64, YOKE_HOST)));
+  CHECK(result == 77);
+  CHECK(c.get<double>(x) == std::vector<double>{1, 2, 3});
+}
+
+TEST_CASE("C tells kinds of failure apart, and keeps a message for each thread") {
+  Session c;
+  yoke_space* none = nullptr;
+  CHECK_STATUS(YOKE_NO_GPU, "no GPU", yoke_space_select("cuda:200", &none));
+  const Index huge = Index{1} << 47;
+  yoke_array* array = nullptr;
+  CHECK_STATUS(YOKE_OUT_OF_MEMORY, "Array \"vast\": out of memory",
+               yoke_array_create(c.space, YOKE_F64, 1, &huge, YOKE_ROW_MAJOR, YOKE_DEVICE, "vast", &array));
+  std::thread([&] {
+    CHECK(std::string(yoke_message()).empty());
+    CHECK_REFUSED("unknown backend", yoke_space_select("tpu", &none));
+  }).join();
+  CHECK(contains(yoke_message(), "vast"));
+  CHECK((none == nullptr && array == nullptr));
+
+  const ScopedVariable backend("YOKE_BACKEND", "sim");
+  const ScopedVariable fault("YOKE_SIM_FAIL_KERNEL", "scale");
+  Session broken;
+  CHECK_OK(yoke_scale(broken.space, 2, broken.make(YOKE_F32, {3})));
+  CHECK_STATUS(YOKE_GPU_FAILURE, "broke the GPU", yoke_fence(broken.space));
+}
+
+}  // namespace
+}  // namespace test

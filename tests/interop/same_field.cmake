@@ -1,0 +1,32 @@
+# cmake -DHEAT=<heat> -DMPIEXEC=<mpiexec> -DHEAT_MPI=<heat_mpi> -DWORK=<file stem> -DJOBS=<a+b,c> -P same_field.cmake
+# A job lists the backend of each rank. Each must write exactly what heat does on serial, and jobs of
+# as many ranks must print the same sums.
+
+execute_process(COMMAND ${CMAKE_COMMAND} -E env YOKE_BACKEND=serial ${HEAT} ${WORK}.out COMMAND_ERROR_IS_FATAL ANY)
+file(SHA256 ${WORK}.out expected)
+
+string(REPLACE "," ";" JOBS "${JOBS}")
+foreach(job IN LISTS JOBS)
+  string(REPLACE "+" ";" backends ${job})
+  set(command "")
+  foreach(backend IN LISTS backends)
+    list(APPEND command : -n 1 env YOKE_BACKEND=${backend} ${HEAT_MPI} ${WORK}.out)
+  endforeach()
+  list(POP_FRONT command)
+  file(REMOVE ${WORK}.out)
+  execute_process(COMMAND ${MPIEXEC} ${command} RESULT_VARIABLE code OUTPUT_VARIABLE printed ERROR_VARIABLE log)
+  set(ranks 0)
+  foreach(backend IN LISTS backends)
+    if(NOT code EQUAL 0 OR NOT log MATCHES "rank ${ranks} on ${backend}")
+      message(FATAL_ERROR "${job} ended with ${code}:\n${log}${printed}")
+    endif()
+    math(EXPR ranks "${ranks} + 1")
+  endforeach()
+  message(STATUS "${job}: ${printed}${log}")
+  file(SHA256 ${WORK}.out written)
+  if(NOT written STREQUAL expected OR (DEFINED sums_${ranks} AND NOT printed STREQUAL sums_${ranks}))
+    message(FATAL_ERROR "${job} gave other bits")
+  endif()
+  set(sums_${ranks} "${printed}")
+endforeach()
+file(REMOVE ${WORK}.out)

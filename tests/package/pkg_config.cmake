@@ -1,0 +1,47 @@
+# Builds the examples against a moved install with no CMake. NVCC is set if yoke has CUDA.
+
+include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
+install_and_move()
+file(GLOB_RECURSE found "${PREFIX}/*/yoke.pc")
+cmake_path(GET found PARENT_PATH folder)
+set(ENV{PKG_CONFIG_PATH} "${folder}")
+set(ENV{LD_LIBRARY_PATH} "${folder}/..")
+
+function(ask result)
+  execute_process(COMMAND pkg-config ${ARGN} OUTPUT_VARIABLE words COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(words UNIX_COMMAND "${words}")
+  set(${result} ${words} PARENT_SCOPE)
+endfunction()
+
+# The remaining arguments are the compiler and its files.
+function(check package)
+  ask(flags --cflags --libs ${package})
+  run(${ARGN} ${flags} -lm -o program)
+  run(./program)
+endfunction()
+
+check(yoke ${COMPILER} -std=c++20 ${EXAMPLES}/saxpy/saxpy.cpp)
+ask(kernel_flags --variable=kernel_cflags yoke)
+if(NVCC)
+  ask(includes --cflags yoke)
+  ask(nvcc_flags --variable=kernel_nvccflags yoke)
+  ask(kernel_libs --variable=kernel_libs yoke)
+  run(${NVCC} -std=c++20 -ccbin ${COMPILER} ${includes} ${nvcc_flags} -c ${EXAMPLES}/deposit/deposit.cpp -o deposit.o)
+  check(yoke ${COMPILER} deposit.o ${kernel_libs})
+endif()
+
+if("c" IN_LIST PARTS)
+  check(yoke-c cc -std=c99 -pedantic-errors ${EXAMPLES}/power/power.c)
+endif()
+if("fortran" IN_LIST PARTS)
+  check(yoke-fortran gfortran ${EXAMPLES}/cg_fortran/cg.f90)
+endif()
+if("blas" IN_LIST PARTS)
+  check(yoke-blas cc ${EXAMPLES}/unchanged_blas/unchanged_blas.c)
+endif()
+set(ENV{YOKE_BACKEND} cpu)  # These kernels have no GPU code.
+if("mpi" IN_LIST PARTS)
+  check(yoke-mpi mpicxx -std=c++20 ${kernel_flags} ${EXAMPLES}/heat_mpi/heat_mpi.cpp -O1)
+else()
+  check(yoke ${COMPILER} -std=c++20 ${kernel_flags} ${EXAMPLES}/deposit/deposit.cpp)
+endif()
