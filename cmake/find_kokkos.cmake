@@ -1,9 +1,7 @@
 # Kokkos, for the programs and tests that face it. The library itself never needs it.
 
-block(PROPAGATE Kokkos_FOUND Kokkos_VERSION Kokkos_DEVICES Kokkos_INCLUDE_DIRS Kokkos_COMPILE_LANGUAGE)
-  set(CMAKE_CXX_EXTENSIONS OFF)  # Or else Kokkos 3 forces this on the whole build.
-  find_package(Kokkos QUIET COMPONENTS separable_compilation)
-endblock()
+set(CMAKE_CXX_EXTENSIONS OFF)  # Or else Kokkos 3 forces this into the cache.
+find_package(Kokkos QUIET COMPONENTS separable_compilation)
 if(TARGET trilinos_kokkoscore)  # Debian's Kokkos 3.4 names a folder that does not exist.
   set_target_properties(Kokkos::kokkos PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
 endif()
