@@ -18,6 +18,9 @@ function(yoke_set_flags target)
     list(APPEND nvcc --Werror=all-warnings)
   endif()
   string(JOIN "," host_flags ${exact} ${warnings})
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    string(APPEND host_flags ,-Wno-unused-function)  # nvcc hands CUDA's own headers on as if they were ours.
+  endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${exact};${warnings};-Wpedantic>"
                                            "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${fortran}>"
                                            "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc};-Xcompiler=${host_flags}>")

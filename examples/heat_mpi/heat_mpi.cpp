@@ -3,9 +3,9 @@
 //
 // Usage: mpirun -np 4 heat_mpi [FILE], where FILE gets the last field as raw doubles.
 
-#include <array>
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 #include <numbers>
 #include <utility>
 #include <vector>
@@ -44,32 +44,20 @@ void set_start(const yoke::ExecutionSpace& exec, const yoke::Range<3>& owned,
                      }));
 }
 
-/// Each rank writes its block into its place in one file, whose walls stay 0.
-void save(const char* name, const yoke::mpi::Decomposition<3>& grid,
-          const std::vector<double>& block) {
-  const std::array whole{n, n, n};
-  std::array<int, 3> sides{};
-  std::array<int, 3> corner{};
-  for (int d = 0; d < 3; ++d) {
-    sides[d] = static_cast<int>(grid.extents()[d]);
-    corner[d] = static_cast<int>(grid.begin()[d]) + 1;
-  }
-  MPI_Datatype place = MPI_DATATYPE_NULL;
-  MPI_Type_create_subarray(3, whole.data(), sides.data(), corner.data(), MPI_ORDER_C, MPI_DOUBLE,
-                           &place);
-  MPI_Type_commit(&place);
-  MPI_File file = MPI_FILE_NULL;
-  const auto check = [&](int status) {
-    if (status != MPI_SUCCESS) throw yoke::Error(std::string("cannot write ") + name);
+/// Each rank puts its block into a cube of zeros, and the cubes' bits are merged on rank 0.
+void save(const char* name, int rank, const yoke::ExecutionSpace& exec,
+          const yoke::mpi::Decomposition<3>& grid, yoke::View<const double, 3> block) {
+  constexpr int points = n * n * n;
+  std::vector<double> cube(points);
+  const auto place = [&](int d) {
+    return yoke::between(1 + grid.begin()[d], 1 + grid.begin()[d] + block.extent(d));
   };
-  check(MPI_File_open(grid.comm(), name, MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file));
-  check(MPI_File_set_size(file, 0));
-  check(MPI_File_set_size(file, MPI_Offset{n} * n * n * MPI_Offset{sizeof(double)}));
-  check(MPI_File_set_view(file, 0, MPI_DOUBLE, place, "native", MPI_INFO_NULL));
-  check(MPI_File_write_all(file, block.data(), static_cast<int>(block.size()), MPI_DOUBLE,
-                           MPI_STATUS_IGNORE));
-  check(MPI_File_close(&file));
-  MPI_Type_free(&place);
+  yoke::copy(exec, block, yoke::slice(yoke::view<3>(cube, {n, n, n}), place(0), place(1), place(2)));
+  MPI_Reduce(rank == 0 ? MPI_IN_PLACE : cube.data(), cube.data(), points, MPI_UINT64_T, MPI_BOR, 0, grid.comm());
+  if (rank != 0) return;
+  std::ofstream file(name, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(cube.data()), points * Index{sizeof(double)});
+  if (!file.flush()) throw yoke::Error(std::string("cannot write ") + name);
 }
 
 bool run(int rank, const char* file) {
@@ -95,11 +83,7 @@ bool run(int rank, const char* file) {
   const double exact = std::exp(-3 * std::pow(std::numbers::pi * spacing, 2) * steps * ratio);
   if (rank == 0) std::printf("after %d steps: heat %.17g, peak %.17g\n", steps, heat, peak);
 
-  if (file != nullptr) {
-    std::vector<double> values(block.size());
-    yoke::copy(exec, block, yoke::view<3>(values, block.extents()));
-    save(file, grid, values);
-  }
+  if (file != nullptr) save(file, rank, exec, grid, block);
   return std::abs(peak - exact) < 0.25 * spacing * spacing;
 }
 

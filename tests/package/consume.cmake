@@ -34,11 +34,15 @@ endif()
 
 check_bystanders("-DCMAKE_PREFIX_PATH=${PREFIX}")
 
+# Kokkos's nvcc_wrapper splits a path at its spaces.
+file(CREATE_LINK "${PREFIX}" ${WORK}/linked SYMBOLIC)
+set(kokkos_options -DKokkos_DIR=${KOKKOS} -DCMAKE_PREFIX_PATH=${WORK}/linked)
+
 set(all_parts c fortran blas kokkos mpi)
 set(examples power cg_fortran unchanged_blas with_kokkos heat_mpi)
 foreach(part example IN ZIP_LISTS all_parts examples)
   if(part IN_LIST PARTS)
-    check_example(${example} -DKokkos_DIR=${KOKKOS})
+    check_example(${example} ${${part}_options})
   elseif(part STREQUAL "mpi")
     execute_process(COMMAND ${CMAKE_COMMAND} -S ${EXAMPLES}/${example} -B ${WORK}/${example} "-DCMAKE_PREFIX_PATH=${PREFIX}"
                             -DCMAKE_CXX_COMPILER=${COMPILER} OUTPUT_QUIET ERROR_VARIABLE refusal)

@@ -1,5 +1,6 @@
 #include "dispatcher.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 #include "yoke/backends/select_space.hpp"
@@ -26,18 +27,22 @@ double seconds_of(const Work& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The rate of a second run.
+/// The best of several runs. One that was disturbed would else keep every product off the GPU.
 template <class Work>
 double rate_of(const ExecutionSpace& gpu, double amount, const Work& work) {
-  const auto run = [&] {
-    work();
-    gpu.fence();
-  };
-  run();
-  return amount / seconds_of(run);
+  constexpr int runs = 6;
+  double best = 0;
+  for (int run = 0; run < runs; ++run) {
+    best = std::max(best, amount / seconds_of([&] {
+                            work();
+                            gpu.fence();
+                          }));
+  }
+  return best;
 }
 
 constexpr Index probe_side = 1024;
+constexpr Index probe_bytes = Index{32} << 20;
 
 template <class T>
 double product_rate(const ExecutionSpace& gpu) {
@@ -47,9 +52,9 @@ double product_rate(const ExecutionSpace& gpu) {
 }
 
 GpuSpeed measure(const ExecutionSpace& gpu) {
-  Array<double> here(gpu, {probe_side * probe_side}, "", MemorySpace::host);
-  Array<double> there(gpu, here.extents());
-  const double bus = rate_of(gpu, 2.0 * probe_side * probe_side * sizeof(double), [&] {
+  Array<std::byte> here(gpu, {probe_bytes}, "", MemorySpace::host);
+  Array<std::byte> there(gpu, here.extents());
+  const double bus = rate_of(gpu, 2.0 * probe_bytes, [&] {
     yoke::copy(gpu, here, there);
     yoke::copy(gpu, there, here);
   });
