@@ -11,6 +11,21 @@ add_backend_test(yoke/compare/cuda cuda COMMAND yoke_program compare saxpy dgemm
 add_backend_test(yoke/compare/unified cuda COMMAND yoke_program compare saxpy --size 1e5 --memory unified --backends cpu,cuda
                  CODE 0 OUTPUT "same as serial.*unified memory")
 
+add_backend_test(yoke/lab cpu COMMAND yoke_program lab --size 1e4 --backends cpu:3 CODE 0 OUTPUT
+                 "Only the CPU's halves.*peaks at.*to 3 is.*launch costs.*stride of 32.*Left out of divergence.*tuned product.*ceiling")
+set(both_halves "With transfers.*full grid is.*a branch that splits.*unified, prefetched.*overlapping copies.*GPU reaches")
+add_backend_test(yoke/lab/sim sim COMMAND yoke_program lab --size 64x64 --backends sim CODE 0 OUTPUT "pretend GPU.*${both_halves}")
+add_backend_test(yoke/lab/cuda cuda COMMAND yoke_program lab --size 1M CODE 0 OUTPUT "${both_halves}")
+add_backend_test(yoke/lab/shrinks sim COMMAND yoke_program lab launch --size 2^16 --backends sim --csv /dev/stdout
+                 ENVIRONMENT YOKE_SIM_MEMORY=300K CODE 0 OUTPUT "full grid.,,.axpy.,.f32.,32768,")
+
+find_program(YOKE_CHROMEDRIVER chromedriver)
+find_program(YOKE_SYSTEM_PYTHON python3 HINTS /usr/bin DOC "A Python that has Selenium")
+if(YOKE_CHROMEDRIVER AND YOKE_SYSTEM_PYTHON AND NOT YOKE_SANITIZE)
+  add_backend_test(yoke/report/browser cpu COMMAND ${YOKE_SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/browser/report_test.py
+                   ENVIRONMENT YOKE=$<TARGET_FILE:yoke_program> RESULTS=${kept_results} CHROMEDRIVER=${YOKE_CHROMEDRIVER})
+endif()
+
 function(add_refusal name message)
   add_backend_test(yoke/refuses/${name} cpu COMMAND yoke_program ${ARGN} CODE 2 OUTPUT "${message}")
 endfunction()
@@ -20,6 +35,11 @@ add_refusal(size "\"12abc\" is not a size" compare --size 12abc)
 add_refusal(type "f16" compare --type f16)
 add_refusal(backend "unknown backend \"tpu\"" compare --backends cpu,tpu)
 add_refusal(no-gpu "cuda: no GPU" compare --backends cpu,cuda)
+add_refusal(experiment "unknown experiment \"warp\"; use size, threads" lab warp)
+add_refusal(lab-size "--size: 100 is too small" lab --size 100)
+add_refusal(lab-backends "at most one cpu" lab --backends cpu:1,cpu:2)
+add_refusal(lab-page "--html: cannot write" lab --html no-such-folder/page.html)
+add_refusal(no-results "RESULTS is required" report)
 add_refusal(memory "out of memory" compare axpy --size 2^48 --backends cpu)
 add_backend_test(yoke/refuses/caches serial COMMAND ${CMAKE_COMMAND} -E env YOKE_CACHES=big $<TARGET_FILE:yoke_program> compare
                  CODE 2 OUTPUT "YOKE_CACHES is \"big\"")

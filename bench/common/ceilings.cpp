@@ -12,22 +12,20 @@ namespace {
 constexpr double seconds_per_probe = 0.08;
 
 /// Several times the last cache, and a small part of the memory.
-Index probe_doubles(const ExecutionSpace& exec) {
+Index probe_doubles(const ExecutionSpace& exec, std::size_t most_bytes) {
   constexpr std::size_t mebibyte = 1 << 20;
-  std::size_t bytes = 0;
+  std::size_t bytes = most_bytes;
   if (exec.kind() == BackendKind::cuda) {
-    bytes = 1024 * mebibyte;
     for (const GpuInfo& gpu : gpu_info().gpus) bytes = std::min(bytes, gpu.memory_bytes / 8);
   } else {
     const CpuInfo cpu = cpu_info();
-    bytes = std::min(std::max(8 * cpu.cache_bytes[2], 256 * mebibyte),
-                     std::min(cpu.memory_bytes / 8, 1024 * mebibyte));
+    bytes = std::min({bytes, std::max(8 * cpu.cache_bytes[2], 256 * mebibyte), cpu.memory_bytes / 8});
   }
-  return static_cast<Index>(bytes / mebibyte * mebibyte / sizeof(double));
+  return static_cast<Index>(std::max(bytes / mebibyte, std::size_t{1}) * mebibyte / sizeof(double));
 }
 
-double bandwidth(const ExecutionSpace& exec) {
-  Array<double> data(uninitialized, exec, {probe_doubles(exec)}, "bandwidth probe");
+double bandwidth(const ExecutionSpace& exec, std::size_t most_bytes) {
+  Array<double> data(uninitialized, exec, {probe_doubles(exec, most_bytes)}, "bandwidth probe");
   fill(exec, 0.7, data);
   const auto rate = [&](bool write) {
     const auto pass = [&] {
@@ -51,10 +49,10 @@ double flops(const ExecutionSpace& exec) {
 
 }  // namespace
 
-Ceilings measure_ceilings(const ExecutionSpace& exec) {
+Ceilings measure_ceilings(const ExecutionSpace& exec, std::size_t most_bytes) {
   const ExecutionSpace probed =
       exec.backend().kernels().memory_probe == nullptr ? select_space("cpu:1") : exec;
-  const Ceilings ceilings{bandwidth(probed), flops<float>(probed), flops<double>(probed)};
+  const Ceilings ceilings{bandwidth(probed, most_bytes), flops<float>(probed), flops<double>(probed)};
   probed.release_cached_memory();
   return ceilings;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The options that `yoke compare` and `yoke-peers` share.
+// The options that several commands share.
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "operations.hpp"
+#include "report/outputs.hpp"
 
 namespace yoke::bench {
 
@@ -18,8 +19,29 @@ inline constexpr int bad_input = 2;
 struct CommonOptions {
   Selection selection;
   std::vector<std::string> backends;
-  std::optional<std::string> json;
+  OutputFiles files;
 };
+
+inline void add_text_option(CLI::App& command, const std::string& name,
+                                    std::optional<std::string>& value, const std::string& meaning,
+                                    const std::string& type = "FILE") {
+  const auto store = [&](const std::string& text) { value = text; };
+  command.add_option_function<std::string>(name, store, meaning)->type_name(type);
+}
+
+inline void add_output_options(CLI::App& command, OutputFiles& files) {
+  add_text_option(command, "--json", files.json, "Also write the results to this file");
+  add_text_option(command, "--html", files.html, "Also write a page of charts");
+  add_text_option(command, "--csv", files.csv, "Also write the rows for a spreadsheet");
+}
+
+inline void add_backends_option(CLI::App& command, std::vector<std::string>& backends,
+                                const std::string& meaning) {
+  command.add_option("--backends", backends, meaning)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+}
 
 inline void add_common_options(CLI::App& command, const std::vector<Operation>& catalogue,
                                const std::vector<std::string>& types, CommonOptions& options) {
@@ -27,11 +49,8 @@ inline void add_common_options(CLI::App& command, const std::vector<Operation>& 
   command.add_option(
       "OP", options.selection.operations,
       operation_names(catalogue) + ", or all. A prefix s or d, as in saxpy, picks the type");
-  command
-      .add_option_function<std::string>(
-          "--size", [&](Text size) { options.selection.size = size; },
-          "A vector's length or a matrix's side: 1000000, 1e6, 2^20, 1M, or MxNxK")
-      ->type_name("N");
+  add_text_option(command, "--size", options.selection.size,
+                  "A vector's length or a matrix's side: 1000000, 1e6, 2^20, 1M, or MxNxK", "N");
   command
       .add_option_function<std::string>(
           "--type",
@@ -41,16 +60,9 @@ inline void add_common_options(CLI::App& command, const std::vector<Operation>& 
           },
           "The element type (default: f32 and f64)")
       ->check(CLI::IsMember(types));
-  command
-      .add_option("--backends", options.backends,
-                  "Spaces, with commas between: serial, cpu[:threads], cuda[:device]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("LIST");
-  command
-      .add_option_function<std::string>(
-          "--json", [&](Text file) { options.json = file; }, "Also write the results to this file")
-      ->type_name("FILE");
+  add_backends_option(command, options.backends,
+                      "Spaces, with commas between: serial, cpu[:threads], cuda[:device]");
+  add_output_options(command, options.files);
 }
 
 /// Parses the command line, calls `run`, and turns any failure into a message and an exit code.

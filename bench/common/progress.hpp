@@ -14,12 +14,17 @@ class Progress {
   explicit Progress(std::size_t steps) : steps_(steps) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress() { show(""); }
+  ~Progress() { clear(); }
 
   void next(const std::string& what) {
-    show(std::string("[").append(std::to_string(++step_)) + "/" + std::to_string(steps_) + "] " +
-         what);
+    heading_ = std::string("[").append(std::to_string(++step_)) + "/" + std::to_string(steps_) + "] " + what;
+    show(heading_);
   }
+
+  /// Says how far the current step is.
+  void within(const std::string& part) const { show(heading_ + ": " + part); }
+
+  void clear() const { show(""); }
 
  private:
   void show(const std::string& line) const {
@@ -28,6 +33,7 @@ class Progress {
 
   std::size_t steps_;
   std::size_t step_ = 0;
+  std::string heading_;
   bool terminal_ = isatty(STDERR_FILENO) != 0;
 };
 

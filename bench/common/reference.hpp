@@ -16,4 +16,7 @@ struct Reference {
 /// `cpu` instead, with a thread count of its own so that it does not just repeat a `cpu` run.
 Reference reference_for(const Case& what, double flops);
 
+/// The same for any work, on `serial` or else on another count of threads than `timed_threads`.
+Reference reference_for(const std::function<Work(Stage&)>& bind, bool on_serial, int timed_threads);
+
 }  // namespace yoke::bench

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "operations.hpp"
+#include "run.hpp"
 #include "timing.hpp"
 
 namespace yoke::bench {
@@ -29,12 +29,10 @@ struct Result {
   std::string rate_text() const;
 };
 
-/// Throws now, before anything is measured, if a results file could not be written there.
-void check_writable(const std::filesystem::path& file);
+/// A run on this machine with these spaces, with no rows yet.
+Run empty_run(const std::vector<ExecutionSpace>& spaces);
 
-/// Writes format 1. An existing file is replaced only by a complete one.
-void write_results(const std::filesystem::path& file, const std::vector<ExecutionSpace>& spaces,
-                   const std::vector<Result>& results);
+Run run_of(const std::vector<ExecutionSpace>& spaces, const std::vector<Result>& results);
 
 /// The GPU that the first `cuda` space uses, or else the machine's first.
 std::optional<GpuInfo> gpu_of(const std::vector<ExecutionSpace>& spaces);

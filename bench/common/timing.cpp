@@ -11,6 +11,26 @@ namespace {
 
 constexpr double long_call_seconds = 0.1;
 
+template <class Work>
+double seconds_of(const Work& work) {
+  using Clock = std::chrono::steady_clock;
+  const auto start = Clock::now();
+  work();
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+Timing timing_of(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  const auto quantile = [&](double fraction) {
+    const double place = fraction * static_cast<double>(samples.size() - 1);
+    const auto below = static_cast<std::size_t>(place);
+    return std::lerp(samples.at(below), samples[std::min(below + 1, samples.size() - 1)],
+                     place - std::floor(place));
+  };
+  const double median = quantile(0.5);
+  return {median, (quantile(0.75) - quantile(0.25)) / median};
+}
+
 }  // namespace
 
 Sampler::Sampler(const ExecutionSpace& exec, std::function<void()> work)
@@ -26,12 +46,11 @@ void Sampler::warm_up() const {
 }
 
 double Sampler::run_batch() const {
-  using Clock = std::chrono::steady_clock;
   exec_.fence();
-  const auto start = Clock::now();
-  for (long call = 0; call < batch_; ++call) work_();
-  exec_.fence();
-  return std::chrono::duration<double>(Clock::now() - start).count();
+  return seconds_of([&] {
+    for (long call = 0; call < batch_; ++call) work_();
+    exec_.fence();
+  });
 }
 
 void Sampler::sample(int least, double seconds) {
@@ -42,23 +61,24 @@ void Sampler::sample(int least, double seconds) {
   }
 }
 
-Timing Sampler::timing() const {
-  std::vector<double> sorted = samples_;
-  std::sort(sorted.begin(), sorted.end());
-  const auto quantile = [&](double fraction) {
-    const double place = fraction * static_cast<double>(sorted.size() - 1);
-    const auto below = static_cast<std::size_t>(place);
-    return std::lerp(sorted.at(below), sorted[std::min(below + 1, sorted.size() - 1)],
-                     place - std::floor(place));
-  };
-  const double median = quantile(0.5);
-  return {median, (quantile(0.75) - quantile(0.25)) / median};
-}
+Timing Sampler::timing() const { return timing_of(samples_); }
 
 Timing measure(const ExecutionSpace& exec, std::function<void()> work, double seconds) {
   Sampler sampler(exec, std::move(work));
   sampler.sample(3, seconds);
   return sampler.timing();
+}
+
+Timing measure_after(const std::function<void()>& prepare, const std::function<void()>& work,
+                     double seconds) {
+  prepare();
+  work();
+  std::vector<double> samples;
+  while (samples.size() < 3 || seconds > 0) {
+    seconds -= seconds_of(prepare);
+    seconds -= samples.emplace_back(seconds_of(work));
+  }
+  return timing_of(samples);
 }
 
 }  // namespace yoke::bench

@@ -42,4 +42,8 @@ class Sampler {
 /// A warm-up, then at least three samples over about `seconds`.
 Timing measure(const ExecutionSpace& exec, std::function<void()> work, double seconds);
 
+/// The same for work that ends in a wait of its own, with an untimed `prepare` before each call.
+Timing measure_after(const std::function<void()>& prepare, const std::function<void()>& work,
+                     double seconds);
+
 }  // namespace yoke::bench

@@ -61,7 +61,7 @@ std::vector<std::pair<Case, std::string>> cases_for(const std::vector<Operation>
 
 int run(const std::vector<Operation>& catalogue, Options options) {
   const auto cases = cases_for(catalogue, options);
-  if (options.json) check_writable(*options.json);
+  options.files.check();
   if (options.backends.empty()) options.backends = {"auto"};
   std::vector<ExecutionSpace> spaces;
   spaces.reserve(options.backends.size());
@@ -89,7 +89,7 @@ int run(const std::vector<Operation>& catalogue, Options options) {
   }
   std::cout << report(contests);
   std::cout.flush();
-  if (options.json) write_results(*options.json, spaces, results);
+  options.files.write({run_of(spaces, results)});
   return all_right ? 0 : results_differ;
 }
 

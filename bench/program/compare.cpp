@@ -12,8 +12,6 @@ namespace {
 
 constexpr double seconds_per_timing = 0.1;
 
-bool is_gpu(const ExecutionSpace& exec) { return exec.memory_space() == MemorySpace::device; }
-
 std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names,
                                           std::ostream& out) {
   if (names.empty()) {
@@ -68,7 +66,7 @@ ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& s
 bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& options,
                  std::ostream& out) {
   select_cases(catalogue, options.selection, &DefaultSides::with_gpu);  // Bad words fail first.
-  if (options.json) check_writable(*options.json);
+  options.files.check();
   const std::vector<ExecutionSpace> spaces = choose_spaces(options.backends, out);
 
   const auto uses = [&](BackendKind kind) {
@@ -105,7 +103,7 @@ bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& 
   }
   print_comparison(out, spaces, ceilings, compared);
   out.flush();
-  if (options.json) write_results(*options.json, spaces, results);
+  options.files.write({run_of(spaces, results)});
   return std::all_of(results.begin(), results.end(),
                      [](const Result& result) { return result.same_bits == true; });
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <iosfwd>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "common/operations.hpp"
+#include "report/outputs.hpp"
 
 namespace yoke::bench {
 
@@ -13,7 +13,7 @@ struct CompareOptions {
   Selection selection;
   std::vector<std::string> backends;  ///< If empty: `cpu` and a GPU, or else `serial` and `cpu`.
   MemorySpace memory = MemorySpace::device;
-  std::optional<std::string> json;
+  OutputFiles files;
 };
 
 /// Times and checks each case on each backend, and prints the table.

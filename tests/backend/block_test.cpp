@@ -166,6 +166,33 @@ TEST_CASE("threads may launch one kernel with different amounts of scratch") {
   }
 }
 
+struct WriteOne {
+  View<int> to;
+
+  YOKE_FUNCTION void operator()(Index i) const { to(i) = 1; }
+};
+
+TEST_CASE("occupancy falls with a block's scratch, and only a real GPU has one") {
+  Array<int> counts(space(), {8});
+  const Histogram kernel{{}, counts.view()};
+  const WriteOne write{counts.view()};
+  const auto plain = yoke::occupancy(space(), yoke::Range<1>(0, 8).with_block({40}), write);
+  REQUIRE(plain.has_value() == on_cuda());
+  CHECK_FALSE(yoke::occupancy(space(), 0, write));
+  if (!on_cuda()) return;
+  CHECK(plain->block_threads == 40);
+  CHECK(plain->registers > 0);
+  CHECK(yoke::occupancy(space(), 1 << 24, write)->fraction == 1);
+
+  const auto shared = yoke::gpu_info().gpus.at(0).shared_bytes_per_multiprocessor;
+  const Grid<1> grid({1000}, {64});
+  const auto greedy = yoke::occupancy(space(), grid.with_scratch<char>(shared * 2 / 5), kernel);
+  CHECK(greedy->resident_blocks == 2);
+  CHECK(greedy->fraction * plain->resident_blocks == doctest::Approx(2 * plain->fraction));
+  CHECK_ERROR("occupancy on cuda", yoke::occupancy(space(), grid.with_scratch<char>(shared), kernel));
+  CHECK(holds(counts, std::vector<int>(8)));
+}
+
 TEST_CASE("a bad grid is refused with the kernel's label") {
   Array<int> counts(space(), {8});
   const auto launch = [&](const Grid<1>& grid) {

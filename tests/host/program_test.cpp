@@ -60,7 +60,7 @@ TEST_CASE("compare notices one wrong bit, and writes the results file") {
   std::ostringstream out;
   CHECK_FALSE(bench::run_compare(
       catalogue,
-      {{{}, "100", bench::Type::f32}, {}, MemorySpace::device, folder.path / "results.json"}, out));
+      {{{}, "100", bench::Type::f32}, {}, MemorySpace::device, {folder.path / "results.json"}}, out));
   CHECK(contains(out.str(), "Comparing serial with cpu (cuda: no GPU: "));
   CHECK(contains(out.str(), "MISMATCH: cpu:"));
 
@@ -85,7 +85,7 @@ TEST_CASE("a results file that cannot be written is refused before any work") {
   const ScratchFolder folder;
   std::ostringstream out;
   const auto run = [&](const std::string& file) {
-    bench::run_compare(bench::built_in_operations(), {{}, {}, MemorySpace::device, file}, out);
+    bench::run_compare(bench::built_in_operations(), {{}, {}, MemorySpace::device, {file}}, out);
   };
   CHECK_ERROR("No such file or directory", run(folder.path / "missing" / "results.json"));
   CHECK_ERROR("Is a directory", run(folder.path));
