@@ -62,10 +62,12 @@ void check_csr(const ExecutionSpace& exec, const CsrOperands& a) {
   if (bad == highest<Index>) return;
   if (bad <= rows) {
     fail(csr, ": row_starts(", first + bad, ") is ", fetch<I>(exec, a.row_starts, bad),
-         "; row starts must go from ", first, " to the number of entries", first == 0 ? "" : " plus 1", ", ", first + entries, ", and never fall");
+         "; row starts must go from ", first, " to the number of entries",
+         first == 0 ? "" : " plus 1", ", ", first + entries, ", and never fall");
   }
-  fail(csr, ": columns(", first + bad - rows - 1, ") is ", fetch<I>(exec, a.columns, bad - rows - 1),
-       ", but the matrix has ", width, " columns, counted from ", first);
+  fail(csr, ": columns(", first + bad - rows - 1, ") is ",
+       fetch<I>(exec, a.columns, bad - rows - 1), ", but the matrix has ", width,
+       " columns, counted from ", first);
 }
 
 template <Real T, SparseIndex I>

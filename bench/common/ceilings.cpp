@@ -19,7 +19,8 @@ Index probe_doubles(const ExecutionSpace& exec, std::size_t most_bytes) {
     for (const GpuInfo& gpu : gpu_info().gpus) bytes = std::min(bytes, gpu.memory_bytes / 8);
   } else {
     const CpuInfo cpu = cpu_info();
-    bytes = std::min({bytes, std::max(8 * cpu.cache_bytes[2], 256 * mebibyte), cpu.memory_bytes / 8});
+    bytes =
+        std::min({bytes, std::max(8 * cpu.cache_bytes[2], 256 * mebibyte), cpu.memory_bytes / 8});
   }
   return static_cast<Index>(std::max(bytes / mebibyte, std::size_t{1}) * mebibyte / sizeof(double));
 }
@@ -52,7 +53,8 @@ double flops(const ExecutionSpace& exec) {
 Ceilings measure_ceilings(const ExecutionSpace& exec, std::size_t most_bytes) {
   const ExecutionSpace probed =
       exec.backend().kernels().memory_probe == nullptr ? select_space("cpu:1") : exec;
-  const Ceilings ceilings{bandwidth(probed, most_bytes), flops<float>(probed), flops<double>(probed)};
+  const Ceilings ceilings{bandwidth(probed, most_bytes), flops<float>(probed),
+                          flops<double>(probed)};
   probed.release_cached_memory();
   return ceilings;
 }

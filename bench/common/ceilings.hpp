@@ -12,6 +12,7 @@ struct Ceilings {
 };
 
 /// For `serial`, the ceilings of one CPU thread. It takes at most `most_bytes` of memory.
-Ceilings measure_ceilings(const ExecutionSpace& exec, std::size_t most_bytes = std::size_t{1} << 30);
+Ceilings measure_ceilings(const ExecutionSpace& exec,
+                          std::size_t most_bytes = std::size_t{1} << 30);
 
 }  // namespace yoke::bench

@@ -23,8 +23,8 @@ struct CommonOptions {
 };
 
 inline void add_text_option(CLI::App& command, const std::string& name,
-                                    std::optional<std::string>& value, const std::string& meaning,
-                                    const std::string& type = "FILE") {
+                            std::optional<std::string>& value, const std::string& meaning,
+                            const std::string& type = "FILE") {
   const auto store = [&](const std::string& text) { value = text; };
   command.add_option_function<std::string>(name, store, meaning)->type_name(type);
 }

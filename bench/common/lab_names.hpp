@@ -1,6 +1,7 @@
 #pragma once
 
-// The words by which the report finds the lab's rows. Results files hold them, so they never change.
+// The words by which the report finds the lab's rows. Results files hold them, so they never
+// change.
 
 namespace yoke::bench::variants {
 

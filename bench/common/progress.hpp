@@ -17,7 +17,8 @@ class Progress {
   ~Progress() { clear(); }
 
   void next(const std::string& what) {
-    heading_ = std::string("[").append(std::to_string(++step_)) + "/" + std::to_string(steps_) + "] " + what;
+    heading_ = std::string("[").append(std::to_string(++step_)) + "/" + std::to_string(steps_) +
+               "] " + what;
     show(heading_);
   }
 

@@ -4,7 +4,8 @@
 
 namespace yoke::bench {
 
-Reference reference_for(const std::function<Work(Stage&)>& bind, bool on_serial, int timed_threads) {
+Reference reference_for(const std::function<Work(Stage&)>& bind, bool on_serial,
+                        int timed_threads) {
   const ExecutionSpace exec = select_space(
       on_serial ? "serial" : detail::join("cpu:", timed_threads > 1 ? timed_threads - 1 : 2));
   Stage stage(exec, MemorySpace::host);

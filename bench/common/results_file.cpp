@@ -117,7 +117,7 @@ class Field {
 
   void expect(bool holds, const char* wanted) const {
     if (holds) return;
-    const std::string found = !*this                 ? "missing"
+    const std::string found = !*this                ? "missing"
                               : value_->is_number() ? value_->dump()
                                                     : join("a JSON ", value_->type_name());
     fail(place_.empty() ? "it" : place_, " is ", found, "; it must be ", wanted);
@@ -206,7 +206,8 @@ Json parse(const std::string& bytes) {
   }
   // Less the parser's code, and its quotation from the file, which may be long or unprintable.
   words.remove_prefix(words.find("] ") + 2);
-  fail("it is not JSON, or is truncated: ", words.substr(0, words.find("; last read")).substr(0, 200));
+  fail("it is not JSON, or is truncated: ",
+       words.substr(0, words.find("; last read")).substr(0, 200));
 }
 
 }  // namespace
@@ -226,7 +227,8 @@ std::string results_text(const Run& run) {
   std::string text = line(document);
   text.back() = ',';
   text += "\n\"results\":[";
-  for (const Row& row : run.rows) text += (&row == run.rows.data() ? "\n" : ",\n") + line(to_json(row));
+  for (const Row& row : run.rows)
+    text += (&row == run.rows.data() ? "\n" : ",\n") + line(to_json(row));
   return text + "\n]}\n";
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a results file holds. One that was read may come from anywhere, so its texts may be anything.
+// What a results file holds. One that was read may come from anywhere, so its texts may be
+// anything.
 
 #include <optional>
 #include <string>

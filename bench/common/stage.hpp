@@ -14,7 +14,9 @@ namespace yoke::bench {
 using Outputs = std::vector<std::uint64_t>;
 
 /// A real one, or `sim`.
-inline bool is_gpu(const ExecutionSpace& exec) { return exec.memory_space() == MemorySpace::device; }
+inline bool is_gpu(const ExecutionSpace& exec) {
+  return exec.memory_space() == MemorySpace::device;
+}
 
 /// Where an array lies: in the space's own memory, or in pageable memory.
 enum class Side { space, host };

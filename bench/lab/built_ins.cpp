@@ -19,7 +19,8 @@ Shape large_shape(const Lab& lab, const Family& family) {
   constexpr Index batch_side = 8;
   const Index doubles = lab.floats() / 2;
   if (&family == &sparse_family) return {doubles / sparse_row_doubles};
-  if (family.batched) return {doubles / batch_side / batch_side, batch_side, batch_side, batch_side};
+  if (family.batched)
+    return {doubles / batch_side / batch_side, batch_side, batch_side, batch_side};
   const Index side =
       family.counts_flops ? lab.product_side(4096) : root_of(doubles, family.array_rank);
   return Shape(family.sides, side);  // NOLINT(modernize-return-braced-init-list): that is a list.
@@ -44,7 +45,8 @@ void threads_experiment(Lab& lab) {
   std::vector<ExecutionSpace> teams;
   const int all = lab.cpu().threads();
   // 1, 2, 3, 4, 6, 8, 12, 16 and so on.
-  for (int threads = 1; threads < all; threads += std::max(threads / (threads % 3 == 0 ? 3 : 2), 1)) {
+  for (int threads = 1; threads < all;
+       threads += std::max(threads / (threads % 3 == 0 ? 3 : 2), 1)) {
     teams.push_back(select_space(detail::join("cpu:", threads)));
   }
   teams.push_back(lab.cpu());

@@ -1,5 +1,5 @@
-// Neighbouring indices negate floats that are a stride apart, or that start off a cache line's edge.
-// Only the floats that are used count as bytes moved.
+// Neighbouring indices negate floats that are a stride apart, or that start off a cache line's
+// edge. Only the floats that are used count as bytes moved.
 
 #include "lab.hpp"
 
@@ -8,8 +8,8 @@ namespace {
 
 constexpr Index most_stride = 32;  // 128 bytes: a GPU's cache line, and two of a CPU's.
 
-void negate(const ExecutionSpace& exec, View<const float> x, View<float> y, Index count, Index stride,
-            Index offset) {
+void negate(const ExecutionSpace& exec, View<const float> x, View<float> y, Index count,
+            Index stride, Index offset) {
   parallel_for(exec, "negate", count,
                YOKE_KERNEL((Index i) { y(offset + i * stride) = -x(offset + i * stride); }));
 }

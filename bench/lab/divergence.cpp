@@ -1,5 +1,5 @@
-// Half of the indices take each side of a branch, in runs of a given length. The sides cost the same,
-// so the work never changes. A run shorter than a warp makes each warp go through both.
+// Half of the indices take each side of a branch, in runs of a given length. The sides cost the
+// same, so the work never changes. A run shorter than a warp makes each warp go through both.
 
 #include "lab.hpp"
 
@@ -16,7 +16,8 @@ void branch(const ExecutionSpace& exec, View<const float> x, View<float> y, int 
                  if ((i >> run_bits) % 2 == 0) {
                    for (int step = 0; step < steps; ++step) value = yoke::fma(value, value, -1.9F);
                  } else {
-                   for (int step = 0; step < steps; ++step) value = yoke::fma(value, 0.999F, 0.001F);
+                   for (int step = 0; step < steps; ++step)
+                     value = yoke::fma(value, 0.999F, 0.001F);
                  }
                  y(i) = value;
                }));

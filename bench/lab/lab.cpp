@@ -56,7 +56,8 @@ Lab::Lab(const ExecutionSpace& cpu, const std::optional<ExecutionSpace>& gpu,
       cpu_ceilings_(measure_ceilings(cpu, 2 * room_ * sizeof(float))) {
   if (gpu) spaces_.push_back(*gpu);
   double cap = cpu_ceilings_.bytes_per_second * pass_seconds / sizeof(float);
-  if (gpu && gpu->kind() == BackendKind::sim) cap = 1 << 16;  // It is slow, and only there to check.
+  if (gpu && gpu->kind() == BackendKind::sim)
+    cap = 1 << 16;  // It is slow, and only there to check.
   cap_ = std::max(power_of_two_below(most_floats ? static_cast<double>(*most_floats) : cap),
                   least_floats);
 }

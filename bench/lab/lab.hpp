@@ -42,7 +42,8 @@ class Lab {
   /// The CPU, and then the GPU if there is one.
   const std::vector<ExecutionSpace>& spaces() const { return spaces_; }
 
-  /// The floats of the largest array: a power of two, far beyond the caches where the machine allows.
+  /// The floats of the largest array: a power of two, far beyond the caches where the machine
+  /// allows.
   Index floats() const { return std::min(room_, cap_); }
 
   /// The largest power of two, up to `most`, for the side of a square matrix of `T`.
@@ -68,8 +69,8 @@ class Lab {
   void run_case(const Case& what, const std::vector<ExecutionSpace>& spaces, bool with_transfers);
 
   /// Records what an experiment has timed and checked itself.
-  Row& add(const ExecutionSpace& exec, const Point& point, Timing timing, double bytes, double flops,
-           std::optional<bool> same_bits);
+  Row& add(const ExecutionSpace& exec, const Point& point, Timing timing, double bytes,
+           double flops, std::optional<bool> same_bits);
 
   /// The rows of one experiment. When memory runs out, it starts again with smaller arrays.
   std::vector<Row> conduct(const std::string& name, void (*experiment)(Lab&));

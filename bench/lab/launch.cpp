@@ -27,7 +27,7 @@ void on_one_thread(Exec exec, Saxpy saxpy) {
 }
 
 void on_one_block(Exec exec, Saxpy saxpy) {
-  parallel_blocks(exec, "one block", Grid<1>({1}, {block_items}), YOKE_KERNEL((Block<1> & block) {
+  parallel_blocks(exec, "one block", Grid<1>({1}, {block_items}), YOKE_KERNEL((Block<1>& block) {
                     block.for_each([&](Item<1> item) {
                       for (Index i = item.local[0]; i < saxpy.y.size(); i += block_items) saxpy(i);
                     });
@@ -36,13 +36,14 @@ void on_one_block(Exec exec, Saxpy saxpy) {
 
 void on_everything(Exec exec, Saxpy saxpy) { parallel_for(exec, "saxpy", saxpy.y.size(), saxpy); }
 
-/// Times what `prepare` returns, which must equal so many `calls` of the built-in axpy. The row is for
-/// one of them.
+/// Times what `prepare` returns, which must equal so many `calls` of the built-in axpy. The row is
+/// for one of them.
 Row& run_saxpy(Lab& lab, Exec exec, const Point& point, int calls,
                const std::function<std::function<void()>(Exec, Saxpy)>& prepare) {
   const auto bind_with = [&](const auto& make) {
     return [&point, make](Stage& stage) {
-      const Saxpy saxpy{stage.input<float>({point.shape[0]}), stage.updated<float>({point.shape[0]})};
+      const Saxpy saxpy{stage.input<float>({point.shape[0]}),
+                        stage.updated<float>({point.shape[0]})};
       const auto length = static_cast<double>(point.shape[0]);
       return Work{make(stage.exec(), saxpy), 3 * sizeof(float) * length, 2 * length};
     };

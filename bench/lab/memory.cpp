@@ -66,10 +66,10 @@ void run_saxpy(Lab& lab) {
   using In = View<const float>;
   const Index length = std::min(lab.floats(), most_floats);
   const ExecutionSpace checker = select_space(lab.cpu().threads() > 1 ? "cpu:1" : "cpu:2");
-  const Journey saxpy{{"axpy", Type::f32, {length}},
-3,
-                      2 * static_cast<double>(length),
-                      [&](In x, View<float> y) { axpy(checker, alpha, x, y); }};
+  const Journey saxpy{
+      {"axpy", Type::f32, {length}}, 3, 2 * static_cast<double>(length), [&](In x, View<float> y) {
+        axpy(checker, alpha, x, y);
+      }};
   run_journey(lab, lab.cpu(), saxpy, variants::in_place, MemorySpace::host,
               [&](In x, View<float> y) { axpy(lab.cpu(), alpha, x, y); });
   if (lab.gpu() == nullptr) return;
@@ -115,7 +115,7 @@ void run_pipeline(Lab& lab, Exec gpu) {
   Array<float> a_there(uninitialized, gpu, {floats}, "A");
   Array<float> c_there(uninitialized, gpu, {floats}, "C");
   const Journey product{{"gemm", Type::f32, {m, n, n}},
-2,
+                        2,
                         2 * static_cast<double>(floats * n),
                         [&](View<const float> a, View<float> c) {
                           matmul(lab.cpu(), matrix(a), matrix(square_here.view()), matrix(c));
@@ -128,7 +128,8 @@ void run_pipeline(Lab& lab, Exec gpu) {
         const Interval band = between(piece * size, (piece + 1) * size);
         copy(sender, slice(a, band), slice(a_there, band));
         gpu.wait_for(sender);
-        matmul(gpu, matrix(slice(a_there, band)), matrix(square.view()), matrix(slice(c_there, band)));
+        matmul(gpu, matrix(slice(a_there, band)), matrix(square.view()),
+               matrix(slice(c_there, band)));
         fetcher.wait_for(gpu);
         copy(fetcher, slice(c_there, band), slice(c, band));
       }

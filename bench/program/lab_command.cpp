@@ -35,7 +35,9 @@ constexpr std::array<Experiment, 8> experiments{{
 }};
 
 std::vector<Experiment> choose_experiments(const std::vector<std::string>& names) {
-  const auto named = [&](std::string_view name) { return std::count(names.begin(), names.end(), name) > 0; };
+  const auto named = [&](std::string_view name) {
+    return std::count(names.begin(), names.end(), name) > 0;
+  };
   for (const std::string& name : names) {
     const auto has_name = [&](const Experiment& experiment) { return name == experiment.name; };
     if (name != "all" && std::none_of(experiments.begin(), experiments.end(), has_name)) {
@@ -43,9 +45,10 @@ std::vector<Experiment> choose_experiments(const std::vector<std::string>& names
     }
   }
   std::vector<Experiment> chosen;
-  std::copy_if(experiments.begin(), experiments.end(), std::back_inserter(chosen), [&](const Experiment& experiment) {
-    return names.empty() || named("all") || named(experiment.name);
-  });
+  std::copy_if(experiments.begin(), experiments.end(), std::back_inserter(chosen),
+               [&](const Experiment& experiment) {
+                 return names.empty() || named("all") || named(experiment.name);
+               });
   return chosen;
 }
 
@@ -55,7 +58,8 @@ std::optional<Index> size_cap(const std::optional<std::string>& text) {
   double floats = 1;
   for (const Index side : shape) floats *= static_cast<double>(side);
   if (floats < Lab::least_floats) {
-    fail("--size: ", *text, " is too small; the lab's largest array needs at least ", Lab::least_floats, " elements");
+    fail("--size: ", *text, " is too small; the lab's largest array needs at least ",
+         Lab::least_floats, " elements");
   }
   return static_cast<Index>(std::min(floats, 0x1p53));
 }
@@ -88,7 +92,8 @@ void print_figures(std::ostream& out, const Run& run) {
   }
   for (const Row& row : run.rows) {
     if (row.same_bits != false) continue;
-    out << "MISMATCH: " << row.op << ' ' << row.variant << ' ' << shape_text(row.shape) << " on " << row.backend << '\n';
+    out << "MISMATCH: " << row.op << ' ' << row.variant << ' ' << shape_text(row.shape) << " on "
+        << row.backend << '\n';
   }
 }
 
@@ -113,7 +118,9 @@ bool run_lab(const LabOptions& options, std::ostream& out) {
   run.machine.threads = cpu.threads();
   out << cpu.name() << ": " << run.machine.cpu << '\n';
   if (on.gpu) {
-    out << on.gpu->name() << ": " << (on.gpu->kind() == BackendKind::cuda ? run.machine.gpu.value() : "a pretend GPU") << '\n';
+    out << on.gpu->name() << ": "
+        << (on.gpu->kind() == BackendKind::cuda ? run.machine.gpu.value() : "a pretend GPU")
+        << '\n';
   } else {
     run.notes.push_back(join("Only the CPU's halves were run (", on.why_no_gpu, ")."));
     out << run.notes.back() << '\n';
@@ -123,7 +130,9 @@ bool run_lab(const LabOptions& options, std::ostream& out) {
   Progress progress(chosen.size());
   Lab lab(cpu, on.gpu, cap, [&](const std::string& row) { progress.within(row); });
   for (const Experiment& experiment : chosen) {
-    out << "\n== " << experiment.name << " (" << &experiment - chosen.data() + 1 << " of " << chosen.size() << ")\n" << std::flush;
+    out << "\n== " << experiment.name << " (" << &experiment - chosen.data() + 1 << " of "
+        << chosen.size() << ")\n"
+        << std::flush;
     progress.next(experiment.name);
     Run part{run.name, run.machine, {}, lab.conduct(experiment.name, experiment.run)};
     progress.clear();
@@ -136,7 +145,8 @@ bool run_lab(const LabOptions& options, std::ostream& out) {
   }
   out.flush();
   options.files.write({run});
-  return std::none_of(run.rows.begin(), run.rows.end(), [](const Row& row) { return row.same_bits == false; });
+  return std::none_of(run.rows.begin(), run.rows.end(),
+                      [](const Row& row) { return row.same_bits == false; });
 }
 
 }  // namespace yoke::bench

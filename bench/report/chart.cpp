@@ -21,10 +21,12 @@ constexpr double width = 420;
 constexpr double letter_width = 6.8;  // Enough for most, at the style sheet's size.
 
 /// Okabe and Ito's colours, which stay apart for the colour-blind, less their pale yellow.
-constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000"};
+constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                             "#56b4e9", "#e69f00", "#000000"};
 constexpr std::array dashes{"none", "7 4", "2 3", "9 3 2 3", "1 6"};
-constexpr std::array shapes{"m-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0", "m-3.3-3.3h6.6v6.6h-6.6z",
-                            "m0-4.6 4.2 7.6h-8.4z", "m0-4.8 4.8 4.8-4.8 4.8-4.8-4.8z", "m0 4.6 4.2-7.6h-8.4z"};
+constexpr std::array shapes{"m-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0",
+                            "m-3.3-3.3h6.6v6.6h-6.6z", "m0-4.6 4.2 7.6h-8.4z",
+                            "m0-4.8 4.8 4.8-4.8 4.8-4.8-4.8z", "m0 4.6 4.2-7.6h-8.4z"};
 
 struct Spot {
   double x;
@@ -40,24 +42,27 @@ class Canvas {
   }
 
   void rule(Spot from, Spot to, const char* kind) {
-    out_ << "<path class='" << kind << "' d='M" << from.x << ' ' << from.y << 'L' << to.x << ' ' << to.y << "'/>";
+    out_ << "<path class='" << kind << "' d='M" << from.x << ' ' << from.y << 'L' << to.x << ' '
+         << to.y << "'/>";
   }
 
   void text(Spot at, const char* kind, std::string_view words) {
-    out_ << "<text class='" << kind << "' x='" << at.x << "' y='" << at.y << "'>" << escaped(words) << "</text>";
+    out_ << "<text class='" << kind << "' x='" << at.x << "' y='" << at.y << "'>" << escaped(words)
+         << "</text>";
   }
 
   void line(const Series& series, const std::vector<Spot>& spots, const char* kind = "line") {
-    out_ << "<polyline class='" << kind << "' stroke='" << colour_of(series) << "' stroke-dasharray='"
-         << dashes.at(style_of(series)) << "' points='";
+    out_ << "<polyline class='" << kind << "' stroke='" << colour_of(series)
+         << "' stroke-dasharray='" << dashes.at(style_of(series)) << "' points='";
     for (const Spot& spot : spots) out_ << spot.x << ',' << spot.y << ' ';
     out_ << "'/>";
   }
 
   void shape(const Series& series, Spot at) {
     const bool hollow = style_of(series) % 2 == 1;
-    out_ << "<path class='shape' stroke='" << colour_of(series) << "' fill='" << (hollow ? "#fff" : colour_of(series))
-         << "' d='M" << at.x << ' ' << at.y << shapes.at(style_of(series)) << "'/>";
+    out_ << "<path class='shape' stroke='" << colour_of(series) << "' fill='"
+         << (hollow ? "#fff" : colour_of(series)) << "' d='M" << at.x << ' ' << at.y
+         << shapes.at(style_of(series)) << "'/>";
   }
 
   /// Under the pointer it shows `value` at `readout` at once, and its series too as a tooltip.
@@ -69,10 +74,14 @@ class Canvas {
     out_ << "</g>\n";
   }
 
-  std::string svg(const std::string& attributes) const { return join("<svg ", attributes, ">", out_.str(), "</svg>"); }
+  std::string svg(const std::string& attributes) const {
+    return join("<svg ", attributes, ">", out_.str(), "</svg>");
+  }
 
  private:
-  static const char* colour_of(const Series& series) { return colours.at(series.colour % colours.size()); }
+  static const char* colour_of(const Series& series) {
+    return colours.at(series.colour % colours.size());
+  }
 
   /// When the colours run out, the shapes go on.
   static std::size_t style_of(const Series& series) {
@@ -124,7 +133,8 @@ void draw_labels(Canvas& canvas, const Figure& figure, const Ruler& x, const Rul
     const double half = letter_width * static_cast<double>(label.size()) / 2;
     for (const Spot middle : {Spot{spot.x + half + 6, spot.y + 3}, Spot{spot.x, spot.y + 13}}) {
       const bool blocked = std::any_of(taken.begin(), taken.end(), [&](const auto& box) {
-        return std::abs(box.first.x - middle.x) < box.second + half && std::abs(box.first.y - middle.y) < 11;
+        return std::abs(box.first.x - middle.x) < box.second + half &&
+               std::abs(box.first.y - middle.y) < 11;
       });
       if (blocked || middle.x + half > width) continue;
       taken.emplace_back(middle, half);
@@ -163,8 +173,8 @@ double draw_lines(Canvas& canvas, const Figure& figure) {
     for (std::size_t i = 0; i < spots.size(); ++i) {
       const Mark& mark = series.marks[i];
       canvas.mark(series, spots[i],
-                  join(series.draw == Draw::marks ? mark.label + ", " : "", value_text(mark.y, figure.y), " at ",
-                       value_text(mark.x, figure.x)),
+                  join(series.draw == Draw::marks ? mark.label + ", " : "",
+                       value_text(mark.y, figure.y), " at ", value_text(mark.x, figure.x)),
                   {right, top - 9});
     }
   }
@@ -179,7 +189,8 @@ double draw_categories(Canvas& canvas, const Figure& figure) {
   constexpr double top = 42;
   constexpr double right = width - 56;
   std::size_t longest = 0;
-  for (const std::string& category : figure.categories) longest = std::max(longest, category.size());
+  for (const std::string& category : figure.categories)
+    longest = std::max(longest, category.size());
   const bool beside = longest <= most_beside;
   const double left = beside ? 14 + letter_width * static_cast<double>(longest) : 16;
   const double heading = beside ? 6 : 24;
@@ -202,12 +213,13 @@ double draw_categories(Canvas& canvas, const Figure& figure) {
   double level = top;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     level += heading;
-    canvas.text(beside ? Spot{left - 8, level + 10} : Spot{left + 3, level - 5}, beside ? "category end" : "category",
-                shortened(figure.categories[i], 56));
+    canvas.text(beside ? Spot{left - 8, level + 10} : Spot{left + 3, level - 5},
+                beside ? "category end" : "category", shortened(figure.categories[i], 56));
     for (const auto& [series, value] : groups[i]) {
       const Spot spot{ruler.pixel(value), level + 6};
       canvas.line(*series, {{left, spot.y}, spot}, "stem");
-      canvas.text({spot.x + 9, spot.y + 4}, "note", figure.y.unit == "%" ? value_text(value, figure.y) : amount_text(value));
+      canvas.text({spot.x + 9, spot.y + 4}, "note",
+                  figure.y.unit == "%" ? value_text(value, figure.y) : amount_text(value));
       canvas.mark(*series, spot, value_text(value, figure.y), {width - 2, 14});
       level += line_height;
     }

@@ -54,14 +54,15 @@ std::string csv_text(const std::vector<Run>& runs) {
   for (const Run& run : runs) {
     for (const Row& row : run.rows) {
       text += line(run.name, run.machine.cpu, run.machine.gpu, row.experiment, row.variant,
-                   row.parameter, row.op, row.type, row.shape, row.backend, row.library, row.threads,
-                   row.memory, row.math, row.transposes, row.beta, row.seconds, row.spread,
-                   row.gbytes_per_s, row.gflops_per_s, row.seconds_with_transfers, row.occupancy,
-                   row.same_bits, row.error);
+                   row.parameter, row.op, row.type, row.shape, row.backend, row.library,
+                   row.threads, row.memory, row.math, row.transposes, row.beta, row.seconds,
+                   row.spread, row.gbytes_per_s, row.gflops_per_s, row.seconds_with_transfers,
+                   row.occupancy, row.same_bits, row.error);
     }
   }
   // Excel reads UTF-8 only after a byte-order mark, which other readers would rather not meet.
-  const bool ascii = std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; });
+  const bool ascii =
+      std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; });
   return ascii ? text : "\xef\xbb\xbf" + text;
 }
 

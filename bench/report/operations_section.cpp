@@ -43,7 +43,8 @@ void add_entrants(std::vector<Entrant>& entrants, const Processor& on, const Row
   std::map<std::string, std::size_t> places;
   for (const Row* row : rows) {
     std::string name = on.name;
-    if (teams.size() > 1 && row->threads) name += join(" with ", *row->threads, *row->threads == 1 ? " thread" : " threads");
+    if (teams.size() > 1 && row->threads)
+      name += join(" with ", *row->threads, *row->threads == 1 ? " thread" : " threads");
     if (row->memory == "unified") name += " with unified memory";
     if (libraries.size() > 1 || row->library != "yoke") name += join(" (", row->library, ")");
     const auto [entry, is_new] = places.emplace(name, entrants.size());
@@ -71,7 +72,9 @@ void add_findings(Figure& figure) {
     figure.findings.push_back(join(
         figure.title, ": the ", series.name, " is ", times_text(std::exp(logs / shared)),
         " as fast as the ", first.name,
-        shared > 1 ? join(" in the geometric mean, and ahead in ", wins, " of ", shared, " cases") : "", "."));
+        shared > 1 ? join(" in the geometric mean, and ahead in ", wins, " of ", shared, " cases")
+                   : "",
+        "."));
   }
   if (!figure.findings.empty()) return;
   for (const Series& series : figure.series) {
@@ -87,8 +90,9 @@ using Parts = std::vector<std::pair<const Entrant*, Rows>>;
 
 Figure figure_of(const Kind& kind, const Parts& parts) {
   const bool flops = kind.first;
-  Figure figure{join(flops ? "Matrix products" : "Memory-bound operations", " in ", kind.second),
-                flops ? Axis{"Speed", "GFLOP/s", Scale::log10} : Axis{"Bandwidth", "GB/s", Scale::log10}};
+  Figure figure{
+      join(flops ? "Matrix products" : "Memory-bound operations", " in ", kind.second),
+      flops ? Axis{"Speed", "GFLOP/s", Scale::log10} : Axis{"Bandwidth", "GB/s", Scale::log10}};
   Categories categories(figure);
   const Measure place = [&](const Row& row) { return categories.number(case_name(row)); };
   const Measure rate = flops ? gflops_of : gbytes_of;
@@ -97,7 +101,8 @@ Figure figure_of(const Kind& kind, const Parts& parts) {
   };
   for (const auto& [entrant, rows] : parts) {
     const std::size_t colour = entrant->on->colour;
-    add_series(figure, {entrant->name, colour, entrant->style, Draw::marks, marks_of(figure, rows, place, rate)});
+    add_series(figure, {entrant->name, colour, entrant->style, Draw::marks,
+                        marks_of(figure, rows, place, rate)});
     add_series(figure, {entrant->name + " with transfers", colour, entrant->style + 1, Draw::marks,
                         marks_of(figure, rows, place, moved)});
   }
@@ -124,9 +129,12 @@ Section operations_section(const Survey& survey, const std::vector<std::string>&
       parts.back().second.push_back(row);
     }
   }
-  Section section{"operations", "Operations",
+  Section section{"operations",
+                  "Operations",
                   "Each input counts as read once, and each output as written once. Files can be "
-                  "compared only where they ran the same size.", {}, true};
+                  "compared only where they ran the same size.",
+                  {},
+                  true};
   for (const auto& [kind, parts] : kinds) section.figures.push_back(figure_of(kind, parts));
   return section;
 }

@@ -16,8 +16,10 @@ namespace fs = std::filesystem;
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
   std::error_code ignored;
-  if (fs::exists(a, ignored)) return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
-  return fs::weakly_canonical(fs::absolute(a), ignored) == fs::weakly_canonical(fs::absolute(b), ignored);
+  if (fs::exists(a, ignored))
+    return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
+  return fs::weakly_canonical(fs::absolute(a), ignored) ==
+         fs::weakly_canonical(fs::absolute(b), ignored);
 }
 
 /// Files of one name get that of their folder too, and if that does not help, their number.
@@ -44,10 +46,13 @@ void OutputFiles::check(const std::vector<std::string>& inputs) const {
     const fs::path path = file->value();
     check_writable(option, path);
     if (file != &json && path.extension() == ".json") {
-      detail::fail(option, ": ", path, " is named like a results file, which would be lost; give the file to write");
+      detail::fail(option, ": ", path,
+                   " is named like a results file, which would be lost; give the file to write");
     }
-    if (std::any_of(taken.begin(), taken.end(), [&](const auto& other) { return is_same_file(path, other); })) {
-      detail::fail(option, ": ", path, " is also an input or another output; give it a file of its own");
+    if (std::any_of(taken.begin(), taken.end(),
+                    [&](const auto& other) { return is_same_file(path, other); })) {
+      detail::fail(option, ": ", path,
+                   " is also an input or another output; give it a file of its own");
     }
     taken.push_back(path);
   }

@@ -81,7 +81,8 @@ void write_machine(std::ostream& out, const Run& run, const Survey& survey) {
   out << "<div class='card machine'>" << element("h3", run.name);
   for (const Processor& on : survey.processors()) {
     if (on.run != &run) continue;
-    out << "<p>" << key_svg({"", on.colour}) << escaped(join(on.name, ": ", hardware_of(on))) << "</p>";
+    out << "<p>" << key_svg({"", on.colour}) << escaped(join(on.name, ": ", hardware_of(on)))
+        << "</p>";
   }
   if (run.rows.empty()) out << element("p", run.machine.cpu + ": no measurements.");
   for (const std::string& note : run.notes) out << element("p", note, " class='why'");
@@ -93,9 +94,13 @@ void write_machine(std::ostream& out, const Run& run, const Survey& survey) {
     wrong += row.same_bits == false ? 1 : 0;
   }
   if (wrong > 0) {
-    out << element("p", join(wrong, " of ", checked, " checked results had the wrong bits. The table at the end marks them."), " class='alarm'");
+    out << element("p",
+                   join(wrong, " of ", checked,
+                        " checked results had the wrong bits. The table at the end marks them."),
+                   " class='alarm'");
   } else if (checked > 0) {
-    out << element("p", join("The bits were right in ", checked, " of ", checked, " checked results."));
+    out << element("p",
+                   join("The bits were right in ", checked, " of ", checked, " checked results."));
   }
   out << "</div>\n";
 }
@@ -109,7 +114,8 @@ void write_summary(std::ostream& out, const std::vector<Section>& sections) {
   for (const Section& section : sections) {
     out << "<dt><a href='#" << section.name << "'>" << section.title << "</a></dt><dd>";
     for (const Figure& figure : section.figures) {
-      if (&figure == section.figures.data() || section.are_figures_alike) write_findings(out, figure);
+      if (&figure == section.figures.data() || section.are_figures_alike)
+        write_findings(out, figure);
     }
     out << "</dd>\n";
   }
@@ -134,8 +140,9 @@ void write_section(std::ostream& out, const Section& section) {
 void write_table(std::ostream& out, const Survey& survey) {
   out << "<section id='rows'><h2>All measurements</h2><details><summary>Show the table</summary>"
          "<div class='scroll'><table>\n<tr>";
-  for (const char* heading : {"Processor", "Library", "Experiment", "Operation", "Variant", "Type", "Shape", "Bits",
-                              "Threads", "Time", "Spread", "GB/s", "GFLOP/s", "With transfers"}) {
+  for (const char* heading :
+       {"Processor", "Library", "Experiment", "Operation", "Variant", "Type", "Shape", "Bits",
+        "Threads", "Time", "Spread", "GB/s", "GFLOP/s", "With transfers"}) {
     out << element("th", heading);
   }
   out << "</tr>\n";
@@ -170,7 +177,8 @@ std::string page_text(const std::vector<Run>& runs) {
   const Survey survey(runs);
   const std::vector<Section> sections = sections_of(survey);
   std::ostringstream out;
-  out << head << "<p class='why'>Measured by yoke. Times are medians on random data. Point at a mark to see its value.</p>\n"
+  out << head
+      << "<p class='why'>Measured by yoke. Times are medians on random data. Point at a mark to see its value.</p>\n"
       << "<section id='summary'><h2>Summary</h2><div class='cards'>\n";
   for (const Run& run : runs) write_machine(out, run, survey);
   out << "</div>\n";

@@ -42,7 +42,8 @@ Survey::Survey(const std::vector<Run>& runs) {
     for (const Row& row : run.rows) {
       const auto [entry, is_new] = places.emplace(row.backend, processors_.size());
       if (is_new) {
-        const std::string name = kind_name(row.backend) + (runs.size() > 1 ? " of " + run.name : "");
+        const std::string name =
+            kind_name(row.backend) + (runs.size() > 1 ? " of " + run.name : "");
         processors_.push_back({&run, row.backend, name, processors_.size(), {}});
       }
       processors_[entry->second].rows.push_back(&row);
@@ -63,7 +64,9 @@ std::vector<const Processor*> Survey::rivals_of(const Processor& gpu) const {
 }
 
 double parameter_of(const Row& row) { return row.parameter.value_or(NAN); }
-double side_of(const Row& row) { return row.shape.empty() ? NAN : static_cast<double>(row.shape[0]); }
+double side_of(const Row& row) {
+  return row.shape.empty() ? NAN : static_cast<double>(row.shape[0]);
+}
 double gbytes_of(const Row& row) { return row.gbytes_per_s; }
 double gflops_of(const Row& row) { return row.gflops_per_s; }
 
@@ -76,7 +79,8 @@ std::vector<Mark> marks_of(const Figure& figure, const Rows& rows, const Measure
     const double place = x(*row);
     if (can_show(figure.x, place)) marks.push_back({place, value, row->op});
   }
-  std::stable_sort(marks.begin(), marks.end(), [](const auto& a, const auto& b) { return a.x < b.x; });
+  std::stable_sort(marks.begin(), marks.end(),
+                   [](const auto& a, const auto& b) { return a.x < b.x; });
   return marks;
 }
 

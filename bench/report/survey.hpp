@@ -1,7 +1,7 @@
 #pragma once
 
-// The rows of all files, sorted by the processor that they ran on, and the steps from rows to figures
-// that the sections share.
+// The rows of all files, sorted by the processor that they ran on, and the steps from rows to
+// figures that the sections share.
 
 #include <functional>
 #include <map>
@@ -28,7 +28,8 @@ struct Processor {
   bool is_gpu() const { return backend == "cuda" || backend == "sim"; }
 
   /// An empty `op` or `variant` stands for any.
-  Rows select(std::string_view experiment, std::string_view op, std::string_view variant = {}) const;
+  Rows select(std::string_view experiment, std::string_view op,
+              std::string_view variant = {}) const;
 
   /// The first such row, or null.
   const Row* find(std::string_view experiment, std::string_view op, std::string_view variant) const;
@@ -55,7 +56,8 @@ double gbytes_of(const Row& row);
 double gflops_of(const Row& row);
 
 /// In order of x, without the points that the figure's axes cannot show.
-std::vector<Mark> marks_of(const Figure& figure, const Rows& rows, const Measure& x, const Measure& y);
+std::vector<Mark> marks_of(const Figure& figure, const Rows& rows, const Measure& x,
+                           const Measure& y);
 
 /// Adds the series, unless it has no marks.
 void add_series(Figure& figure, Series series);

@@ -31,7 +31,8 @@ std::string terminal_text(const Figure& figure) {
     table.add_row(cells);
   }
 
-  std::string text = scattered ? "" : detail::join(figure.title, " (", axis_text(figure.y), ")\n", table.text());
+  std::string text =
+      scattered ? "" : detail::join(figure.title, " (", axis_text(figure.y), ")\n", table.text());
   for (const std::string& finding : figure.findings) text += finding + "\n";
   return text;
 }

@@ -52,7 +52,8 @@ std::string shortened(std::string_view text, std::size_t most) {
   std::size_t characters = 0;
   std::size_t cut = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if ((static_cast<unsigned char>(text[at]) & 0xc0) == 0x80) continue;  // Not a character's start.
+    if ((static_cast<unsigned char>(text[at]) & 0xc0) == 0x80)
+      continue;  // Not a character's start.
     if (++characters == most) cut = at;
     if (characters > most) return std::string(text.substr(0, cut)) + "…";
   }

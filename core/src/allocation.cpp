@@ -36,10 +36,11 @@ Allocation::Allocation(Backend& queue, std::size_t bytes, MemorySpace space, con
   }
   const char* refusal = empty() ? nullptr : queue.note_allocation(data_, label);
   if (empty() || refusal != nullptr) {
-    fail<OutOfMemory>(owner, *label != 0 ? join(" \"", label, "\"") : "", ": out of memory: cannot allocate ",
-         bytes_text(bytes), " of ", to_string(location_.space), " memory on ", queue.name(), "; ",
-         refusal != nullptr ? refusal : pool_->supply(),
-         ". Free other arrays or use a smaller size");
+    fail<OutOfMemory>(owner, *label != 0 ? join(" \"", label, "\"") : "",
+                      ": out of memory: cannot allocate ", bytes_text(bytes), " of ",
+                      to_string(location_.space), " memory on ", queue.name(), "; ",
+                      refusal != nullptr ? refusal : pool_->supply(),
+                      ". Free other arrays or use a smaller size");
   }
 }
 

@@ -1,5 +1,5 @@
-// examples/heat, with the cube cut into one block for each rank. The field has the same bits as there,
-// on any number of ranks and any mix of CPUs and GPUs.
+// examples/heat, with the cube cut into one block for each rank. The field has the same bits as
+// there, on any number of ranks and any mix of CPUs and GPUs.
 //
 // Usage: mpirun -np 4 heat_mpi [FILE], where FILE gets the last field as raw doubles.
 
@@ -52,8 +52,10 @@ void save(const char* name, int rank, const yoke::ExecutionSpace& exec,
   const auto place = [&](int d) {
     return yoke::between(1 + grid.begin()[d], 1 + grid.begin()[d] + block.extent(d));
   };
-  yoke::copy(exec, block, yoke::slice(yoke::view<3>(cube, {n, n, n}), place(0), place(1), place(2)));
-  MPI_Reduce(rank == 0 ? MPI_IN_PLACE : cube.data(), cube.data(), points, MPI_UINT64_T, MPI_BOR, 0, grid.comm());
+  yoke::copy(exec, block,
+             yoke::slice(yoke::view<3>(cube, {n, n, n}), place(0), place(1), place(2)));
+  MPI_Reduce(rank == 0 ? MPI_IN_PLACE : cube.data(), cube.data(), points, MPI_UINT64_T, MPI_BOR, 0,
+             grid.comm());
   if (rank != 0) return;
   std::ofstream file(name, std::ios::binary);
   file.write(reinterpret_cast<const char*>(cube.data()), points * Index{sizeof(double)});

@@ -1,5 +1,5 @@
-// The largest eigenvalue of a matrix by power iteration, from C, on whichever backend the machine or
-// YOKE_BACKEND picks. The matrix is min(i, j), whose eigenvalues are known.
+// The largest eigenvalue of a matrix by power iteration, from C, on whichever backend the machine
+// or YOKE_BACKEND picks. The matrix is min(i, j), whose eigenvalues are known.
 
 #include <math.h>
 #include <stdio.h>
@@ -8,9 +8,9 @@
 
 #define SIDE 300
 
-#define TRY(call)                     \
-  do {                                \
-    const yoke_status status = (call); \
+#define TRY(call)                         \
+  do {                                    \
+    const yoke_status status = (call);    \
     if (status != YOKE_OK) return status; \
   } while (0)
 
@@ -35,13 +35,16 @@ static yoke_status solve(yoke_space** space, yoke_array* arrays[3], double* eige
   fprintf(stderr, "power on %s\n", yoke_space_name(*space));
 
   const int64_t extents[] = {SIDE, SIDE};
-  TRY(yoke_array_create(*space, YOKE_F64, 1, extents, YOKE_ROW_MAJOR, YOKE_DEVICE, "x", &arrays[0]));
-  TRY(yoke_array_create(*space, YOKE_F64, 1, extents, YOKE_ROW_MAJOR, YOKE_DEVICE, "y", &arrays[1]));
+  TRY(yoke_array_create(*space, YOKE_F64, 1, extents, YOKE_ROW_MAJOR, YOKE_DEVICE, "x",
+                        &arrays[0]));
+  TRY(yoke_array_create(*space, YOKE_F64, 1, extents, YOKE_ROW_MAJOR, YOKE_DEVICE, "y",
+                        &arrays[1]));
 
   // The CPU reads the program's own array in place. A GPU needs a copy.
   yoke_view a = yoke_matrix(mine, YOKE_F64, SIDE, SIDE, YOKE_ROW_MAJOR, SIDE, YOKE_HOST);
   if (yoke_space_memory(*space) == YOKE_DEVICE) {
-    TRY(yoke_array_create(*space, YOKE_F64, 2, extents, YOKE_ROW_MAJOR, YOKE_DEVICE, "A", &arrays[2]));
+    TRY(yoke_array_create(*space, YOKE_F64, 2, extents, YOKE_ROW_MAJOR, YOKE_DEVICE, "A",
+                          &arrays[2]));
     TRY(yoke_copy(*space, a, yoke_array_view(arrays[2])));
     a = yoke_array_view(arrays[2]);
   }

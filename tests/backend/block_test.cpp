@@ -189,7 +189,8 @@ TEST_CASE("occupancy falls with a block's scratch, and only a real GPU has one")
   const auto greedy = yoke::occupancy(space(), grid.with_scratch<char>(shared * 2 / 5), kernel);
   CHECK(greedy->resident_blocks == 2);
   CHECK(greedy->fraction * plain->resident_blocks == doctest::Approx(2 * plain->fraction));
-  CHECK_ERROR("occupancy on cuda", yoke::occupancy(space(), grid.with_scratch<char>(shared), kernel));
+  CHECK_ERROR("occupancy on cuda",
+              yoke::occupancy(space(), grid.with_scratch<char>(shared), kernel));
   CHECK(holds(counts, std::vector<int>(8)));
 }
 

@@ -60,7 +60,8 @@ TEST_CASE("compare notices one wrong bit, and writes the results file") {
   std::ostringstream out;
   CHECK_FALSE(bench::run_compare(
       catalogue,
-      {{{}, "100", bench::Type::f32}, {}, MemorySpace::device, {folder.path / "results.json"}}, out));
+      {{{}, "100", bench::Type::f32}, {}, MemorySpace::device, {folder.path / "results.json"}},
+      out));
   CHECK(contains(out.str(), "Comparing serial with cpu (cuda: no GPU: "));
   CHECK(contains(out.str(), "MISMATCH: cpu:"));
 

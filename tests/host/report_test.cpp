@@ -34,7 +34,8 @@ std::string text_of(const std::filesystem::path& file) {
 }
 
 /// A SAXPY sweep from 2^15 up, with these times in microseconds.
-void add_sweep(bench::Run& run, const char* backend, const std::vector<double>& times, double transfers = 0) {
+void add_sweep(bench::Run& run, const char* backend, const std::vector<double>& times,
+               double transfers = 0) {
   Index length = 1 << 15;
   for (const double time : times) {
     bench::Row& row = run.rows.emplace_back();
@@ -68,7 +69,8 @@ TEST_CASE("a bad results file is named with its fault, and the old page survives
   const ScratchFolder folder;
   const std::string good = folder.path / "good.json";
   const std::string bad = folder.path / "bad.json";
-  const bench::OutputFiles outputs{.html = folder.path / "page.html", .csv = folder.path / "rows.csv"};
+  const bench::OutputFiles outputs{.html = folder.path / "page.html",
+                                   .csv = folder.path / "rows.csv"};
   folder.write("good.json", sample);
   folder.write("page.html", "old page");
   const auto report = [&](const std::string& text) {
@@ -84,7 +86,8 @@ TEST_CASE("a bad results file is named with its fault, and the old page survives
   CHECK_ERROR("format 2, which is newer", report(R"({"format": 2, "results": 7})"));
   CHECK_ERROR("not a results file", report("{}"));
   CHECK_ERROR("it is a JSON array", report(std::string(100'000, '[') + std::string(100'000, ']')));
-  CHECK_ERROR("results[0].seconds is a JSON string", report(replaced(sample, "7.5e-4", "\"fast\"")));
+  CHECK_ERROR("results[0].seconds is a JSON string",
+              report(replaced(sample, "7.5e-4", "\"fast\"")));
   CHECK_ERROR("results[0].seconds is 0", report(replaced(sample, "7.5e-4", "0")));
   CHECK_ERROR("results[0].shape[0] is -1", report(replaced(sample, "1024", "-1")));
   CHECK_ERROR("results[0].op is missing", report(replaced(sample, "\"op\"", "\"po\"")));
@@ -99,7 +102,8 @@ TEST_CASE("a bad results file is named with its fault, and the old page survives
   CHECK_ERROR("named like a results file", bench::run_report({bad}, {.csv = good}));
   std::filesystem::create_symlink(good, folder.path / "link");
   CHECK_ERROR("also an input", bench::run_report({good}, {.html = folder.path / "link"}));
-  CHECK_ERROR("another output", bench::run_report({good}, {.html = outputs.csv, .csv = outputs.csv}));
+  CHECK_ERROR("another output",
+              bench::run_report({good}, {.html = outputs.csv, .csv = outputs.csv}));
   CHECK(text_of(good) == sample);
 
   folder.write("other/good.json", sample);
@@ -112,13 +116,15 @@ TEST_CASE("the crossover is the size from which the GPU stays ahead") {
   runs[0].name = "node";
   add_sweep(runs[0], "cpu", {4, 2, 4, 8, 16});
   add_sweep(runs[0], "cuda", {3, 3, 3, 3, 3}, 20);
-  CHECK(contains(bench::page_text(runs),
-                 "SAXPY: the GPU overtakes the CPU at 2^17 elements. With transfers it is still behind the CPU at 2^19 elements."));
+  CHECK(contains(
+      bench::page_text(runs),
+      "SAXPY: the GPU overtakes the CPU at 2^17 elements. With transfers it is still behind the CPU at 2^19 elements."));
 
   runs.emplace_back().name = "laptop";
   add_sweep(runs[1], "cpu", {5, 10, 20, 40});
-  CHECK(contains(bench::page_text(runs),
-                 "the GPU of node is already ahead of the CPU of laptop at 2^15 elements. With transfers it overtakes the CPU of laptop at 2^18 elements."));
+  CHECK(contains(
+      bench::page_text(runs),
+      "the GPU of node is already ahead of the CPU of laptop at 2^15 elements. With transfers it overtakes the CPU of laptop at 2^18 elements."));
   CHECK(contains(bench::page_text({runs[1]}), "the CPU peaks at 78.6 GB/s"));
   runs[1].rows[0].same_bits = false;
   CHECK(contains(bench::page_text(runs), "1 of 1 checked results had the wrong bits"));
@@ -130,8 +136,9 @@ TEST_CASE("names stay text in the CSV") {
   run.rows[0].shape = {2, 3};
   const std::string csv = bench::csv_text({run});
   CHECK(csv.starts_with("file,cpu,gpu,experiment,"));
-  CHECK(csv.ends_with("\r\n\"'=1+1\",\"say \"\"hi\"\",\nthere\",\"' @SUM(A1)\",\"size\",\"\",,\"axpy\",\"\",2x3,"
-                      "\"'-cpu\",\"yoke\",,\"\",\"exact\",\"NN\",0,2e-06,0,196.608,0,,,,\r\n"));
+  CHECK(csv.ends_with(
+      "\r\n\"'=1+1\",\"say \"\"hi\"\",\nthere\",\"' @SUM(A1)\",\"size\",\"\",,\"axpy\",\"\",2x3,"
+      "\"'-cpu\",\"yoke\",,\"\",\"exact\",\"NN\",0,2e-06,0,196.608,0,,,,\r\n"));
 }
 
 TEST_CASE("no row that loads puts a NaN or an infinity in the page") {
@@ -154,7 +161,8 @@ TEST_CASE("no row that loads puts a NaN or an infinity in the page") {
       spoil(row.experiment, random.pick({"", "later"}));
     }
     const std::string page = bench::page_text({run});
-    for (const char* bad : {"nan", "inf"}) CHECK_MESSAGE(!contains(page, bad), page.substr(page.find(bad) - 80, 160));
+    for (const char* bad : {"nan", "inf"})
+      CHECK_MESSAGE(!contains(page, bad), page.substr(page.find(bad) - 80, 160));
   }
 }
 

@@ -1,11 +1,13 @@
-// Makes a mistake with no handler of its own: in CBLAS if there is an argument, and else in Fortran.
+// Makes a mistake with no handler of its own: in CBLAS if there is an argument, and else in
+// Fortran.
 
 #include <stddef.h>
 
 // NOLINTBEGIN(readability-identifier-naming)
 void sgemv_(const char*, const int*, const int*, const float*, const float*, const int*,
             const float*, const int*, const float*, float*, const int*);
-void cblas_sgemv(int, int, int, int, float, const float*, int, const float*, int, float, float*, int);
+void cblas_sgemv(int, int, int, int, float, const float*, int, const float*, int, float, float*,
+                 int);
 // NOLINTEND(readability-identifier-naming)
 
 int main(int argc, char** argv) {

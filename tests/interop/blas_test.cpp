@@ -14,9 +14,12 @@ double cblas_ddot(int, const double*, int, const double*, int);
 double cblas_dnrm2(int, const double*, int);
 double cblas_dasum(int, const double*, int);
 std::size_t cblas_idamax(int, const double*, int);
-void cblas_dgemv(int, int, int, int, double, const double*, int, const double*, int, double, double*, int);
-void cblas_dgemm(int, int, int, int, int, int, double, const double*, int, const double*, int, double, double*, int);
-void cblas_sgemm(int, int, int, int, int, int, float, const float*, int, const float*, int, float, float*, int);
+void cblas_dgemv(int, int, int, int, double, const double*, int, const double*, int, double,
+                 double*, int);
+void cblas_dgemm(int, int, int, int, int, int, double, const double*, int, const double*, int,
+                 double, double*, int);
+void cblas_sgemm(int, int, int, int, int, int, float, const float*, int, const float*, int, float,
+                 float*, int);
 }
 // NOLINTEND(readability-identifier-naming)
 

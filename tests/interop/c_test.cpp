@@ -10,9 +10,9 @@ namespace test {
 namespace {
 
 #define CHECK_OK(call) CHECK_MESSAGE((call) == YOKE_OK, std::string(yoke_message()))
-#define CHECK_STATUS(status, part, call)                                  \
-  do {                                                                    \
-    CHECK((call) == (status));                                            \
+#define CHECK_STATUS(status, part, call)                                        \
+  do {                                                                          \
+    CHECK((call) == (status));                                                  \
     CHECK_MESSAGE(contains(yoke_message(), part), std::string(yoke_message())); \
   } while (false)
 #define CHECK_REFUSED(part, call) CHECK_STATUS(YOKE_BAD_ARGUMENT, part, call)
@@ -37,8 +37,8 @@ class Session {
 
   yoke_view make(yoke_type type, std::vector<Index> extents, yoke_memory memory = YOKE_DEVICE,
                  yoke_layout layout = YOKE_ROW_MAJOR) {
-    CHECK_OK(yoke_array_create(space, type, static_cast<int>(extents.size()), extents.data(), layout,
-                               memory, "made", &arrays_.emplace_back()));
+    CHECK_OK(yoke_array_create(space, type, static_cast<int>(extents.size()), extents.data(),
+                               layout, memory, "made", &arrays_.emplace_back()));
     return yoke_array_view(arrays_.back());
   }
 
@@ -84,9 +84,9 @@ TEST_CASE_TEMPLATE("C's vector operations give C++'s bits", T, float, double) {
   std::vector<T> zs(xs.size());
   const auto [u, v, w] = std::tuple(yoke::view(xs), yoke::view(ys), yoke::view(zs));
 
-#define BOTH(in_c, in_cpp)                        \
-  CHECK_OK(in_c);                                 \
-  in_cpp;                                         \
+#define BOTH(in_c, in_cpp) \
+  CHECK_OK(in_c);          \
+  in_cpp;                  \
   CHECK(first_difference(c.get<T>(z), zs) == -1)
   BOTH(yoke_fill(c.space, 0.1, z), yoke::fill(serial(), 0.1, w));
   BOTH(yoke_fill_indirect(c.space, a, z), yoke::fill(serial(), 0.3, w));
@@ -151,11 +151,12 @@ TEST_CASE_TEMPLATE("C's products give C++'s bits", T, float, double) {
   const auto q = yoke::slice(q3, 0, all, all);
   const auto r = yoke::slice(r3, 1, all, all);
 
-#define BOTH(in_c, in_cpp)                         \
-  CHECK_OK(in_c);                                  \
-  in_cpp;                                          \
+#define BOTH(in_c, in_cpp) \
+  CHECK_OK(in_c);          \
+  in_cpp;                  \
   CHECK(first_difference(c.get<T>(c3), cs) == -1)
-  BOTH(yoke_gemm(c.space, 0.7, a, b, 0.2, out, YOKE_EXACT), yoke::gemm(serial(), 0.7, p, q, 0.2, r));
+  BOTH(yoke_gemm(c.space, 0.7, a, b, 0.2, out, YOKE_EXACT),
+       yoke::gemm(serial(), 0.7, p, q, 0.2, r));
   BOTH(yoke_gemm_indirect(c.space, s, a, yoke_transposed(a), s, out, YOKE_EXACT),
        yoke::gemm(serial(), 0.3, p, yoke::transposed(p), 0.3, r));
   BOTH(yoke_gemv(c.space, 0.7, a, pick(b, 1, 2), 0.2, pick(out, 1, 3)),
@@ -217,8 +218,9 @@ TEST_CASE("C wraps, slices and fills any type") {
   const std::vector<std::int32_t> padded{1, 2, 0, 3, 4, 0, 5, 6, 0};
   const yoke_view columns = c.make(YOKE_I32, {2, 3}, YOKE_DEVICE, YOKE_COLUMN_MAJOR);
   CHECK(columns.strides[1] == 2);
-  CHECK_OK(yoke_copy(
-      c.space, yoke_matrix(padded.data(), YOKE_I32, 2, 3, YOKE_COLUMN_MAJOR, 3, YOKE_HOST), columns));
+  CHECK_OK(yoke_copy(c.space,
+                     yoke_matrix(padded.data(), YOKE_I32, 2, 3, YOKE_COLUMN_MAJOR, 3, YOKE_HOST),
+                     columns));
   yoke_view part{};
   CHECK_OK(yoke_slice(columns, 1, 2, -1, -2, &part));
   CHECK(c.get<std::int32_t>(part) == std::vector{5, 1, 6, 2});
@@ -239,7 +241,8 @@ TEST_CASE("C orders two queues, and reaches pinned memory after a fence") {
   CHECK((yoke_space_memory(other) == YOKE_DEVICE) == on_gpu());
   const Index size = 1000;
   yoke_array* shared = nullptr;
-  CHECK_OK(yoke_array_create(other, YOKE_F64, 1, &size, YOKE_ROW_MAJOR, YOKE_DEVICE, nullptr, &shared));
+  CHECK_OK(
+      yoke_array_create(other, YOKE_F64, 1, &size, YOKE_ROW_MAJOR, YOKE_DEVICE, nullptr, &shared));
   CHECK_OK(yoke_array_used_on(shared, c.space));
   const yoke_view pinned = c.make(YOKE_F64, {size}, YOKE_PINNED);
   CHECK_OK(yoke_fill(other, 3, yoke_array_view(shared)));
@@ -278,7 +281,8 @@ TEST_CASE("C refuses what C++ would not compile") {
   CHECK_REFUSED("gemm: A has rank 1", yoke_gemm(c.space, 1, x, matrix, 0, matrix, YOKE_EXACT));
   CHECK_REFUSED("result has rank 1", yoke_sum_into(c.space, matrix, x));
   CHECK_REFUSED("a has rank 1", yoke_scale_indirect(c.space, x, matrix));
-  CHECK_REFUSED("x (\"made\") has 3 elements", yoke_dot(c.space, x, c.make(YOKE_F64, {4}), &result));
+  CHECK_REFUSED("x (\"made\") has 3 elements",
+                yoke_dot(c.space, x, c.make(YOKE_F64, {4}), &result));
   CHECK_REFUSED("the space is null", yoke_sum(nullptr, x, &result));
   CHECK_REFUSED("the result is null", yoke_sum(c.space, x, nullptr));
   CHECK_REFUSED("A is null", yoke_spmv(c.space, 1, nullptr, x, 0, x));
@@ -290,9 +294,11 @@ TEST_CASE("C refuses what C++ would not compile") {
   CHECK_REFUSED("cannot be negative", sum_of(yoke_vector(x.data, YOKE_F64, -3, x.memory)));
   CHECK_REFUSED("not aligned",
                 sum_of(yoke_vector(static_cast<char*>(x.data) + 1, YOKE_F64, 1, x.memory)));
-  CHECK_REFUSED("no yoke_memory", sum_of(yoke_scalar(x.data, YOKE_F64, static_cast<yoke_memory>(4))));
-  CHECK_REFUSED("layout other than",
-                sum_of(yoke_matrix(x.data, YOKE_F64, 1, 1, static_cast<yoke_layout>(101), 1, x.memory)));
+  CHECK_REFUSED("no yoke_memory",
+                sum_of(yoke_scalar(x.data, YOKE_F64, static_cast<yoke_memory>(4))));
+  CHECK_REFUSED(
+      "layout other than",
+      sum_of(yoke_matrix(x.data, YOKE_F64, 1, 1, static_cast<yoke_layout>(101), 1, x.memory)));
   yoke_view deep = x;
   deep.rank = 7;
   CHECK_REFUSED("ranks go from 0 to 6", sum_of(yoke_transposed(deep)));
@@ -307,8 +313,9 @@ TEST_CASE("C tells kinds of failure apart, and keeps a message for each thread")
   CHECK_STATUS(YOKE_NO_GPU, "no GPU", yoke_space_select("cuda:200", &none));
   const Index huge = Index{1} << 47;
   yoke_array* array = nullptr;
-  CHECK_STATUS(YOKE_OUT_OF_MEMORY, "Array \"vast\": out of memory",
-               yoke_array_create(c.space, YOKE_F64, 1, &huge, YOKE_ROW_MAJOR, YOKE_DEVICE, "vast", &array));
+  CHECK_STATUS(
+      YOKE_OUT_OF_MEMORY, "Array \"vast\": out of memory",
+      yoke_array_create(c.space, YOKE_F64, 1, &huge, YOKE_ROW_MAJOR, YOKE_DEVICE, "vast", &array));
   std::thread([&] {
     CHECK(std::string(yoke_message()).empty());
     CHECK_REFUSED("unknown backend", yoke_space_select("tpu", &none));

@@ -10,35 +10,43 @@ namespace test {
 /// Sets m(i, j) to 10·i + j, in a kernel of Kokkos's.
 template <class Matrix>
 void number(const Matrix& m, const Kokkos::DefaultExecutionSpace& instance = {}) {
-  Kokkos::parallel_for(Kokkos::RangePolicy<>(instance, 0, m.extent(0)), KOKKOS_LAMBDA(int i) {
-    for (int j = 0; j < static_cast<int>(m.extent(1)); ++j) m(i, j) = 10 * i + j;
-  });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<>(instance, 0, m.extent(0)), KOKKOS_LAMBDA(int i) {
+        for (int j = 0; j < static_cast<int>(m.extent(1)); ++j) m(i, j) = 10 * i + j;
+      });
 }
 
 const std::vector<double> numbered{0, 1, 2, 10, 11, 12};
 
-TEST_CASE_TEMPLATE("Kokkos's views keep their place and layout", L, Kokkos::LayoutLeft, Kokkos::LayoutRight) {
+TEST_CASE_TEMPLATE("Kokkos's views keep their place and layout", L, Kokkos::LayoutLeft,
+                   Kokkos::LayoutRight) {
   const ExecutionSpace exec = yoke::share_space();
   const Kokkos::View<double**, L> theirs("theirs", 2, 3);
   number(theirs);
   const auto ours = yoke::from_kokkos(theirs);
-  CHECK(ours.layout == (std::is_same_v<L, Kokkos::LayoutLeft> ? Layout::column_major : Layout::row_major));
+  CHECK(ours.layout ==
+        (std::is_same_v<L, Kokkos::LayoutLeft> ? Layout::column_major : Layout::row_major));
   CHECK(ours.data() == theirs.data());
   CHECK(ours.memory_space() == exec.memory_space());
   CHECK(download(ours, exec) == numbered);
-  CHECK(download(yoke::from_kokkos(Kokkos::subview(theirs, 1, Kokkos::ALL)), exec) == std::vector<double>{10, 11, 12});
-  CHECK(download(yoke::from_kokkos(Kokkos::subview(theirs, Kokkos::ALL, 2)), exec) == std::vector<double>{2, 12});
-  CHECK(download(yoke::from_kokkos(Kokkos::subview(theirs, 1, 1)), exec) == std::vector<double>{11});
+  CHECK(download(yoke::from_kokkos(Kokkos::subview(theirs, 1, Kokkos::ALL)), exec) ==
+        std::vector<double>{10, 11, 12});
+  CHECK(download(yoke::from_kokkos(Kokkos::subview(theirs, Kokkos::ALL, 2)), exec) ==
+        std::vector<double>{2, 12});
+  CHECK(download(yoke::from_kokkos(Kokkos::subview(theirs, 1, 1)), exec) ==
+        std::vector<double>{11});
 
   const Kokkos::View<const double**, L> readable = theirs;
   static_assert(!yoke::Output<decltype(yoke::from_kokkos(readable))>);
-  const Kokkos::View<double**, L> padded(Kokkos::view_alloc("padded", Kokkos::AllowPadding), 1001, 1001);
+  const Kokkos::View<double**, L> padded(Kokkos::view_alloc("padded", Kokkos::AllowPadding), 1001,
+                                         1001);
   number(padded);
   const auto corner = Kokkos::subview(padded, std::pair(0, 2), std::pair(0, 3));
   CHECK(download(yoke::from_kokkos(corner), exec) == numbered);
   CHECK(yoke::sum(exec, yoke::from_kokkos(padded)) == 11.0 * 500 * 1001 * 1001);
   CHECK(yoke::sum(exec, yoke::from_kokkos(Kokkos::View<float***, L>())) == 0);
-  CHECK(yoke::from_kokkos(Kokkos::View<float* [3][2], L>("fixed", 5)).extents() == yoke::Extents<3>(5, 3, 2));
+  CHECK(yoke::from_kokkos(Kokkos::View<float* [3][2], L>("fixed", 5)).extents() ==
+        yoke::Extents<3>(5, 3, 2));
 }
 
 TEST_CASE("Kokkos writes into yoke's arrays and slices") {
@@ -47,7 +55,8 @@ TEST_CASE("Kokkos writes into yoke's arrays and slices") {
   Array<double, 2, Layout::column_major> columns(exec, {2, 3});
   Array<double, 2> wide(exec, {2, 6});
   static_assert(std::is_same_v<decltype(yoke::to_kokkos(rows))::array_layout, Kokkos::LayoutRight>);
-  static_assert(std::is_same_v<decltype(yoke::to_kokkos(columns))::array_layout, Kokkos::LayoutLeft>);
+  static_assert(
+      std::is_same_v<decltype(yoke::to_kokkos(columns))::array_layout, Kokkos::LayoutLeft>);
   static_assert(std::is_const_v<decltype(yoke::to_kokkos(std::as_const(rows)))::value_type>);
   CHECK(yoke::to_kokkos(rows).data() == rows.data());
   number(yoke::to_kokkos(rows));
@@ -82,11 +91,12 @@ TEST_CASE("a Kokkos view must name the memory that it is in") {
 
 #ifdef KOKKOS_ENABLE_CUDA
 void count_slowly(const Kokkos::Cuda& instance, const Kokkos::View<double*>& x) {
-  Kokkos::parallel_for(Kokkos::RangePolicy<>(instance, 0, x.size()), KOKKOS_LAMBDA(int i) {
-    double value = x(i);
-    for (int step = 0; step < 1'000'000; ++step) value += 1;
-    x(i) = value;
-  });
+  Kokkos::parallel_for(
+      Kokkos::RangePolicy<>(instance, 0, x.size()), KOKKOS_LAMBDA(int i) {
+        double value = x(i);
+        for (int step = 0; step < 1'000'000; ++step) value += 1;
+        x(i) = value;
+      });
 }
 
 TEST_CASE("a shared stream orders both libraries' work with no fence") {

@@ -228,11 +228,13 @@ TEST_CASE("ranks take GPUs in turn, and divide the cores that they share") {
   const std::vector claims{gpu, left, gpu, left, claim(Claim::Want::cores, 8, 15), gpu};
   using yoke::detail::mpi::gpu_for;
   using yoke::detail::mpi::threads_for;
-  CHECK(std::array{gpu_for(claims, 0, 2), gpu_for(claims, 2, 2), gpu_for(claims, 5, 2)} == std::array{0, 1, 0});
+  CHECK(std::array{gpu_for(claims, 0, 2), gpu_for(claims, 2, 2), gpu_for(claims, 5, 2)} ==
+        std::array{0, 1, 0});
   CHECK(std::array{threads_for(claims, 1, 8), threads_for(claims, 4, 8)} == std::array{4, 8});
 
   if (yoke::detail::environment("OMP_NUM_THREADS").empty()) {  // The tests' ranks are not bound.
-    CHECK(mpi::select_space(MPI_COMM_WORLD, "cpu").threads() == std::max(yoke::cpu_info().threads / ranks, 1));
+    CHECK(mpi::select_space(MPI_COMM_WORLD, "cpu").threads() ==
+          std::max(yoke::cpu_info().threads / ranks, 1));
   }
   CHECK(mpi::select_space(MPI_COMM_WORLD, "cpu:3").threads() == 3);
 }

@@ -17,8 +17,8 @@ void with_scratch(std::size_t bytes, FunctionRef<void(std::byte*)> work) {
       bytes > most_on_stack ? std::malloc(room) : nullptr, std::free);
   void* memory = bytes > most_on_stack ? on_heap.get() : alloca(room);
   if (memory == nullptr) {
-fail<OutOfMemory>("out of memory for a thread's scratch of ", bytes_text(bytes));
-}
+    fail<OutOfMemory>("out of memory for a thread's scratch of ", bytes_text(bytes));
+  }
   work(static_cast<std::byte*>(std::align(alignment, bytes, memory, room)));
 }
 

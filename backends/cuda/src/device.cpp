@@ -114,9 +114,9 @@ Device::Device(GpuInfo description)
 
 void refuse_architecture(const std::string& operation, const GpuInfo& gpu, const char* subject,
                          const std::string& built) {
-  fail<NoGpu>(operation, ": ", gpu.name, " has compute capability ", gpu.major, ".", gpu.minor, ", but ",
-       subject, " was built for ", built, "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=", gpu.major,
-       gpu.minor);
+  fail<NoGpu>(operation, ": ", gpu.name, " has compute capability ", gpu.major, ".", gpu.minor,
+              ", but ", subject, " was built for ", built,
+              "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=", gpu.major, gpu.minor);
 }
 
 Device& open_device(std::optional<int> ordinal) {
@@ -175,8 +175,8 @@ void throw_error(int code, const char* operation, const std::string& suspects) {
   } else if (status == cudaErrorLaunchOutOfResources) {
     advice = ". The kernel needs too many registers for its block; use a smaller block";
   }
-  fail<GpuFailure>(operation, ": CUDA failed: ", cudaGetErrorString(status), " (", cudaGetErrorName(status),
-       ")", advice);
+  fail<GpuFailure>(operation, ": CUDA failed: ", cudaGetErrorString(status), " (",
+                   cudaGetErrorName(status), ")", advice);
 }
 
 }  // namespace detail::cuda

@@ -42,8 +42,8 @@ bool wants_hopper_kernels(const GpuInfo& gpu) {
 std::byte* take(Pool& pool, std::size_t bytes, const Backend& queue) {
   void* data = pool.acquire(bytes, queue.id());
   if (data == nullptr) {
-fail<OutOfMemory>(queue.name(), ": out of memory for a new queue; ", pool.supply());
-}
+    fail<OutOfMemory>(queue.name(), ": out of memory for a new queue; ", pool.supply());
+  }
   return static_cast<std::byte*>(data);
 }
 

@@ -97,7 +97,8 @@ int gemm(int layout, int trans_a, int trans_b, int m, int n, int k, T alpha, con
   }                                                                                               \
   void cblas_##p##gemm(int layout, int trans_a, int trans_b, int m, int n, int k, T alpha,        \
                        const T* a, int lda, const T* b, int ldb, T beta, T* c, int ldc) {         \
-    report("cblas_" #p "gemm", gemm(layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)); \
+    report("cblas_" #p "gemm",                                                                    \
+           gemm(layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc));         \
   }
 
 extern "C" {

@@ -33,32 +33,40 @@ void report(std::string_view name, int position) {
 
 }  // namespace
 
-#define YOKE_FORTRAN_SYMBOLS(T, p, P)                                                              \
-  void p##axpy_(const int* n, const T* alpha, const T* x, const int* incx, T* y, const int* incy) { \
-    Routines<T>::axpy(*n, *alpha, x, *incx, y, *incy);                                             \
-  }                                                                                                \
-  void p##scal_(const int* n, const T* alpha, T* x, const int* incx) {                             \
-    Routines<T>::scal(*n, *alpha, x, *incx);                                                       \
-  }                                                                                                \
-  void p##copy_(const int* n, const T* x, const int* incx, T* y, const int* incy) {                \
-    Routines<T>::copy(*n, x, *incx, y, *incy);                                                     \
-  }                                                                                                \
-  T p##dot_(const int* n, const T* x, const int* incx, const T* y, const int* incy) {              \
-    return Routines<T>::dot(*n, x, *incx, y, *incy);                                               \
-  }                                                                                                \
-  T p##nrm2_(const int* n, const T* x, const int* incx) { return Routines<T>::nrm2(*n, x, *incx); } \
-  T p##asum_(const int* n, const T* x, const int* incx) { return Routines<T>::asum(*n, x, *incx); } \
-  int i##p##amax_(const int* n, const T* x, const int* incx) {                                     \
-    return Routines<T>::iamax(*n, x, *incx);                                                       \
-  }                                                                                                \
-  void p##gemv_(const char* transa, const int* m, const int* n, const T* alpha, const T* a,        \
-                const int* lda, const T* x, const int* incx, const T* beta, T* y, const int* incy) { \
-    report(P "GEMV ", Routines<T>::gemv(transposed(transa), *m, *n, *alpha, a, *lda, x, *incx, *beta, y, *incy)); \
-  }                                                                                                \
-  void p##gemm_(const char* transa, const char* transb, const int* m, const int* n, const int* k,  \
-                const T* alpha, const T* a, const int* lda, const T* b, const int* ldb,            \
-                const T* beta, T* c, const int* ldc) {                                             \
-    report(P "GEMM ", Routines<T>::gemm(transposed(transa), transposed(transb), *m, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
+#define YOKE_FORTRAN_SYMBOLS(T, p, P)                                                             \
+  void p##axpy_(const int* n, const T* alpha, const T* x, const int* incx, T* y,                  \
+                const int* incy) {                                                                \
+    Routines<T>::axpy(*n, *alpha, x, *incx, y, *incy);                                            \
+  }                                                                                               \
+  void p##scal_(const int* n, const T* alpha, T* x, const int* incx) {                            \
+    Routines<T>::scal(*n, *alpha, x, *incx);                                                      \
+  }                                                                                               \
+  void p##copy_(const int* n, const T* x, const int* incx, T* y, const int* incy) {               \
+    Routines<T>::copy(*n, x, *incx, y, *incy);                                                    \
+  }                                                                                               \
+  T p##dot_(const int* n, const T* x, const int* incx, const T* y, const int* incy) {             \
+    return Routines<T>::dot(*n, x, *incx, y, *incy);                                              \
+  }                                                                                               \
+  T p##nrm2_(const int* n, const T* x, const int* incx) {                                         \
+    return Routines<T>::nrm2(*n, x, *incx);                                                       \
+  }                                                                                               \
+  T p##asum_(const int* n, const T* x, const int* incx) {                                         \
+    return Routines<T>::asum(*n, x, *incx);                                                       \
+  }                                                                                               \
+  int i##p##amax_(const int* n, const T* x, const int* incx) {                                    \
+    return Routines<T>::iamax(*n, x, *incx);                                                      \
+  }                                                                                               \
+  void p##gemv_(const char* transa, const int* m, const int* n, const T* alpha, const T* a,       \
+                const int* lda, const T* x, const int* incx, const T* beta, T* y,                 \
+                const int* incy) {                                                                \
+    report(P "GEMV ", Routines<T>::gemv(transposed(transa), *m, *n, *alpha, a, *lda, x, *incx,    \
+                                        *beta, y, *incy));                                        \
+  }                                                                                               \
+  void p##gemm_(const char* transa, const char* transb, const int* m, const int* n, const int* k, \
+                const T* alpha, const T* a, const int* lda, const T* b, const int* ldb,           \
+                const T* beta, T* c, const int* ldc) {                                            \
+    report(P "GEMM ", Routines<T>::gemm(transposed(transa), transposed(transb), *m, *n, *k,       \
+                                        *alpha, a, *lda, b, *ldb, *beta, c, *ldc));               \
   }
 
 extern "C" {

@@ -39,7 +39,8 @@ double Planner::expected_seconds(const Cost& cost, Side side) const {
   const double measured = cost.flops * seen.seconds_per_flop;
   if (seen.runs >= trial_runs) return measured;
   if (side == Side::cpu) {
-    return seen.runs > 0 ? measured : cost.flops / (threads_ * thread_flops * (cost.doubles ? 1 : 2));
+    return seen.runs > 0 ? measured
+                         : cost.flops / (threads_ * thread_flops * (cost.doubles ? 1 : 2));
   }
   const GpuSpeed& gpu = gpu_.value();
   return std::min(measured, gpu_latency_seconds + cost.bytes / gpu.bytes_per_second +

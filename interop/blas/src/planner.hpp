@@ -31,7 +31,8 @@ class Planner {
 
   explicit Planner(int threads);
 
-  /// Whether the CPU's time on large products, this one included, would have paid for starting CUDA.
+  /// Whether the CPU's time on large products, this one included, would have paid for starting
+  /// CUDA.
   bool worth_starting_gpu(const Cost& cost) const;
 
   void set_gpu(const GpuSpeed& speed) { gpu_ = speed; }

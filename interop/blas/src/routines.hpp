@@ -1,7 +1,8 @@
 #pragma once
 
-// The routines with the reference BLAS's rules, for column-major matrices. The Fortran and the CBLAS
-// symbols both end here. A BLAS cannot return a failure, so one ends the process with a message.
+// The routines with the reference BLAS's rules, for column-major matrices. The Fortran and the
+// CBLAS symbols both end here. A BLAS cannot return a failure, so one ends the process with a
+// message.
 
 #include <optional>
 

@@ -1,7 +1,9 @@
-// yoke for C99 and later. The operations are those of the C++ library, with the same rules and bits.
+// yoke for C99 and later. The operations are those of the C++ library, with the same rules and
+// bits.
 //
-// A function that can fail returns a yoke_status, and leaves its outputs untouched if it refuses its
-// arguments. Work is queued, and may not have run on return, unless its comment says that it waits.
+// A function that can fail returns a yoke_status, and leaves its outputs untouched if it refuses
+// its arguments. Work is queued, and may not have run on return, unless its comment says that it
+// waits.
 
 #ifndef YOKE_H
 #define YOKE_H
@@ -35,7 +37,7 @@ const char* yoke_message(void);
 // Views
 
 typedef YOKE_DETAIL_ENUM(yoke_type){
-    YOKE_F32 = 1, YOKE_F64 = 2, YOKE_F16 = 3, YOKE_BF16 = 4,
+    YOKE_F32 = 1, YOKE_F64 = 2, YOKE_F16 = 3,  YOKE_BF16 = 4,
     YOKE_I32 = 5, YOKE_I64 = 6, YOKE_BYTE = 7,
 } yoke_type;
 
@@ -216,8 +218,9 @@ yoke_status yoke_convolve(const yoke_space* space, yoke_view filter, yoke_view x
 /// A view of a sparse matrix in compressed rows.
 typedef struct yoke_csr yoke_csr;
 
-/// Takes three dense vectors, which must outlive the matrix. The positions are YOKE_I32 or YOKE_I64,
-/// and count from `first`, which is 0 or 1. It checks them and waits, so they must not change later.
+/// Takes three dense vectors, which must outlive the matrix. The positions are YOKE_I32 or
+/// YOKE_I64, and count from `first`, which is 0 or 1. It checks them and waits, so they must not
+/// change later.
 yoke_status yoke_csr_create(const yoke_space* space, int64_t rows, int64_t columns,
                             yoke_view row_starts, yoke_view column_indices, yoke_view values,
                             int first, yoke_csr** matrix);

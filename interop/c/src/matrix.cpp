@@ -55,7 +55,8 @@ yoke_status multiply_sparse(const yoke_space* space, const Scalar& alpha, const 
     const Operand input = call.operand("x", x, a.value_type, 1);
     const Operand output = call.operand("y", y, a.value_type, 1);
     call.with_real("x", x, [&]<class T>(T) {
-      const auto run = a.position_type == YOKE_I32 ? &spmv<T, std::int32_t> : &spmv<T, std::int64_t>;
+      const auto run =
+          a.position_type == YOKE_I32 ? &spmv<T, std::int32_t> : &spmv<T, std::int64_t>;
       run(call.exec(space), call.scalar<T>("alpha", alpha), a.operands, input,
           call.scalar<T>("beta", beta), output);
     });

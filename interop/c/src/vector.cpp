@@ -102,7 +102,8 @@ yoke_status yoke_copy(const yoke_space* space, yoke_view from, yoke_view to) {
 
 yoke_status yoke_prefetch(const yoke_space* space, yoke_view x, yoke_memory towards) {
   return guarded("prefetch", [&](const Call& call) {
-    const bool to_host = call.choice("towards", towards, MemorySpace::device) <= MemorySpace::pinned;
+    const bool to_host =
+        call.choice("towards", towards, MemorySpace::device) <= MemorySpace::pinned;
     detail::prefetch(call.exec(space), call.operand("x", x), to_host);
   });
 }

@@ -1,4 +1,5 @@
-// What the Fortran module cannot say in Fortran: where an array's elements are, and in which memory.
+// What the Fortran module cannot say in Fortran: where an array's elements are, and in which
+// memory.
 
 #include <ISO_Fortran_binding.h>
 

@@ -1,5 +1,5 @@
-// One message goes each way for each neighbour, all at once. A queue of the exchange's own packs and
-// unpacks them, so that neither waits for the interior's kernel.
+// One message goes each way for each neighbour, all at once. A queue of the exchange's own packs
+// and unpacks them, so that neither waits for the interior's kernel.
 
 #include "yoke/mpi/halo.hpp"
 
@@ -84,7 +84,9 @@ struct Exchange::State {
   int rank() const { return static_cast<int>(axes.size()); }
 
   /// The dimension with the longest stride comes first.
-  int dimension(int place) const { return layout == Layout::row_major ? place : rank() - 1 - place; }
+  int dimension(int place) const {
+    return layout == Layout::row_major ? place : rank() - 1 - place;
+  }
 
   bool has_neighbour(int d, int step) const {
     const Index place = axes[d].place + step;
@@ -223,7 +225,8 @@ void Exchange::start(const Operand& field) {
   MPI_Request* request = state.requests.data();
   for (const Neighbour& neighbour : state.neighbours) {
     check(MPI_Irecv(state.incoming.data() + neighbour.offset, neighbour.bytes, MPI_BYTE,
-                    neighbour.rank, directions - 1 - neighbour.direction, state.comm.get(), request++),
+                    neighbour.rank, directions - 1 - neighbour.direction, state.comm.get(),
+                    request++),
           operation);
   }
   for (const Neighbour& neighbour : state.neighbours) {

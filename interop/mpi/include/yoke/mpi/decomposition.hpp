@@ -30,8 +30,8 @@ Communicator decompose(MPI_Comm comm, std::vector<Axis>& axes);
 
 namespace mpi {
 
-/// A grid of cells that is cut into one block for each rank. Ranks keep their numbers, with the last
-/// dimension fastest.
+/// A grid of cells that is cut into one block for each rank. Ranks keep their numbers, with the
+/// last dimension fastest.
 template <int Rank>
 class Decomposition {
   static_assert(Rank >= 1 && Rank <= 3, "a Decomposition's rank goes from 1 to 3");

@@ -78,8 +78,8 @@ class Halo {
   /// Where MPI finds the messages: `device` only if it is CUDA-aware.
   MemorySpace buffers() const { return exchange_.buffers(); }
 
-  /// Waits for the work now queued on the space, and sends the block's rim. Until `finish`, work may
-  /// use every cell but the ghosts.
+  /// Waits for the work now queued on the space, and sends the block's rim. Until `finish`, work
+  /// may use every cell but the ghosts.
   template <Viewable Field>
   void start(Field&& field) {
     exchange_.start(operand(field));

@@ -1,7 +1,7 @@
 #pragma once
 
-// Reductions over all ranks. Each rank's value is combined in rank order, so every rank gets the same
-// bits, whatever its backend and whichever MPI it is. They wait.
+// Reductions over all ranks. Each rank's value is combined in rank order, so every rank gets the
+// same bits, whatever its backend and whichever MPI it is. They wait.
 
 #include <mpi.h>
 
@@ -31,7 +31,8 @@ template <class Reducer>
 typename Reducer::Value all_reduce(MPI_Comm comm, const Reducer& reducer,
                                    const typename Reducer::Value& mine) {
   using Value = typename Reducer::Value;
-  static_assert(std::is_trivially_copyable_v<Value>, "a reducer's Value must be trivially copyable");
+  static_assert(std::is_trivially_copyable_v<Value>,
+                "a reducer's Value must be trivially copyable");
   const std::vector<std::byte> all = detail::mpi::gather_all(comm, &mine, sizeof(Value));
   const detail::DefaultFloatMode mode;
   Value total = mine;
