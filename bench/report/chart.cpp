@@ -18,7 +18,7 @@ namespace {
 using detail::join;
 
 constexpr double width = 420;
-constexpr double letter_width = 6.8;  // Enough for most, at the style sheet's size.
+constexpr double letter_width = 7.7;  // A wide font's digit, at the style sheet's size.
 
 /// Okabe and Ito's colours, which stay apart for the colour-blind, less their pale yellow.
 constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",

@@ -15,7 +15,7 @@ bool lower(const Mark& a, const Mark& b) { return a.y < b.y; }
 
 /// How many times as fast, by rate, or nothing if a row is missing.
 std::optional<std::string> gain(const Row* quick, const Row* slow) {
-  if (quick == nullptr || slow == nullptr || !(slow->gflops_per_s > 0)) return std::nullopt;
+  if (quick == nullptr || slow == nullptr || slow->gflops_per_s < least_shown) return std::nullopt;
   return times_text(quick->gflops_per_s / slow->gflops_per_s);
 }
 
@@ -100,7 +100,7 @@ Figure latency_figure(const Survey& survey) {
 /// The line as multiples of one of its own values.
 std::vector<Mark> relative(std::vector<Mark> line, bool to_last, double factor) {
   const double base = line.empty() ? 0 : (to_last ? line.back() : line.front()).y;
-  if (base < 1e-30) return {};
+  if (base < least_shown) return {};
   for (Mark& mark : line) mark.y *= factor / base;
   return line;
 }

@@ -33,7 +33,8 @@ a { color: #005a8e; }
 .card { margin: 0; padding: 0.7rem; border: 1px solid #ddd; border-radius: 6px; font-size: 0.92rem; }
 dl { display: grid; grid-template-columns: 9rem 1fr; gap: 0.4rem 1rem; }
 dt { font-weight: bold; }
-dd, dd p { margin: 0; }
+dd { margin: 0; }
+dd p { margin: 0 0 0.25rem; }
 @media (max-width: 40rem) { dl { display: block; } dd { margin-bottom: 0.7rem; } }
 .legend { display: flex; flex-wrap: wrap; gap: 0 0.9rem; margin: 0 0 0.4rem; padding: 0; list-style: none; }
 .key { width: 30px; height: 12px; margin-right: 0.3rem; }

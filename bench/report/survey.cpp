@@ -14,8 +14,7 @@ std::string kind_name(const std::string& backend) {
 }
 
 bool can_show(const Axis& axis, double value) {
-  constexpr double widest = 1e30;
-  return value < widest && (axis.scale == Scale::linear ? value >= 0 : value > 1 / widest);
+  return value < 1 / least_shown && value >= (axis.scale == Scale::linear ? 0 : least_shown);
 }
 
 }  // namespace

@@ -17,6 +17,9 @@ namespace yoke::bench {
 using Rows = std::vector<const Row*>;
 using Measure = std::function<double(const Row&)>;
 
+/// Anything smaller counts as 0, so that no ratio overflows.
+inline constexpr double least_shown = 1e-30;
+
 /// One backend of one run.
 struct Processor {
   const Run* run;
