@@ -59,6 +59,14 @@ void threads_experiment(Lab& lab) {
 }
 
 void roofline_experiment(Lab& lab) {
+  // A shared CPU's speed drifts, so its ceilings are probed between the operations too.
+  constexpr int operations_per_probe = 4;
+  int done = 0;
+  for (const Operation& operation : lab_operations()) {
+    if (operation.name == "matmul") continue;  // It is gemm.
+    if (done++ % operations_per_probe == 0) lab.ceilings(lab.cpu());
+    lab.run_case({&operation, Type::f64, large_shape(lab, *operation.family)}, lab.spaces(), false);
+  }
   for (const ExecutionSpace& exec : lab.spaces()) {
     // A ceiling is a rate, so its row tells of one second at that rate.
     const Ceilings ceilings = lab.ceilings(exec);
@@ -66,10 +74,6 @@ void roofline_experiment(Lab& lab) {
             ceilings.bytes_per_second, 0, std::nullopt);
     lab.add(exec, {"ceiling", Type::f64, {1}, variants::arithmetic}, {1, 0}, 0,
             ceilings.double_flops, std::nullopt);
-  }
-  for (const Operation& operation : lab_operations()) {
-    if (operation.name == "matmul") continue;  // It is gemm.
-    lab.run_case({&operation, Type::f64, large_shape(lab, *operation.family)}, lab.spaces(), false);
   }
 }
 

@@ -67,13 +67,13 @@ Index Lab::product_side(Index most) const {
   return side<double>(std::clamp(power_of_two_below(affordable), Index{64}, most));
 }
 
-Ceilings Lab::ceilings(const ExecutionSpace& exec) const {
+Ceilings Lab::ceilings(const ExecutionSpace& exec) {
   const Ceilings now = measure_ceilings(exec, 2 * room_ * sizeof(float));
   if (exec != cpu()) return now;
-  // A shared CPU's speed drifts, and a ceiling is the most that was seen.
-  return {std::max(now.bytes_per_second, cpu_ceilings_.bytes_per_second),
-          std::max(now.float_flops, cpu_ceilings_.float_flops),
-          std::max(now.double_flops, cpu_ceilings_.double_flops)};
+  cpu_ceilings_ = {std::max(now.bytes_per_second, cpu_ceilings_.bytes_per_second),
+                   std::max(now.float_flops, cpu_ceilings_.float_flops),
+                   std::max(now.double_flops, cpu_ceilings_.double_flops)};
+  return cpu_ceilings_;
 }
 
 Outputs Lab::expected(const Binder& bind, double flops) const {

@@ -129,18 +129,21 @@ void draw_labels(Canvas& canvas, const Figure& figure, const Ruler& x, const Rul
   std::vector<std::pair<Spot, double>> taken;  // The middle of a box, and half its width.
   taken.reserve(2 * wanted.size());
   for (const auto& entry : wanted) taken.emplace_back(entry.first, 3);
+  // From the right, where a roofline's marks stand apart. A name starts just right of its mark.
+  std::stable_sort(wanted.begin(), wanted.end(),
+                   [](const auto& a, const auto& b) { return a.first.x > b.first.x; });
   for (const auto& [spot, label] : wanted) {
     const double half = letter_width * static_cast<double>(label.size()) / 2;
-    for (const Spot middle : {Spot{spot.x + half + 6, spot.y + 3}, Spot{spot.x, spot.y + 13}}) {
-      const bool blocked = std::any_of(taken.begin(), taken.end(), [&](const auto& box) {
-        return std::abs(box.first.x - middle.x) < box.second + half &&
-               std::abs(box.first.y - middle.y) < 11;
-      });
-      if (blocked || middle.x + half > width) continue;
-      taken.emplace_back(middle, half);
-      canvas.text({middle.x, middle.y + 4}, "note middle", label);
-      break;
-    }
+    const bool fits = spot.x + 2 * half + 6 < width;
+    const Spot middle = fits ? Spot{spot.x + half + 6, spot.y + 3} : Spot{spot.x, spot.y + 13};
+    const bool blocked = std::any_of(taken.begin(), taken.end(), [&](const auto& box) {
+      return std::abs(box.first.x - middle.x) < box.second + half &&
+             std::abs(box.first.y - middle.y) < 11;
+    });
+    if (blocked || middle.x + half > width) continue;
+    taken.emplace_back(middle, half);
+    canvas.text({fits ? middle.x - half : middle.x, middle.y + 4}, fits ? "note" : "note middle",
+                label);
   }
 }
 

@@ -45,7 +45,6 @@ dd p { margin: 0 0 0.25rem; }
 .stem { fill: none; stroke-width: 1.5; }
 .shape { stroke-width: 1.4; }
 .tick, .note { fill: #4a4a4a; }
-.note { font-size: 11px; }
 .name, .readout { font-weight: bold; }
 .category, .note { paint-order: stroke; stroke: #fff; stroke-width: 3; }
 .middle { text-anchor: middle; }

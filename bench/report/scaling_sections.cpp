@@ -213,7 +213,7 @@ Section roofline_section(const Survey& survey) {
       "Roofline",
       "The ceilings come from loops that only move data, or only multiply. Under the slope an "
       "operation waits for memory, and under the flat for arithmetic. Data that stay in a cache "
-      "can beat the slope.",
+      "can beat the slope, as can a good moment on a machine that others share.",
       {roofs, shares}};
 }
 

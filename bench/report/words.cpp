@@ -10,7 +10,7 @@ namespace yoke::bench {
 using detail::join;
 
 std::string amount_text(double value) {
-  if (value != 0 && !(value >= 1e-4 && value < 1e12)) return join(value);
+  if (value != 0 && (value < 1e-4 || value >= 1e12)) return join(value);
   std::string text = detail::number_text(value);
   if (value < 1000) return text;
   for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, ",");

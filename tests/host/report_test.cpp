@@ -148,7 +148,7 @@ TEST_CASE("no row that loads puts a NaN or an infinity in the page") {
     bench::Run run = real;
     const Index kept = random.pick<Index>({1, 5, 30});
     std::erase_if(run.rows, [&](const bench::Row&) { return random.integer(1, kept) != 1; });
-    const auto spoil = [&](auto& value, auto choice) {
+    const auto spoil = [&](auto& value, const auto& choice) {
       if (random.integer(0, 3) == 0) value = choice;
     };
     for (bench::Row& row : run.rows) {

@@ -122,6 +122,7 @@ TEST_CASE_TEMPLATE("BLAS's gemm has yoke's bits wherever it runs", T, float, dou
   std::array<bool, 3> right{};
   {
     std::vector<std::jthread> callers;
+    callers.reserve(right.size());
     for (bool& mine : right) {
       callers.emplace_back([&] { mine = gemm_matches<T>(&mine - right.data(), 600); });
     }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <string_view>
 
 #include "routines.hpp"
@@ -26,8 +27,8 @@ yoke::detail::blas::Transposed transposed(const char* letter) {
 void report(std::string_view name, int position) {
   if (position == 0) return;
   if (xerbla_ != nullptr) return xerbla_(name.data(), &position, name.size());
-  std::fprintf(stderr, " ** On entry to %.5s parameter number %2d had an illegal value\n",
-               name.data(), position);
+  std::fprintf(stderr, " ** On entry to %s parameter number %2d had an illegal value\n",
+               std::string(name.substr(0, name.find(' '))).c_str(), position);
   std::exit(EXIT_FAILURE);  // NOLINT(concurrency-mt-unsafe): the reference stops too.
 }
 

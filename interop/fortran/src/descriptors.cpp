@@ -33,9 +33,10 @@ Registry& registry() {
 yoke_view owner_of(const void* data) {
   const auto address = reinterpret_cast<std::uintptr_t>(data);
   const std::shared_lock lock(registry().mutex);
-  auto next = registry().blocks.upper_bound(address);
-  const bool found = next != registry().blocks.begin() && address < (--next)->second.end;
-  return yoke_array_view(found ? next->second.array : nullptr);
+  const auto next = registry().blocks.upper_bound(address);
+  if (next == registry().blocks.begin()) return yoke_array_view(nullptr);
+  const auto& block = std::prev(next)->second;
+  return yoke_array_view(address < block.end ? block.array : nullptr);
 }
 
 }  // namespace

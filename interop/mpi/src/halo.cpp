@@ -174,6 +174,7 @@ Exchange::Exchange(const ExecutionSpace& exec, MPI_Comm comm, const std::vector<
                    {width, static_cast<Index>(stencil), element_bytes, static_cast<Index>(layout)});
   MPI_Comm own = MPI_COMM_NULL;
   check(MPI_Comm_dup(comm, &own), operation);
+  // NOLINTNEXTLINE(modernize-make-unique): clang 14 cannot make an aggregate that way.
   state_.reset(
       new State{exec, axes, width, layout, Communicator(own), {}, {}, {}, {}, {}, {}, {}, {}});
   check(MPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN), operation);
