@@ -1,4 +1,5 @@
-# Builds outside projects against a moved install. KOKKOS is the folder of Kokkos's package.
+# Builds outside projects against a moved install. KOKKOS is the folder of Kokkos's package, and
+# KOKKOS_DEVICES its backends.
 
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 install_and_move()
@@ -7,7 +8,9 @@ function(check_example name)
   run(${CMAKE_COMMAND} -S ${EXAMPLES}/${name} -B ${WORK}/${name} "-DCMAKE_PREFIX_PATH=${PREFIX}"
       -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_EXPORT_COMPILE_COMMANDS=ON --no-warn-unused-cli ${ARGN})
   run(${CMAKE_COMMAND} --build ${WORK}/${name})
-  run(${WORK}/${name}/${name})
+  if(NOT (name STREQUAL "with_kokkos" AND KOKKOS_DEVICES MATCHES "CUDA"))  # That Kokkos cannot start without a GPU.
+    run(${WORK}/${name}/${name})
+  endif()
 endfunction()
 
 check_example(saxpy)
