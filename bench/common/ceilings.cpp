@@ -9,6 +9,8 @@
 namespace yoke::bench {
 namespace {
 
+using detail::Traffic;
+
 constexpr double seconds_per_probe = 0.08;
 
 /// Several times the last cache, and a small part of the memory.
@@ -28,14 +30,15 @@ Index probe_doubles(const ExecutionSpace& exec, std::size_t most_bytes) {
 double bandwidth(const ExecutionSpace& exec, std::size_t most_bytes) {
   Array<double> data(uninitialized, exec, {probe_doubles(exec, most_bytes)}, "bandwidth probe");
   fill(exec, 0.7, data);
-  const auto rate = [&](bool write) {
+  const auto rate = [&](Traffic traffic, int transfers) {
     const auto pass = [&] {
-      exec.backend().kernels().memory_probe(exec.backend(), data.data(), data.size(), write);
+      exec.backend().kernels().memory_probe(exec.backend(), data.data(), data.size(), traffic);
     };
-    return static_cast<double>(data.size()) * sizeof(double) * (write ? 2 : 1) /
-           measure(exec, pass, seconds_per_probe).seconds;
+    return static_cast<double>(data.size()) * sizeof(double) * transfers /
+           measure(exec, pass, seconds_per_probe / 2).seconds;
   };
-  return std::max(rate(false), rate(true));
+  return std::max({rate(Traffic::read, 1), rate(Traffic::write, 1), rate(Traffic::update, 2),
+                   rate(Traffic::update_in_one_stream, 2)});
 }
 
 template <class T>

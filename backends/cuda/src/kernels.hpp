@@ -19,7 +19,7 @@ void store(Backend& backend, const StoreJob& job);
 
 template <class T>
 double arithmetic_probe(Backend& backend);
-void memory_probe(Backend& backend, double* data, Index count, bool write);
+void memory_probe(Backend& backend, double* data, Index count, Traffic traffic);
 
 /// A kernel built for the library's architectures, to ask whether a GPU can run them.
 const void* any_kernel();

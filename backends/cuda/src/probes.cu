@@ -24,16 +24,19 @@ __global__ void __launch_bounds__(probe_threads) arithmetic_kernel(T seed, T* ne
 }
 
 __global__ void __launch_bounds__(probe_threads)
-    memory_kernel(double* data, bool write, double* never) {
+    memory_kernel(double* data, Traffic traffic, double* never) {
   double* mine = data + 2 * (Index{blockIdx.x} * packets_per_thread * probe_threads + threadIdx.x);
   Packet<double> packets[packets_per_thread];
   for (Index i = 0; i < packets_per_thread; ++i) {
-    packets[i] = load_packet<2>(mine + 2 * i * probe_threads);
+    packets[i] = traffic == Traffic::write ? Packet<double>{{0.7, 0.3}}
+                                           : load_packet<2>(mine + 2 * i * probe_threads);
   }
   double total = 0;
   for (Index i = 0; i < packets_per_thread; ++i) {
     const auto [first, second] = packets[i].of;
-    if (write) store_packet(Packet<double>{{-first, -second}}, mine + 2 * i * probe_threads);
+    if (traffic != Traffic::read) {
+      store_packet(Packet<double>{{-first, -second}}, mine + 2 * i * probe_threads);
+    }
     total += first + second;
   }
   keep(total, never);
@@ -51,10 +54,10 @@ double arithmetic_probe(Backend& backend) {
 template double arithmetic_probe<float>(Backend&);
 template double arithmetic_probe<double>(Backend&);
 
-void memory_probe(Backend& backend, double* data, Index count, bool write) {
+void memory_probe(Backend& backend, double* data, Index count, Traffic traffic) {
   launch(queue_of(backend), memory_kernel,
          linear_shape(count / (Index{2} * packets_per_thread * probe_threads), probe_threads), data,
-         write, nullptr);
+         traffic, nullptr);
 }
 
 const void* any_kernel() { return reinterpret_cast<const void*>(memory_kernel); }

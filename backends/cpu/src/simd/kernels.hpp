@@ -35,6 +35,6 @@ void copy_past_caches(const std::byte* from, std::byte* to, Index bytes, bool pr
 
 double float_probe(Backend& backend);
 double double_probe(Backend& backend);
-void memory_probe(Backend& backend, double* data, Index count, bool write);
+void memory_probe(Backend& backend, double* data, Index count, Traffic traffic);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA

@@ -1,4 +1,4 @@
-// Loops that do nothing but load or multiply, to measure a CPU's ceilings.
+// Loops that do nothing but move data or multiply, to measure a CPU's ceilings.
 
 #include <atomic>
 
@@ -40,26 +40,51 @@ double arithmetic_probe(Backend& backend) {
   return 2.0 * width<T> * chains * steps * members;
 }
 
+template <Index Streams, class Visit>
+void sweep(Backend& backend, double* data, Index count, Visit visit) {
+  const Index length = count / Streams;
+  run_team(backend.threads(), [&](Member member) {
+    const Share mine = member.share(length, cache_line_bytes);
+    Vector<double> seen = splat(0.0);
+    for (Index i = mine.begin; i < mine.end; i += width<double>) {
+      for (Index stream = 0; stream < Streams; ++stream) {
+        seen = hn::Xor(seen, visit(data + stream * length + i));
+      }
+    }
+    keep<double>(seen);
+    hwy::FlushStream();
+  });
+}
+
+Vector<double> update(double* at) {
+  const Vector<double> values = load(at);
+  store(hn::Neg(values), at);
+  return values;
+}
+
 }  // namespace
 
 double float_probe(Backend& backend) { return arithmetic_probe<float>(backend); }
 double double_probe(Backend& backend) { return arithmetic_probe<double>(backend); }
 
-void memory_probe(Backend& backend, double* data, Index count, bool write) {
-  constexpr Index streams = 4;  // One stream leaves a core's prefetchers partly idle.
-  const Index length = count / streams;
-  run_team(backend.threads(), [&](Member member) {
-    const Share mine = member.share(length, cache_line_bytes);
-    Vector<double> seen = splat(0.0);
-    for (Index i = mine.begin; i < mine.end; i += width<double>) {
-      for (Index stream = 0; stream < streams; ++stream) {
-        double* at = data + stream * length + i;
-        seen = hn::Xor(seen, load(at));
-        if (write) store(hn::Neg(load(at)), at);
-      }
-    }
-    keep<double>(seen);
-  });
+void memory_probe(Backend& backend, double* data, Index count, Traffic traffic) {
+  constexpr Index streams = 4;  // One stream leaves some cores' prefetchers partly idle.
+  switch (traffic) {
+    case Traffic::read:
+      return sweep<streams>(backend, data, count, [](double* at) { return load(at); });
+    case Traffic::write:
+      return sweep<1>(backend, data, count, [](double* at) {
+        hn::Stream(splat(0.7), Tag<double>{}, at);
+        return splat(0.0);
+      });
+    case Traffic::update:
+      return sweep<streams>(backend, data, count, [](double* at) { return update(at); });
+    case Traffic::update_in_one_stream:
+      return sweep<1>(backend, data, count, [](double* at) {
+        prefetch<Cache::l2>(at, 2 * stream_lead_bytes);
+        return update(at);
+      });
+  }
 }
 
 }  // namespace yoke::detail::cpu::YOKE_ISA

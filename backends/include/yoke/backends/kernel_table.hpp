@@ -15,6 +15,14 @@
 
 namespace yoke::detail {
 
+/// What a memory probe does with each element. Which is quickest depends on the machine.
+enum class Traffic {
+  read,
+  write,
+  update,               ///< Reads it, and writes it back.
+  update_in_one_stream  ///< The same, where a CPU's thread else follows several streams at once.
+};
+
 /// A GEMM of 16-bit numbers. It is never a batch.
 using HalfProduct =
     std::variant<ProductJob<float, Float16, Float16>, ProductJob<float, Float16, float>,
@@ -36,9 +44,8 @@ struct KernelTable {
   void (*copy)(Backend&, const CopyJob&);
   void (*store)(Backend&, const StoreJob&);
 
-  /// Queues one pass that reads `count` doubles, a multiple of 2^16, and if `write` is set also
-  /// writes them back negated. Null on `serial` and `sim`.
-  void (*memory_probe)(Backend&, double* data, Index count, bool write);
+  /// Queues one pass over `count` doubles, a multiple of 2^16. Null on `serial` and `sim`.
+  void (*memory_probe)(Backend&, double* data, Index count, Traffic traffic);
 
   RealKernels<float> floats;
   RealKernels<double> doubles;
