@@ -68,12 +68,15 @@ Index Lab::product_side(Index most) const {
 }
 
 Ceilings Lab::ceilings(const ExecutionSpace& exec) {
-  const Ceilings now = measure_ceilings(exec, 2 * room_ * sizeof(float));
-  if (exec != cpu()) return now;
-  cpu_ceilings_ = {std::max(now.bytes_per_second, cpu_ceilings_.bytes_per_second),
-                   std::max(now.float_flops, cpu_ceilings_.float_flops),
-                   std::max(now.double_flops, cpu_ceilings_.double_flops)};
-  return cpu_ceilings_;
+  // On as much data as an operation has, so that a large cache helps both alike.
+  const Ceilings now = measure_ceilings(exec, floats() * sizeof(float));
+  const Ceilings other =
+      exec == cpu() ? cpu_ceilings_ : measure_ceilings(exec, 2 * room_ * sizeof(float));
+  const Ceilings highest{std::max(now.bytes_per_second, other.bytes_per_second),
+                         std::max(now.float_flops, other.float_flops),
+                         std::max(now.double_flops, other.double_flops)};
+  if (exec == cpu()) cpu_ceilings_ = highest;
+  return highest;
 }
 
 Outputs Lab::expected(const Binder& bind, double flops) const {

@@ -56,7 +56,7 @@ class Lab {
   /// The same for a DGEMM, which the CPU must also finish in a small part of a second.
   Index product_side(Index most) const;
 
-  /// Probes them anew. The CPU's are the highest that any probe has found.
+  /// Probes them anew, and returns the highest that any probe has found.
   Ceilings ceilings(const ExecutionSpace& exec);
 
   /// The outputs of one run on `serial`, or if that would be slow, on other threads than `cpu()`'s.

@@ -208,13 +208,12 @@ Section roofline_section(const Survey& survey) {
                                    " of its ceiling. The lowest is ", reached[0].label, ", at ",
                                    value_text(reached[0].y, shares.y), "."));
   }
-  return {
-      "roofline",
-      "Roofline",
-      "The ceilings come from loops that only move data, or only multiply. Under the slope an "
-      "operation waits for memory, and under the flat for arithmetic. Data that stay in a cache "
-      "can beat the slope, as can a good moment on a machine that others share.",
-      {roofs, shares}};
+  return {"roofline",
+          "Roofline",
+          "The ceilings come from loops that only move data, or only multiply. Under the slope an "
+          "operation waits for memory, and under the flat for arithmetic. On a machine that others "
+          "share, an operation can meet a better moment than those loops did.",
+          {roofs, shares}};
 }
 
 }  // namespace yoke::bench
