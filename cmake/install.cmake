@@ -18,6 +18,11 @@ if(YOKE_PROGRAMS)
   file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(yoke_program PROPERTIES INSTALL_RPATH "$ORIGIN/${library_folder}")
   install(TARGETS yoke_program)
+
+  # All that an install needs, and no tests.
+  list(TRANSFORM YOKE_PARTS PREPEND yoke_ OUTPUT_VARIABLE part_targets)
+  add_custom_target(yoke_installed)
+  add_dependencies(yoke_installed yoke_program ${part_targets})
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -31,6 +36,7 @@ if(PROJECT_IS_TOP_LEVEL)
 else()
   # After add_subdirectory or FetchContent, the parent's find_package(yoke) finds this build.
   file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/yoke-config.cmake @ONLY CONTENT [[
+cmake_policy(VERSION 3.25)
 set(yoke_HAS_CUDA @YOKE_HAS_CUDA@)
 set(yoke_PARTS @YOKE_PARTS@)
 include("@PROJECT_SOURCE_DIR@/cmake/yoke-components.cmake")

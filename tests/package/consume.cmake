@@ -20,6 +20,20 @@ if(cuda_compiler OR leaked)
   message(FATAL_ERROR "yoke's build leaked into its consumer: ${cuda_compiler} ${leaked}")
 endif()
 
+# The README's program, in a project as old as CMake allows.
+file(READ ${SOURCE}/README.md readme)
+string(REGEX MATCH "```cpp\n([^`]*)```[^`]*```cmake\n([^`]*)```" found "${readme}")
+file(WRITE ${WORK}/readme/main.cpp "${CMAKE_MATCH_1}")
+set(oldest 3.0)
+if(CMAKE_VERSION VERSION_GREATER_EQUAL 4)
+  set(oldest 3.5)
+endif()
+string(REPLACE "VERSION 3.25" "VERSION ${oldest}" project "${CMAKE_MATCH_2}")
+file(WRITE ${WORK}/readme/CMakeLists.txt "${project}")
+run(${CMAKE_COMMAND} -S readme -B readme/build "-DCMAKE_PREFIX_PATH=${PREFIX}" -DCMAKE_CXX_COMPILER=${COMPILER})
+run(${CMAKE_COMMAND} --build readme/build)
+run(readme/build/app)
+
 set(configure ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/kernels -B ${WORK}/kernels "-DCMAKE_PREFIX_PATH=${PREFIX}"
     -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DEXAMPLES=${EXAMPLES} -DCMAKE_BUILD_TYPE=Release)
 run(${configure} "-DCMAKE_CXX_FLAGS=-Wall -Wpedantic -Werror '-DGREETING=\"a, (b) > c\"'")
