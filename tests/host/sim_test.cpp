@@ -1,6 +1,8 @@
 // What sim does that a program can see without being stopped. gallery/ has the rest.
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <numeric>
 #include <set>
 
@@ -34,6 +36,41 @@ TEST_CASE("sim runs work only when something waits for it") {
   CHECK(ran == 2);
   count(exec.new_queue());
   CHECK(ran == 3);
+}
+
+struct Padded {
+  bool twice;
+  int* count;
+  std::array<int, 256> extra;  // A small kernel is copied member by member.
+
+  void operator()(Index i) const { *count += (twice ? 2 : 1) + extra.at(i); }
+};
+
+TEST_CASE("an address that is left in a kernel's padding shuts the host out of nothing") {
+  const ExecutionSpace exec = simulate_gpu();
+  int count = 0;
+  const auto launch_with_stale = [&](const int* address) {
+    Padded kernel{};
+    std::memcpy(static_cast<void*>(&kernel), static_cast<const void*>(&address), sizeof(address));
+    kernel.twice = false;
+    kernel.count = &count;
+    yoke::parallel_for(exec, "padded", 1, kernel);
+  };
+  Array<int> shared(exec, {1024}, "shared", MemorySpace::unified);
+  const int* const address = shared.data();
+  shared = {};
+  exec.fence();
+  launch_with_stale(address);
+  shared = Array<int>(exec, {1024}, "again", MemorySpace::unified);
+  REQUIRE(shared.data() == address);
+  CHECK(shared.view()(0) == 0);
+#if __has_builtin(__builtin_clear_padding)
+  launch_with_stale(address);
+  CHECK(shared.view()(0) == 0);
+#endif
+  CHECK(count == 0);
+  exec.fence();
+  CHECK(count > 0);
 }
 
 TEST_CASE("a shuffle takes each number once, and never starts or ends as a loop does") {

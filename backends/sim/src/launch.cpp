@@ -63,7 +63,9 @@ void Launch::search_arguments() {
   const auto [arguments, size] = work_->arguments();
   for (std::size_t offset = 0; offset + word_bytes <= size; offset += word_bytes) {
     const auto block = block_at(read<const void*>(arguments + offset));
-    if (block != nullptr && std::count(blocks_.begin(), blocks_.end(), block) == 0) {
+    // A freed block's address may be stale. If the kernel does use it, the trap judges that.
+    if (block != nullptr && block->owned &&
+        std::count(blocks_.begin(), blocks_.end(), block) == 0) {
       blocks_.push_back(block);
     }
 

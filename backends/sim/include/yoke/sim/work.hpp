@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "yoke/core/backend.hpp"
@@ -34,7 +35,12 @@ class Work {
 template <class Run>
 class WorkOf final : public Work {
  public:
-  explicit WorkOf(Run run) : run_(std::move(run)) {}
+  explicit WorkOf(Run run) : run_(std::move(run)) {
+    // Padding holds what was on the stack before, which may be another array's address.
+#if __has_builtin(__builtin_clear_padding)
+    if constexpr (std::is_trivially_copyable_v<Run>) __builtin_clear_padding(&run_);
+#endif
+  }
 
   void run(const Turn& turn) const override { run_(turn); }
   Bytes arguments() override { return {reinterpret_cast<std::byte*>(&run_), sizeof(Run)}; }
