@@ -121,6 +121,7 @@ std::vector<Case> product_suite(const std::vector<Operation>& catalogue) {
 }
 
 std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type type) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run must draw the same sample.
   std::mt19937 random(2026);  // The standard fixes its numbers, unlike a distribution's.
   const auto side = [&] { return std::llround(256 * std::pow(32, std::ldexp(random(), -32))); };
   std::vector<Case> cases(40, one_case(catalogue, "gemm", type, "1"));

@@ -64,6 +64,7 @@ std::string Table::text() const {
 
 std::string number_text(double value) {
   int decimals = 0;
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): it scales a value, and counts in `decimals`.
   for (double shown = std::abs(value); shown > 0 && shown < 99.95; shown *= 10) ++decimals;
   return join(std::fixed, std::setprecision(decimals), value);
 }

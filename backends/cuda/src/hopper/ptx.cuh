@@ -19,7 +19,7 @@ __device__ inline SharedAddress shared_address(const void* pointer) {
 /// it long beforehand, or anew for each use, which would cost registers or instructions.
 template <class T>
 __device__ T opaque(T value) {
-  if constexpr (sizeof(T) == 8) {
+  if constexpr (sizeof(T) == 8) {  // NOLINT(bugprone-branch-clone): it is blind to asm.
     asm volatile("" : "+l"(value));
   } else {
     asm volatile("" : "+r"(value));

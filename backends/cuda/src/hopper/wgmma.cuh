@@ -97,7 +97,7 @@ __device__ void start_product(float (&sums)[Count], std::uint64_t a, std::uint64
 template <Half Out>
 __device__ unsigned round_pair(float first, float second) {
   unsigned pair = 0;
-  if constexpr (std::is_same_v<Out, BFloat16>) {
+  if constexpr (std::is_same_v<Out, BFloat16>) {  // NOLINT(bugprone-branch-clone): blind to asm.
     asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
   } else {
     asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));

@@ -79,6 +79,7 @@ Several(Reducers...) -> Several<Reducers...>;
 
 }  // namespace yoke
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): structured bindings ask for these two.
 template <class... Types>
 struct std::tuple_size<yoke::Values<Types...>>
     : std::integral_constant<std::size_t, sizeof...(Types)> {};
@@ -88,3 +89,4 @@ struct std::tuple_element<Place, yoke::Values<Types...>> {
   // NOLINTNEXTLINE(readability-identifier-naming)
   using type = decltype(std::declval<yoke::Values<Types...>>().template get<Place>());
 };
+// NOLINTEND(bugprone-std-namespace-modification)
