@@ -27,7 +27,7 @@ function(add_way_in way compiler type cuda)
   string(REPLACE "+" "x" name ${name})
   add_package_test(${name} embed -DWAY=${way} -DCOMPILER=${compiler} -DTYPE=${type} -DCUDA=${cuda}
                    -DNVCC=${CMAKE_CUDA_COMPILER})
-  set_tests_properties(${name} PROPERTIES LABELS ways-in TIMEOUT 3600 RUN_SERIAL ON)
+  set_tests_properties(${name} PROPERTIES LABELS ways-in TIMEOUT 3600)
 endfunction()
 if(YOKE_HAS_CUDA)
   add_way_in(add_subdirectory clang++ static ON)

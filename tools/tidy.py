@@ -7,6 +7,7 @@ Other builds add the sources that the first leaves out. Files narrow the run to 
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -46,6 +47,13 @@ def clang_flags(entry: dict[str, str], stand_ins: Path) -> list[str]:
     return flags
 
 
+def sources(compiled: Path) -> list[Path]:
+    """The file itself, or those that a file of CMake's unity build joins."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name) for name in re.findall(r'^#include "(.+)"$', compiled.read_text(), re.M)]
+
+
 def write_stand_ins(folder: Path) -> None:
     for name in DROPPED_CUDA_HEADERS:
         (folder / name).touch()
@@ -59,8 +67,9 @@ def main(clang_tidy: str, paths: list[Path]) -> int:
     entries: dict[Path, dict[str, str]] = {}
     for build in filter(Path.is_dir, paths):
         for entry in json.loads((build / "compile_commands.json").read_text()):
-            if not entry["file"].lower().endswith(".f90"):
-                entries.setdefault(Path(entry["file"]).resolve(), entry)
+            for source in sources(Path(entry["file"])):
+                if source.suffix.lower() != ".f90":
+                    entries.setdefault(source.resolve(), entry)
     files = [path.resolve() for path in paths if not path.is_dir()] or list(entries)
 
     with tempfile.TemporaryDirectory() as stand_ins:

@@ -25,5 +25,8 @@ yoke_add_objects(yoke_cuda_hopper
   USES yoke_cuda_sources)
 set_target_properties(yoke_cuda_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
 
+# CMake 3.31 would join the .cu files too, and the kernels are tuned and tested apart.
+set_target_properties(yoke_cuda yoke_cuda_hopper PROPERTIES UNITY_BUILD OFF)
+
 # The static runtime loads the driver on first use, so the library starts where there is none.
 target_link_libraries(yoke PRIVATE CUDA::cudart_static)

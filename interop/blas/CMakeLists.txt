@@ -3,3 +3,6 @@ yoke_add_part(blas SHARED src/cblas_symbols.cpp src/dispatcher.cpp src/fortran_s
 target_link_libraries(yoke_blas PRIVATE yoke::yoke)
 target_link_options(yoke_blas PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(yoke_blas PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# The Fortran and the CBLAS symbols each have their own `report`.
+set_target_properties(yoke_blas PROPERTIES UNITY_BUILD OFF)

@@ -18,7 +18,7 @@ void check_reductions(Mirrored<T, Rank>& x, Mirrored<T, Rank>& y) {
 }
 
 template <class T, int Rank>
-void check_scattered(Random& random, const yoke::Extents<Rank>& extents) {
+void check_scattered_reductions(Random& random, const yoke::Extents<Rank>& extents) {
   Mirrored<T, Rank> x(random, scattered(random, extents));
   Mirrored<T, Rank> y(random, scattered(random, extents));
   check_reductions(x, y);
@@ -136,9 +136,10 @@ TEST_CASE_TEMPLATE("reductions match serial on any shape and strides", T, float,
   Random random(6);
   for (int round = 0; round < 30; ++round) {
     CAPTURE(round);
-    check_scattered<T, 1>(random, {random.integer(1, random.pick<Index>({200, 5000, 150'000}))});
-    check_scattered<T, 3>(random,
-                          {random.integer(1, 30), random.integer(1, 50), random.integer(1, 70)});
+    check_scattered_reductions<T, 1>(random,
+                                     {random.integer(1, random.pick<Index>({200, 5000, 150'000}))});
+    check_scattered_reductions<T, 3>(
+        random, {random.integer(1, 30), random.integer(1, 50), random.integer(1, 70)});
   }
 }
 
