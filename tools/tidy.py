@@ -18,6 +18,17 @@ from pathlib import Path
 # Clang's CUDA wrapper includes headers that CUDA 13 has dropped. Empty ones serve.
 DROPPED_CUDA_HEADERS = ["texture_fetch_functions.h", "texture_indirect_functions.h"]
 
+ROOT = Path(__file__).resolve().parents[1]
+
+# Sources that CI's builds leave out. Each takes the flags of another file, and some of its own.
+BORROWED_FLAGS = {
+    "backends/cpu/src/instruction_sets_portable.cpp": ("backends/cpu/src/team.cpp", []),
+    "backends/src/float_mode_portable.cpp": ("backends/src/host_copy.cpp", []),
+    "tests/package/kernels/fused.cpp": ("tests/host/sim_test.cpp", ['-DGREETING="a, (b) > c"']),
+    "tests/package/kernels/plain.cpp": ("examples/saxpy/saxpy.cpp", []),
+    "tests/package/mistakes.cpp": ("tests/host/sim_test.cpp", []),
+}
+
 
 def preprocessor_flags(words: list[str], directory: Path) -> list[str]:
     """The flags of a g++ or nvcc command that decide what a file means."""
@@ -70,6 +81,10 @@ def main(clang_tidy: str, paths: list[Path]) -> int:
             for source in sources(Path(entry["file"])):
                 if source.suffix.lower() != ".f90":
                     entries.setdefault(source.resolve(), entry)
+    for name, (lender, extra) in BORROWED_FLAGS.items():
+        if lent := entries.get(ROOT / lender):
+            command = f"{lent['command']} {shlex.join(extra)}"
+            entries.setdefault(ROOT / name, {**lent, "command": command})
     files = [path.resolve() for path in paths if not path.is_dir()] or list(entries)
 
     with tempfile.TemporaryDirectory() as stand_ins:

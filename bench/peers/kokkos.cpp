@@ -17,6 +17,7 @@ using Run = std::function<void()>;
 template <class Data, class Order = Kokkos::LayoutLeft>
 using Unmanaged = Kokkos::View<Data, Order, Space::memory_space, Kokkos::MemoryUnmanaged>;
 
+// NOLINTBEGIN(performance-unnecessary-value-param): an unmanaged View is a pointer and its sizes.
 template <class T>
 void axpy(const Space& space, Unmanaged<const T*> x, Unmanaged<T*> y) {
   constexpr auto a = static_cast<T>(alpha);
@@ -52,6 +53,7 @@ void stencil(const Space& space, In u, Out w) {
                                   u(i, j + 1, k), u(i, j, k - 1), u(i, j, k + 1));
       });
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// The same memory, seen in either layout. The faster one runs.
 template <class T>
