@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(yoke VERSION 0.1.0 LANGUAGES CXX
+project(yoke VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Portable compute for CPUs and CUDA GPUs, with the same bits on both")
 
 set(YOKE_CUDA AUTO CACHE STRING "Build the cuda backend: ON, OFF, or AUTO if nvcc is found")

@@ -1,11 +1,9 @@
-set(float_mode register)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   set(processor_family x86)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   set(processor_family arm)
 else()
   set(processor_family portable)
-  set(float_mode portable)
 endif()
 
 yoke_add_headers(yoke_backends_headers yoke_core_headers)
@@ -15,6 +13,5 @@ add_subdirectory(cuda)
 add_subdirectory(sim)
 
 yoke_add_objects(yoke_backends
-  SOURCES src/float_mode_${float_mode}.cpp src/host_backend.cpp src/host_copy.cpp
-          src/select_space.cpp src/workspace.cpp
+  SOURCES src/host_backend.cpp src/host_copy.cpp src/scratch.cpp src/select_space.cpp src/workspace.cpp
   USES yoke_serial_headers yoke_cpu_headers yoke_cuda_headers yoke_sim_headers)

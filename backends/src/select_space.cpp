@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "yoke/core/message.hpp"
+#include "yoke/core/settings.hpp"
 #include "yoke/cpu/backend.hpp"
 #include "yoke/cuda/backend.hpp"
 #include "yoke/serial/backend.hpp"
@@ -75,7 +76,7 @@ ExecutionSpace select(std::string_view name, const char* origin) {
 }  // namespace
 
 ExecutionSpace select_space() {
-  const std::string_view name = detail::environment("YOKE_BACKEND");
+  const std::string name = detail::setting("YOKE_BACKEND");
   return name.empty() ? select_best() : select(name, " (from YOKE_BACKEND)");
 }
 

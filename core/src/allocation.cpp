@@ -1,8 +1,9 @@
 #include "yoke/core/allocation.hpp"
 
-#include <algorithm>
 #include <utility>
 
+#include "other_queues.hpp"
+#include "yoke/core/fork.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/core/pool.hpp"
 
@@ -42,6 +43,7 @@ Allocation::Allocation(Backend& queue, std::size_t bytes, MemorySpace space, con
                       refusal != nullptr ? refusal : pool_->supply(),
                       ". Free other arrays or use a smaller size");
   }
+  if (const std::shared_ptr<Backend> found = recorder()) share_with(*found);
 }
 
 Allocation& Allocation::operator=(Allocation&& other) noexcept {
@@ -50,12 +52,10 @@ Allocation& Allocation::operator=(Allocation&& other) noexcept {
 }
 
 Allocation::~Allocation() {
-  if (data_ == nullptr) return;
+  if (data_ == nullptr || owner_ != nullptr) return;
   try {
-    Tape* tape = queue_->tape();
-    for (const auto& queue : other_queues_) tape = tape != nullptr ? tape : queue->tape();
-    if (tape != nullptr) {
-      tape->kept.push_back(std::make_shared<Allocation>(std::move(*this)));
+    if (const std::shared_ptr<Backend> queue = recorder()) {
+      share_with(*queue);
       return;
     }
     // Work on pageable memory is over when its call returns.
@@ -66,7 +66,10 @@ Allocation::~Allocation() {
         uses.push_back({queue.id(), queue.mark(Timed::no)});
       };
       end_use(*queue_);
-      for (const auto& queue : other_queues_) end_use(*queue);
+      if (other_queues_ != nullptr) {
+        other_queues_->for_each(
+            end_use, [&](std::uint64_t id, const auto& end) { uses.push_back({id, end}); });
+      }
     }
     pool_->release(data_, bytes_, std::move(uses));
   } catch (const std::exception&) {
@@ -76,10 +79,34 @@ Allocation::~Allocation() {
 }
 
 void Allocation::used_on(Backend& queue) {
-  auto shared = queue.shared_from_this();
-  if (shared != queue_ && std::count(other_queues_.begin(), other_queues_.end(), shared) == 0) {
-    other_queues_.push_back(std::move(shared));
-  }
+  Allocation& block = owner_ != nullptr ? *owner_ : *this;
+  if (&queue == block.queue_.get()) return;
+  const std::lock_guard lock(once([] { return ForkSafe(); }));
+  if (block.other_queues_ == nullptr) block.other_queues_ = std::make_shared<OtherQueues>();
+  block.other_queues_->add(queue);
+}
+
+std::shared_ptr<Backend> Allocation::recorder() const {
+  if (!anyone_records()) return nullptr;
+  std::shared_ptr<Backend> found;
+  const auto consider = [&](Backend& queue) {
+    if (queue.tape() != nullptr) found = queue.shared_from_this();
+  };
+  if (Backend* queue = RecordingScope::current()) consider(*queue);
+  if (other_queues_ != nullptr)
+    other_queues_->for_each(consider, [](std::uint64_t, const auto&) {});
+  consider(*queue_);
+  return found;
+}
+
+void Allocation::share_with(Backend& queue) {
+  used_on(queue);
+  auto owner = std::make_shared<Allocation>();
+  queue.tape()->kept.push_back(owner);
+  owner->swap(*this);
+  data_ = owner->data_;
+  location_ = owner->location_;
+  owner_ = std::move(owner);
 }
 
 void Allocation::swap(Allocation& other) noexcept {
@@ -89,6 +116,7 @@ void Allocation::swap(Allocation& other) noexcept {
   std::swap(pool_, other.pool_);
   queue_.swap(other.queue_);
   other_queues_.swap(other.other_queues_);
+  owner_.swap(other.owner_);
 }
 
 }  // namespace yoke::detail

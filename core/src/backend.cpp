@@ -1,6 +1,7 @@
 #include "yoke/core/backend.hpp"
 
 #include <atomic>
+#include <thread>
 #include <utility>
 
 #include "profile.hpp"
@@ -20,6 +21,33 @@ const char* to_string(BackendKind kind) {
 }
 
 namespace detail {
+namespace {
+
+thread_local constinit Backend* recorded_queue = nullptr;
+
+class EndOfLife final : public Marker {
+ public:
+  bool passed() const noexcept override { return reached; }
+  double seconds_since(const Marker&) const override { refuse_other_clock(); }
+
+  void wait() const override {
+    while (!reached) std::this_thread::yield();
+  }
+
+  std::atomic<bool> reached{false};
+};
+
+}  // namespace
+
+#ifdef YOKE_DETAIL_OTHER_ABI
+const char YOKE_DETAIL_OTHER_ABI = 0;
+#endif
+
+int open_recordings = 0;
+
+RecordingScope::RecordingScope(Backend* queue) : outer_(std::exchange(recorded_queue, queue)) {}
+RecordingScope::~RecordingScope() { recorded_queue = outer_; }
+Backend* RecordingScope::current() { return anyone_records() ? recorded_queue : nullptr; }
 
 void Marker::refuse_other_clock() {
   fail("seconds_between: the events are on different processors, whose clocks cannot be compared");
@@ -30,17 +58,22 @@ Backend::Backend(BackendKind kind, std::string name, const KernelTable& kernels,
     : kind_(kind),
       name_(std::move(name)),
       kernels_(&kernels),
-      direct_(profiling() || tracing() ? nullptr : direct) {
+      direct_(profiling() || tracing() ? nullptr : direct),
+      end_of_life_(std::make_shared<EndOfLife>()) {
   static std::atomic<std::uint64_t> queues_made{0};
   id_ = ++queues_made;
 }
 
+Backend::~Backend() { static_cast<EndOfLife&>(*end_of_life_).reached = true; }
+
 void Backend::record(const char* label, Tape& tape, FunctionRef<void()> step) {
   refuse_while_recording(label, "starting another recording");
-  const auto end = [this, direct = std::exchange(direct_, nullptr)] {
+  const auto end = [this] {
     tape_ = nullptr;
-    direct_ = direct;
+    --std::atomic_ref(open_recordings);
   };
+  const RecordingScope scope(this);
+  ++std::atomic_ref(open_recordings);
   tape_ = &tape;
   try {
     capture(step);
@@ -56,6 +89,16 @@ void Backend::refuse_while_recording(const char* operation, const char* what) co
     fail(operation, ": ", what, " cannot be recorded; do it before or after yoke::record");
   }
 }
+
+void Backend::refuse_beside_recording(const char* operation) const {
+  if (tape_ == nullptr && RecordingScope::current() != nullptr) {
+    fail(operation, " on ", name_,
+         ": another queue is being recorded, and its replays would lack "
+         "this work; queue it on the space that yoke::record was given, or outside the recording");
+  }
+}
+
+void Backend::defer(std::unique_ptr<Task> task) { tape_->tasks.push_back(std::move(task)); }
 
 }  // namespace detail
 }  // namespace yoke

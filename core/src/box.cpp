@@ -38,6 +38,14 @@ int checked_block_size(const char* label, const Index* extents, int rank) {
   return static_cast<int>(size);
 }
 
+void check_indices(const char* label, int dimension, Index first, Index count, IndexLimits limits) {
+  const Index last = first + (count - 1);
+  if (count == 0 || (first >= limits.least && last <= limits.most)) return;
+  fail(label, ": dimension ", dimension, " of the range goes from ", first, " to ", last,
+       ", but the kernel's parameter holds only ", limits.least, " to ", limits.most,
+       "; make it a yoke::Index");
+}
+
 void check_grid(const char* label, const Index* blocks, int rank) {
   if (*std::min_element(blocks, blocks + rank) < 0) {
     fail(label, ": the grid is ", shape_text(blocks, rank), " blocks; no extent may be negative");
@@ -56,6 +64,11 @@ std::size_t grown_scratch(std::size_t bytes, Index count, std::size_t element_si
 void refuse_scratch(const char* label, Index count, std::size_t element_size, std::size_t left) {
   fail(label, ": the kernel asks for scratch of ", count, " elements of ", element_size,
        " bytes, but ", left, " bytes are left; reserve it with Grid::with_scratch");
+}
+
+void refuse_phase(const char* label, const Index* extents, int rank) {
+  fail(label, ": block.for_each is given ", shape_text(extents, rank),
+       " points; there must be fewer than 2^31");
 }
 
 }  // namespace yoke::detail

@@ -1,8 +1,11 @@
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/sysinfo.h>
 
+#include <algorithm>
 #include <cstdlib>
 
+#include "yoke/core/cgroup.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/core/pool.hpp"
 
@@ -12,6 +15,9 @@ namespace {
 constexpr std::size_t cache_line_bytes = 64;
 constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 
+/// The rest of the program allocates from the same memory, and cannot ask the pool for it.
+constexpr std::size_t cached_fraction = 16;
+
 struct HostMemory {
   std::size_t ram;
   std::size_t swap;
@@ -20,7 +26,10 @@ struct HostMemory {
 HostMemory host_memory() {
   struct sysinfo machine{};
   sysinfo(&machine);
-  return {machine.totalram * machine.mem_unit, machine.totalswap * machine.mem_unit};
+  const std::size_t limit =
+      once([]() -> std::size_t { return cgroup_memory_bytes().value_or(INT64_MAX); });
+  return {std::min(machine.totalram * machine.mem_unit, limit),
+          machine.totalswap * machine.mem_unit};
 }
 
 class HostAllocator final : public Allocator {
@@ -38,7 +47,20 @@ class HostAllocator final : public Allocator {
 
   void deallocate(void* data, std::size_t) noexcept override { std::free(data); }
 
-  std::string supply() override { return "this machine has " + bytes_text(host_memory_bytes()); }
+  std::string supply() override {
+    return "this process may use " + bytes_text(host_memory_bytes());
+  }
+
+  std::size_t most_cached(std::size_t peak_bytes) override {
+    // More than this holds sizes that the program has moved on from.
+    constexpr std::size_t always_allowed = std::size_t{64} << 20;
+    std::size_t most = std::max(2 * peak_bytes, always_allowed);
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+      rlimit limit{};
+      if (getrlimit(resource, &limit) == 0) most = std::min(most, limit.rlim_cur / cached_fraction);
+    }
+    return most;
+  }
 };
 
 }  // namespace
@@ -46,11 +68,9 @@ class HostAllocator final : public Allocator {
 std::size_t host_memory_bytes() { return host_memory().ram; }
 
 Pool& host_pool() {
-  // The rest of the program allocates from the same RAM and cannot ask the pool for it.
-  constexpr std::size_t cached_fraction = 16;
-  static Pool& pool =
-      *new Pool(std::make_unique<HostAllocator>(), {}, host_memory_bytes() / cached_fraction);
-  return pool;
+  return once([] {
+    return Pool(std::make_unique<HostAllocator>(), {}, host_memory_bytes() / cached_fraction);
+  });
 }
 
 }  // namespace yoke::detail

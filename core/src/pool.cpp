@@ -31,9 +31,23 @@ Pool::~Pool() {
 void* Pool::acquire(std::size_t bytes, std::uint64_t queue) {
   bytes = size_class(bytes);
   if (void* data = take_cached(bytes, queue)) return data;
-  if (void* data = allocator_->allocate(bytes)) return data;
+  if (void* data = take_new(bytes)) return data;
   trim();
-  return allocator_->allocate(bytes);
+  return take_new(bytes);
+}
+
+void* Pool::take_new(std::size_t bytes) {
+  void* data = allocator_->allocate(bytes);
+  if (data == nullptr) return nullptr;
+  const std::lock_guard lock(mutex_);
+  count_use(bytes);
+  most_cached_ = std::min(cache_limit_, allocator_->most_cached(peak_bytes_));
+  return data;
+}
+
+void Pool::count_use(std::size_t bytes) {
+  used_bytes_ += bytes;
+  peak_bytes_ = std::max(peak_bytes_, used_bytes_);
 }
 
 void* Pool::take_cached(std::size_t bytes, std::uint64_t queue) {
@@ -50,6 +64,7 @@ void* Pool::take_cached(std::size_t bytes, std::uint64_t queue) {
   });
   if (found == last) return nullptr;
   move_out(found->second, taken);
+  count_use(bytes);
   return taken.front().data;
 }
 
@@ -60,8 +75,9 @@ void Pool::release(void* data, std::size_t bytes, std::vector<PendingUse> uses) 
     const std::lock_guard lock(mutex_);
     cache_.push_back({data, bytes, std::move(uses)});
     by_size_.emplace(bytes, std::prev(cache_.end()));
+    used_bytes_ -= bytes;
     cached_bytes_ += bytes;
-    for (auto next = cache_.begin(); next != cache_.end() && cached_bytes_ > cache_limit_;) {
+    for (auto next = cache_.begin(); next != cache_.end() && cached_bytes_ > most_cached_;) {
       const auto block = next++;
       if (idle(block->uses)) move_out(block, surplus);
     }

@@ -5,12 +5,13 @@
 #include <cstdlib>
 #include <deque>
 #include <map>
-#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "yoke/core/fork.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/settings.hpp"
 #include "yoke/core/table.hpp"
 
 namespace yoke::detail {
@@ -18,10 +19,8 @@ namespace {
 
 class Profile {
  public:
-  /// Never destroyed, since a global's destructor may still launch work.
   static Profile& instance() {
-    static Profile& profile = *new Profile;
-    return profile;
+    return once([] { return Profile(); });
   }
 
   void add(const Backend& backend, const char* label, std::size_t bytes,
@@ -90,7 +89,7 @@ class Profile {
 
   using Key = std::pair<std::string, std::string>;  // The label and the space.
 
-  std::mutex mutex_;
+  ForkSafe<> mutex_;
   std::set<BackendKind> kinds_;
   std::map<Key, Totals> totals_;
   std::deque<Pending> pending_;
@@ -99,9 +98,7 @@ class Profile {
 }  // namespace
 
 bool profiling() {
-  static const bool wanted =
-      !environment("YOKE_PROFILE").empty() && environment("YOKE_PROFILE") != "0";
-  return wanted;
+  return once([] { return is_switched_on("YOKE_PROFILE"); });
 }
 
 void add_to_profile(const Backend& backend, const char* label, std::size_t bytes,

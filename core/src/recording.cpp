@@ -16,6 +16,7 @@ Recording::Recording(std::shared_ptr<const State> state) : state_(std::move(stat
 void Recording::replay() const {
   detail::Backend& backend = state_->exec.backend();
   backend.refuse_while_recording(state_->label.c_str(), "replaying");
+  backend.refuse_beside_recording(state_->label.c_str());
   const detail::Activity activity(backend, state_->label.c_str(), 0);
   for (const auto& task : state_->tape.tasks) task->run(backend);
 }

@@ -3,18 +3,19 @@
 #include <array>
 #include <cstddef>
 #include <string>
-#include <vector>
+
+#include "yoke/core/abi.hpp"
 
 namespace yoke {
 
 struct CpuInfo {
   std::string name;
-  int cores;                                  ///< Physical cores that this process may run on.
-  int threads;                                ///< What `select_space("cpu")` uses.
-  std::string instruction_set;                ///< What a new `cpu` space uses.
-  std::vector<std::string> instruction_sets;  ///< What YOKE_ISA accepts here, best first.
-  std::array<std::size_t, 3> cache_bytes;     ///< One L1 data, L2 and L3 cache; 0 if unknown.
-  std::size_t memory_bytes;
+  int cores;                    ///< Physical cores that this process may run on.
+  int threads;                  ///< What `select_space("cpu")` uses.
+  std::string instruction_set;  ///< What a new `cpu` space uses.
+  detail::PlainVector<std::string> instruction_sets;  ///< What YOKE_ISA accepts here, best first.
+  std::array<std::size_t, 3> cache_bytes;  ///< One L1 data, L2 and L3 cache; 0 if unknown.
+  std::size_t memory_bytes;                ///< The RAM, or the cgroup's limit if that is less.
 };
 
 struct GpuInfo {
@@ -35,7 +36,7 @@ struct GpuInfo {
 };
 
 struct GpuList {
-  std::vector<GpuInfo> gpus;
+  detail::PlainVector<GpuInfo> gpus;
   std::string why_none;  ///< Set when `gpus` is empty.
 };
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "yoke/core/backend.hpp"
+#include "yoke/core/float_mode.hpp"
 
 namespace yoke {
 
@@ -24,7 +25,8 @@ class Label {
 
 namespace detail {
 
-/// The scope in which one labelled piece of work is run or queued.
+/// The scope in which one labelled piece of work is run or queued, in the default floating-point
+/// mode.
 class Activity {
  public:
   /// `bytes` is what a copy moves.
@@ -40,6 +42,7 @@ class Activity {
   static bool any();
 
  private:
+  DefaultFloatMode mode_;
   Backend& backend_;
   const char* outer_;
   std::size_t bytes_;
@@ -77,6 +80,7 @@ void submit(Backend& backend, const char* label, std::size_t bytes, Run run,
     const auto work = [run, arguments...](Backend& queue) { run(queue, arguments...); };
     backend.defer(std::unique_ptr<Task>(new DeferredWork(label, bytes, work)));
   } else {
+    if (anyone_records()) backend.refuse_beside_recording(label);
     const Activity activity(backend, label, bytes);
     run(backend, arguments...);
   }

@@ -14,6 +14,31 @@ namespace yoke {
 struct Uninitialized {};
 inline constexpr Uninitialized uninitialized{};
 
+namespace detail {
+
+// Puts a sentence into the signature that the compiler quotes. nvcc would spell it letter by
+// letter.
+#ifdef __NVCC__
+struct InAKernelCaptureItsView {};
+using CopyAdvice = InAKernelCaptureItsView;
+#else
+template <std::size_t Length>
+struct Sentence {
+  constexpr Sentence(const char (&text)[Length]) {
+    for (std::size_t i = 0; i < Length; ++i) letters[i] = text[i];
+  }
+
+  char letters[Length]{};
+};
+
+template <Sentence>
+struct Advice {};
+
+using CopyAdvice = Advice<"an Array cannot be copied; in a kernel, capture its view()">;
+#endif
+
+}  // namespace detail
+
 /// Owns dense elements in one memory space. It is move-only and keeps its queue alive, so it may be
 /// destroyed while work on that queue still uses it.
 template <class T, int Rank = 1, Layout L = Layout::row_major>
@@ -39,6 +64,7 @@ class Array {
         MemorySpace space = MemorySpace::device)
       : Array(uninitialized, exec, extents, std::move(label), space) {
     exec.backend().refuse_while_recording("Array", "making a zeroed array");
+    exec.backend().refuse_beside_recording("Array");
     if (size() == 0) return;
     exec.backend().zero(data(), static_cast<std::size_t>(size()) * sizeof(T), memory_space());
   }
@@ -52,6 +78,22 @@ class Array {
                 space, "Array", label_.c_str()),
         view_(detail::Unchecked{}, memory_.as<T>(), extents, detail::dense_strides(extents, L),
               memory_.location()) {}
+
+  // These three only tell a kernel that captured an Array what to do.
+  Array(const Array&, detail::CopyAdvice = {}) = delete;
+
+  template <std::same_as<Array> Other>
+  Array(Other&) {
+    static_assert(detail::never<Other>,
+                  "an Array cannot be copied; in a kernel, capture its view()");
+  }
+
+  template <std::integral... Integers>
+  YOKE_FUNCTION decltype(auto) operator()(Integers...) const {
+    static_assert(detail::never<T, Integers...>,
+                  "an Array has no subscripts; in a kernel, capture its view() in its place");
+    return *view_.data();
+  }
 
   Array(Array&& other) noexcept
       : label_(std::move(other.label_)),

@@ -67,8 +67,8 @@ namespace detail {
 
 template <class Reducer, class T>
 YOKE_FUNCTION T atomic_combine(T& target, T value) {
-  const auto bits = [](T x) { return same_bytes<AtomicWord<T>>(x); };
-  for (T seen = atomic_load(target);;) {
+  const auto bits = [](T x) { return detail::same_bytes<AtomicWord<T>>(x); };
+  for (T seen = detail::atomic_load(target);;) {
     const T wanted = Reducer::combine(seen, value);
     if (bits(wanted) == bits(seen)) return seen;
     const T found = yoke::atomic_compare_exchange(target, seen, wanted);
@@ -88,7 +88,7 @@ YOKE_FUNCTION T atomic_extreme(T& target, T value) {
                                    : atomicMin(word, static_cast<Word>(value)));
   } else
 #endif
-    return atomic_combine<Extreme<T, Greatest>>(target, value);
+    return detail::atomic_combine<Extreme<T, Greatest>>(target, value);
 }
 
 }  // namespace detail
@@ -97,6 +97,11 @@ YOKE_FUNCTION T atomic_extreme(T& target, T value) {
 template <AtomicElement T>
 YOKE_FUNCTION T atomic_add(T& target, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
+  // The GPU's own float addition takes subnormals for 0. Beside a larger value than this one is
+  // lost in the rounding anyway, and none can result.
+  if constexpr (std::is_same_v<T, float>) {
+    if (detail::magnitude(value) < 0x1p-100F) return detail::atomic_combine<Sum<T>>(target, value);
+  }
   using Word = std::conditional_t<Real<T>, T, detail::AtomicWord<T>>;
   return static_cast<T>(atomicAdd(reinterpret_cast<Word*>(&target), static_cast<Word>(value)));
 #else

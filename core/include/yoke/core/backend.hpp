@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <vector>
 
+#include "yoke/core/abi.hpp"
 #include "yoke/core/function_ref.hpp"
 #include "yoke/core/memory_space.hpp"
 
@@ -57,8 +57,28 @@ class Task {
 
 /// What a recording holds.
 struct Tape {
-  std::vector<std::unique_ptr<Task>> tasks;
-  std::vector<std::shared_ptr<Allocation>> kept;  ///< Freed while recording, but used by replays.
+  PlainVector<std::unique_ptr<Task>> tasks;
+  PlainVector<std::shared_ptr<Allocation>> kept;  ///< Made or freed while recording.
+};
+
+/// The recordings that are being made, on any thread. While there are none, nobody looks further.
+extern int open_recordings;
+
+inline bool anyone_records() { return __atomic_load_n(&open_recordings, __ATOMIC_RELAXED) != 0; }
+
+/// Sets the queue whose recording this thread is making, for a scope. Null hides a scope's work
+/// from the recording.
+class RecordingScope {
+ public:
+  explicit RecordingScope(Backend* queue);
+  RecordingScope(const RecordingScope&) = delete;
+  RecordingScope& operator=(const RecordingScope&) = delete;
+  ~RecordingScope();
+
+  static Backend* current();
+
+ private:
+  Backend* outer_;
 };
 
 /// What an operation does with an operand. A copy reaches more memory than a kernel does.
@@ -69,7 +89,7 @@ class Backend : public std::enable_shared_from_this<Backend> {
  public:
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
-  virtual ~Backend() = default;
+  virtual ~Backend();
 
   BackendKind kind() const { return kind_; }
   const std::string& name() const { return name_; }
@@ -77,6 +97,9 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   /// Unique in the process, unlike an address.
   std::uint64_t id() const { return id_; }
+
+  /// Passes when the queue has been destroyed, and so has done all its work.
+  const std::shared_ptr<Marker>& end_of_life() const { return end_of_life_; }
 
   /// The CPU threads that a kernel may use.
   virtual int threads() const { return 1; }
@@ -95,6 +118,9 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   /// Starts to move unified memory to the host, or else to this processor.
   virtual void prefetch(const void* /*data*/, std::size_t /*bytes*/, bool /*to_host*/) {}
+
+  /// Calls `work` with this processor as the thread's current one, for other libraries' sake.
+  virtual void as_current(FunctionRef<void()> work) const { work(); }
 
   virtual Pool& pool(MemorySpace space) = 0;
 
@@ -120,14 +146,17 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   void refuse_while_recording(const char* operation, const char* what) const;
 
-  /// Null unless the backend has them, and nothing records, profiles or traces its work.
-  const DirectTable* direct_kernels() const { return direct_; }
+  /// Throws if this thread is recording another queue, whose replays would lack this one's work.
+  void refuse_beside_recording(const char* operation) const;
+
+  /// Null unless the backend has them, and nothing is recorded, profiled or traced.
+  const DirectTable* direct_kernels() const { return anyone_records() ? nullptr : direct_; }
 
   /// Whether work must go to `defer` and not to its kernel. A GPU's queue records by itself.
   bool defers() const {
     return tape_ != nullptr && (kind_ == BackendKind::serial || kind_ == BackendKind::cpu);
   }
-  void defer(std::unique_ptr<Task> task) { tape_->tasks.push_back(std::move(task)); }
+  void defer(std::unique_ptr<Task> task);
 
  protected:
   Backend(BackendKind kind, std::string name, const KernelTable& kernels,
@@ -142,6 +171,7 @@ class Backend : public std::enable_shared_from_this<Backend> {
   const KernelTable* kernels_;
   const DirectTable* direct_;
   std::uint64_t id_;
+  std::shared_ptr<Marker> end_of_life_;
   Tape* tape_ = nullptr;
 };
 

@@ -17,6 +17,15 @@ Index checked_extent(const char* label, Index begin, Index end);
 /// The items of a block. Throws, naming `label`, unless there are from 1 to `max_block_size`.
 int checked_block_size(const char* label, const Index* extents, int rank);
 
+/// The indices that a kernel's parameter can hold.
+struct IndexLimits {
+  Index least;
+  Index most;
+};
+
+/// Throws, naming `label`, unless a parameter can hold the `count` indices from `first`.
+void check_indices(const char* label, int dimension, Index first, Index count, IndexLimits limits);
+
 /// The points of a range. They are numbered from 0, with the last index fastest.
 template <int Rank>
 struct Box {

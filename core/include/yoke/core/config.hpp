@@ -34,6 +34,10 @@ YOKE_FUNCTION inline double fma(double a, double b, double c) { return __builtin
 
 namespace detail {
 
+/// False, but only once a template is instantiated.
+template <class...>
+inline constexpr bool never = false;
+
 template <class To, class From>
 YOKE_FUNCTION To same_bytes(From from) {
   To to;

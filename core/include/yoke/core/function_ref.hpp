@@ -14,7 +14,8 @@ class FunctionRef<Result(Arguments...)> {
   template <class F>
     requires(!std::is_same_v<F, FunctionRef> && std::is_invocable_v<const F&, Arguments...>)
   FunctionRef(const F& function)
-      : object_(&function), call_([](const void* object, Arguments... arguments) -> Result {
+      : object_(__builtin_addressof(function)),
+        call_([](const void* object, Arguments... arguments) -> Result {
           return (*static_cast<const F*>(object))(arguments...);
         }) {}
 

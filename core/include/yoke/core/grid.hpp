@@ -24,6 +24,7 @@ void check_grid(const char* label, const Index* blocks, int rank);
 
 [[noreturn]] void refuse_scratch(const char* label, Index count, std::size_t element_size,
                                  std::size_t left);
+[[noreturn]] void refuse_phase(const char* label, const Index* extents, int rank);
 
 }  // namespace detail
 

@@ -60,7 +60,7 @@ class Narrow {
 
   /// Exact.
   YOKE_FUNCTION operator float() const {
-    return same_bytes<float>((bits_ & 0x8000U) << 16 | Format::widen(bits_ & 0x7fffU));
+    return detail::same_bytes<float>((bits_ & 0x8000U) << 16 | Format::widen(bits_ & 0x7fffU));
   }
 
  private:

@@ -5,11 +5,11 @@
 #include <list>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "yoke/core/backend.hpp"
+#include "yoke/core/fork.hpp"
 #include "yoke/core/memory_space.hpp"
 
 namespace yoke::detail {
@@ -25,6 +25,10 @@ class Allocator {
 
   /// How much there is, for the out-of-memory error: "the GPU has 2 GiB free".
   virtual std::string supply() = 0;
+
+  /// A further limit on the cache, given the most bytes that were ever in use at once. It is asked
+  /// after each `allocate`.
+  virtual std::size_t most_cached(std::size_t /*peak_bytes*/) { return SIZE_MAX; }
 };
 
 /// A queue that may still be using a freed block, and the point at which it stops.
@@ -63,23 +67,28 @@ class Pool {
   using Cache = std::list<Cached>;
 
   void* take_cached(std::size_t bytes, std::uint64_t queue);
+  void* take_new(std::size_t bytes);
+  void count_use(std::size_t bytes);
   void move_out(Cache::iterator block, Cache& destination);
 
   std::unique_ptr<Allocator> allocator_;
   Location location_;
   std::size_t cache_limit_;
 
-  std::mutex mutex_;
+  ForkSafe<> mutex_;
   Cache cache_;  // Oldest first.
   std::multimap<std::size_t, Cache::iterator> by_size_;
   std::size_t cached_bytes_ = 0;
+  std::size_t most_cached_ = 0;
+  std::size_t used_bytes_ = 0;
+  std::size_t peak_bytes_ = 0;
 };
 
 /// The process's pool of ordinary memory. Like every pool, it is never destroyed, so that a global
 /// Array can outlive `main`.
 Pool& host_pool();
 
-/// The machine's RAM in bytes.
+/// The machine's RAM in bytes, or its cgroup's limit if that is less.
 std::size_t host_memory_bytes();
 
 }  // namespace yoke::detail

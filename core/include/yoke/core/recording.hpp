@@ -30,7 +30,7 @@ class Recording {
 };
 
 /// Calls `step`, and keeps the work that it queues on `exec` instead of running it. Anything in it
-/// that would wait for that queue throws.
+/// that would wait for that queue throws, and so does work on another queue.
 Recording record(const ExecutionSpace& exec, Label label, detail::FunctionRef<void()> step);
 
 }  // namespace yoke

@@ -6,20 +6,32 @@
 #include <type_traits>
 
 #include "yoke/core/config.hpp"
+#include "yoke/core/half.hpp"
 
 namespace yoke {
 
 namespace detail {
 
-template <class T>
-inline constexpr T highest =
-    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
-                                         : std::numeric_limits<T>::max();
+/// The end of a type's values, by std::numeric_limits.
+template <class T, bool Upper>
+constexpr T bound_of() {
+  using Limits = std::numeric_limits<T>;
+  if constexpr (requires { requires Limits::has_infinity; }) {
+    return Upper ? Limits::infinity() : -Limits::infinity();
+  } else {
+    return Upper ? (Limits::max)() : Limits::lowest();
+  }
+}
 
 template <class T>
-inline constexpr T lowest =
-    std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity()
-                                         : std::numeric_limits<T>::lowest();
+inline constexpr T highest = bound_of<T, true>();
+
+template <class T>
+inline constexpr T lowest = bound_of<T, false>();
+
+/// std::numeric_limits gives such a type's zero as each of its limits.
+template <class T>
+concept Limitless = requires { requires !std::numeric_limits<T>::is_specialized; };
 
 template <class T>
 YOKE_FUNCTION bool is_nan(T value) {
@@ -48,15 +60,31 @@ YOKE_FUNCTION bool below(T a, T b) {
 /// Whether `a` takes an extreme from `b`. NaN takes it from any number.
 template <bool Greatest, class T>
 YOKE_FUNCTION bool beats(T a, T b) {
-  return (Greatest ? below(b, a) : below(a, b)) | (is_nan(a) & !is_nan(b));
+  const std::conditional_t<Half<T>, float, T> x = a, y = b;
+  return (Greatest ? detail::below(y, x) : detail::below(x, y)) |
+         (detail::is_nan(x) & !detail::is_nan(y));
 }
 
 template <class T, bool Greatest>
 struct Extreme {
   using Value = T;
 
-  YOKE_FUNCTION static T identity() { return Greatest ? lowest<T> : highest<T>; }
-  YOKE_FUNCTION static T combine(T a, T b) { return beats<Greatest>(b, a) ? b : a; }
+  static_assert(!Limitless<T> || Half<T> || std::is_enum_v<T>,
+                "Min and Max start from a type's greatest and least value; specialise "
+                "std::numeric_limits for it, or write a reducer with an identity of its own");
+
+  YOKE_FUNCTION static T identity() {
+    if constexpr (Half<T>) {
+      return T(Extreme<float, Greatest>::identity());
+    } else if constexpr (Limitless<T> && std::is_enum_v<T>) {
+      return static_cast<T>(Extreme<std::underlying_type_t<T>, Greatest>::identity());
+    } else {
+      constexpr T bound = Greatest ? lowest<T> : highest<T>;
+      return bound;
+    }
+  }
+
+  YOKE_FUNCTION static T combine(T a, T b) { return detail::beats<Greatest>(b, a) ? b : a; }
 };
 
 }  // namespace detail
@@ -81,8 +109,8 @@ struct LocatedExtreme {
 
   YOKE_FUNCTION static Value combine(Value a, Value b) {
     const bool b_first = b.index < a.index;
-    const bool take_b =
-        beats<Greatest>(b.value, a.value) | (b_first & !beats<Greatest>(a.value, b.value));
+    const bool take_b = detail::beats<Greatest>(b.value, a.value) |
+                        (b_first & !detail::beats<Greatest>(a.value, b.value));
     return {take_b ? b.value : a.value, take_b ? b.index : a.index};
   }
 };

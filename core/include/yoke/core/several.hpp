@@ -61,7 +61,8 @@ class Several<First, Rest...> {
   using Value = Values<typename First::Value, typename Rest::Value...>;
 
   Several() = default;
-  explicit Several(const First& first, const Rest&... rest) : first_(first), rest_{rest...} {}
+  YOKE_FUNCTION explicit Several(const First& first, const Rest&... rest)
+      : first_(first), rest_{rest...} {}
 
   YOKE_FUNCTION Value identity() const { return {first_.identity(), rest_.identity()}; }
 
@@ -75,7 +76,7 @@ class Several<First, Rest...> {
 };
 
 template <class... Reducers>
-Several(Reducers...) -> Several<Reducers...>;
+YOKE_FUNCTION Several(Reducers...) -> Several<Reducers...>;
 
 }  // namespace yoke
 

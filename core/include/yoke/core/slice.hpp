@@ -84,7 +84,7 @@ constexpr Layout transposed_layout(Layout layout) {
 /// integer, which drops the dimension. Throws if a selector leaves its dimension.
 template <Viewable A, detail::Selector... Selectors>
 auto slice(A&& source, Selectors... selectors) {
-  const auto whole = view(source);
+  const auto whole = yoke::view(source);
   using Whole = decltype(whole);
   static_assert(sizeof...(Selectors) == Whole::rank, "slice takes one selector per dimension");
   constexpr int rank = (0 + ... + (std::integral<Selectors> ? 0 : 1));
@@ -113,7 +113,7 @@ auto slice(A&& source, Selectors... selectors) {
 /// The same elements with the order of the dimensions reversed.
 template <Viewable A>
 auto transposed(A&& source) {
-  const auto whole = view(source);
+  const auto whole = yoke::view(source);
   using Whole = decltype(whole);
   auto extents = whole.extents();
   auto strides = whole.strides();
@@ -128,7 +128,7 @@ auto transposed(A&& source) {
 /// A vector walked backwards.
 template <Viewable A>
 auto reversed(A&& source) {
-  return slice(source, between(source.size() - 1, -1, -1));
+  return yoke::slice(source, between(source.size() - 1, -1, -1));
 }
 
 }  // namespace yoke

@@ -77,4 +77,13 @@ class PairwiseCombiner {
   Value waiting_[most_levels];
 };
 
+/// What one thread needs to reduce leaf after leaf.
+template <class Reducer>
+struct LeafReducer {
+  explicit LeafReducer(const Reducer& reducer) : leaves(reducer) {}
+
+  alignas(64) typename Reducer::Value lanes[tree_lanes];
+  PairwiseCombiner<Reducer> leaves;
+};
+
 }  // namespace yoke::detail
