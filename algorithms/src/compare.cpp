@@ -8,6 +8,7 @@
 
 #include "difference.hpp"
 #include "yoke/backends/select_space.hpp"
+#include "yoke/core/float_mode.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/core/table.hpp"
 
@@ -52,11 +53,11 @@ double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names,
+std::vector<ExecutionSpace> choose_spaces(const detail::PlainVector<std::string>& names,
                                           std::string& note) {
   std::vector<ExecutionSpace> spaces;
   for (const std::string& name :
-       names.empty() ? std::vector<std::string>{"serial", "cpu", "auto"} : names) {
+       names.empty() ? detail::PlainVector<std::string>{"serial", "cpu", "auto"} : names) {
     spaces.push_back(select_space(name));
   }
   if (names.empty() && spaces.back().kind() == BackendKind::cpu) {
@@ -146,6 +147,7 @@ Comparison compare(detail::FunctionRef<void(Trial&)> function, const CompareOpti
         detail::fail(
             "compare: the function names nothing to compare; use the Trial's output, updated or result");
       }
+      const detail::DefaultFloatMode mode;
       if (report.differing == 0) find_differences(reference, run.outputs, report);
       if (call < 0) continue;
       seconds.push_back(run.seconds);

@@ -8,6 +8,7 @@
 #include "overlap.hpp"
 #include "plan_walk.hpp"
 #include "yoke/backends/kernel_table.hpp"
+#include "yoke/core/fork.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke::detail {
@@ -57,14 +58,14 @@ void run_copy(const ExecutionSpace& exec, const char* label, std::size_t bytes, 
 /// Such as "copy host to device".
 const char* copy_label(MemorySpace from, MemorySpace to) {
   constexpr int spaces = 4;
-  static const auto& labels = *new auto([] {  // Never destroyed: a global's destructor may copy.
+  const auto& labels = once([] {
     std::array<std::array<std::string, spaces>, spaces> table;
     for (int i = 0; i < spaces * spaces; ++i) {
       table[i / spaces][i % spaces] = join("copy ", to_string(static_cast<MemorySpace>(i / spaces)),
                                            " to ", to_string(static_cast<MemorySpace>(i % spaces)));
     }
     return table;
-  }());
+  });
   return labels[static_cast<int>(from)][static_cast<int>(to)].c_str();
 }
 

@@ -7,6 +7,7 @@
 #include <cassert>
 #include <cstddef>
 
+#include "yoke/backends/scratch.hpp"
 #include "yoke/core/grid.hpp"
 #include "yoke/core/kernel.hpp"
 #include "yoke/core/tree.hpp"
@@ -43,13 +44,11 @@ struct Item {
 template <class T>
 class PerItem {
  public:
-  YOKE_FUNCTION PerItem(const T& initial, [[maybe_unused]] int items) {
 #ifdef YOKE_DETAIL_ON_DEVICE
-    values_[0] = initial;
+  YOKE_FUNCTION PerItem(const T& initial, int) : value_(initial) {}
 #else
-    for (int i = 0; i < items; ++i) values_[i] = initial;
+  YOKE_FUNCTION PerItem(const T& initial, int items) : values_(initial, items) {}
 #endif
-  }
 
   // A phase that captured it by value would write to a copy.
   PerItem(const PerItem&) = delete;
@@ -58,19 +57,35 @@ class PerItem {
 
   /// An item reaches only its own value.
   template <int Rank>
-  YOKE_FUNCTION T& operator()(const Item<Rank>& item) {
-    return values_[kept == 1 ? 0 : item.number];
+  YOKE_FUNCTION T& operator()([[maybe_unused]] const Item<Rank>& item) {
+#ifdef YOKE_DETAIL_ON_DEVICE
+    return value_;
+#else
+    return values_.data()[item.number];
+#endif
   }
 
  private:
 #ifdef YOKE_DETAIL_ON_DEVICE
-  static constexpr int kept = 1;
+  T value_;
 #else
-  static constexpr int kept = max_block_size;
+  detail::FilledScratch<T> values_;
 #endif
-
-  T values_[kept];
 };
+
+namespace detail {
+
+/// One of a braced list of integers whose types differ.
+struct AnyExtent {
+  template <std::integral Integer>
+  YOKE_FUNCTION constexpr AnyExtent(Integer extent) : value(static_cast<Index>(extent)) {}
+
+  YOKE_FUNCTION constexpr explicit operator Index() const { return value; }
+
+  Index value;
+};
+
+}  // namespace detail
 
 /// Marks a phase after which items need not wait for each other.
 struct NoBarrier {};
@@ -155,10 +170,22 @@ class Block {
   }
 
   /// A phase that calls `phase(i, ...)` for each point of `extents`, which the items share out. It
-  /// loads a tile that is larger than the block. There must be fewer than 2^31 points.
+  /// loads a tile that is larger than the block. 2^31 points or more are an error.
   template <std::integral Integer, std::size_t Count, class Phase>
   YOKE_FUNCTION void for_each(const Integer (&extents)[Count], const Phase& phase) const {
     for_each_index(extents, phase, std::make_integer_sequence<int, Count>{});
+    barrier();
+  }
+
+  template <std::size_t Count, class Phase>
+  YOKE_FUNCTION void for_each(const detail::AnyExtent (&extents)[Count], const Phase& phase) const {
+    for_each_index(extents, phase, std::make_integer_sequence<int, Count>{});
+    barrier();
+  }
+
+  template <int Count, class Phase>
+  YOKE_FUNCTION void for_each(const Extents<Count>& extents, const Phase& phase) const {
+    for_each_index(extents.data(), phase, std::make_integer_sequence<int, Count>{});
     barrier();
   }
 
@@ -181,10 +208,11 @@ class Block {
                                          : reducer.identity();
     return detail::cuda::reduce_block(reducer, mine, size());
 #else
-    Value terms[max_block_size];
+    const detail::Scratch<Value> memory(size() + detail::tree_lanes);
+    Value* const lanes = memory.data();
+    Value* const terms = lanes + detail::tree_lanes;
     for_each([&](const Item<Rank>& item) { terms[item.number] = static_cast<Value>(phase(item)); });
-    Value lanes[detail::tree_lanes];
-    for (Value& lane : lanes) lane = reducer.identity();
+    for (int i = 0; i < detail::tree_lanes; ++i) lanes[i] = reducer.identity();
     for (int first = 0; first < size(); first += detail::tree_lanes) {
       const int count = detail::smaller(size() - first, int{detail::tree_lanes});
       for (int i = 0; i < count; ++i) lanes[i] = reducer.combine(lanes[i], terms[first + i]);
@@ -224,11 +252,18 @@ class Block {
   YOKE_FUNCTION void for_each_index(const Integer* extent, const Phase& phase,
                                     std::integer_sequence<int, D...>) const {
     using Point = Indices<sizeof...(D)>;
-    const Point extents(extent[D]...);
+    const Point extents(static_cast<Index>(extent[D])...);
     if (((extents[D] <= 0) || ...)) return;
+    constexpr Index too_many = Index{1} << 31;
+    Index count = 1;
+    ((count = detail::smaller(count * detail::smaller(extents[D], too_many), too_many)), ...);
 #ifdef YOKE_DETAIL_ON_DEVICE
-    const auto count = static_cast<unsigned>((extents[D] * ...));
-    for (unsigned number = threadIdx.x; number < count; number += blockDim.x) {
+    if (count == too_many) {
+      __assert_fail("there are fewer than 2^31 points", __FILE__, __LINE__,
+                    "yoke::Block::for_each");
+    }
+    for (unsigned number = threadIdx.x; number < static_cast<unsigned>(count);
+         number += blockDim.x) {
       Point at = extents;
       unsigned left = number;
       for (int d = sizeof...(D) - 1; d > 0; --d) {
@@ -239,6 +274,7 @@ class Block {
       phase(static_cast<int>(at[D])...);
     }
 #else
+    if (count == too_many) detail::refuse_phase(label_, extents.data(), sizeof...(D));
     for_each_point(extents, [&](const Point& at, int) { phase(static_cast<int>(at[D])...); });
 #endif
   }

@@ -8,7 +8,6 @@
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "yoke/copy.hpp"
 #include "yoke/core/function_ref.hpp"
@@ -18,7 +17,7 @@ namespace yoke {
 /// One element that is not the reference's.
 struct Difference {
   std::string array;
-  std::vector<Index> index;
+  detail::PlainVector<Index> index;
   long double expected = 0;  ///< On the first backend.
   long double found = 0;
 
@@ -38,7 +37,7 @@ struct BackendReport {
 };
 
 struct Comparison {
-  std::vector<BackendReport> backends;
+  detail::PlainVector<BackendReport> backends;
   std::string note;  ///< Why there is no GPU among the default backends.
 
   bool same_bits() const;
@@ -50,7 +49,7 @@ struct Comparison {
 struct CompareOptions {
   /// Names for `select_space`. The first is the reference. By default they are `serial`, `cpu` and
   /// a GPU if there is one.
-  std::vector<std::string> backends;
+  detail::PlainVector<std::string> backends;
 
   /// The timed calls on each backend. One more warms up first.
   int repeats = 3;
@@ -63,10 +62,10 @@ enum class Number : std::uint8_t { real, signed_integer, unsigned_integer };
 /// An output as it came back: dense, with the last subscript fastest.
 struct Sample {
   std::string name;
-  std::vector<Index> extents;
+  PlainVector<Index> extents;
   Number number;
   std::size_t element_bytes;
-  std::vector<std::byte> bytes;
+  PlainVector<std::byte> bytes;
 };
 
 template <class T>
@@ -138,7 +137,7 @@ class Trial {
   template <class A>
   View<ElementOf<A>, A::rank> send(const std::string& name, const A& source) {
     const auto elements = make<ElementOf<A>>(name, source.extents());
-    upload_seconds_ += timed([&] { copy(exec_, source, elements); });
+    upload_seconds_ += timed([&] { yoke::copy(exec_, source, elements); });
     return elements;
   }
 
@@ -148,8 +147,8 @@ class Trial {
   void watch(const detail::Operand& elements, const std::string& name, detail::Number number);
 
   ExecutionSpace exec_;
-  std::vector<std::shared_ptr<void>> arrays_;
-  std::vector<std::pair<detail::Operand, detail::Sample>> outputs_;
+  detail::PlainVector<std::shared_ptr<void>> arrays_;
+  detail::PlainVector<std::pair<detail::Operand, detail::Sample>> outputs_;
   double setup_seconds_ = 0;
   double upload_seconds_ = 0;
 };

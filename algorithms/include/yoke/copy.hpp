@@ -1,6 +1,7 @@
 #pragma once
 
 #include "yoke/core/execution_space.hpp"
+#include "yoke/core/half.hpp"
 #include "yoke/detail/operand.hpp"
 #include "yoke/detail/shortcut.hpp"
 
@@ -43,9 +44,11 @@ void fill(const ExecutionSpace& exec, const Value& value, X&& x) {
   } else if constexpr (ArrayOrView<Value>) {
     detail::expect_alike<Value, View<T, 0>>();
     detail::fill(exec, detail::operand("value", value), detail::operand("x", x));
+  } else if constexpr (Half<T> && std::is_arithmetic_v<Value>) {
+    yoke::fill(exec, T(detail::nearest<float>(value)), x);
   } else {
     const auto element = static_cast<T>(value);
-    detail::fill_with_bytes(exec, &element, detail::operand("x", x));
+    detail::fill_with_bytes(exec, std::addressof(element), detail::operand("x", x));
   }
 }
 

@@ -37,9 +37,10 @@ void multiply_matrices(const ExecutionSpace& exec, const char* operation, const 
                 "C must have the element type of A and B, or float if theirs has 16 bits");
   static_assert(A::rank == Rank && B::rank == Rank && C::rank == Rank,
                 "A, B and C must have rank 2, or 3 for gemm_batched");
-  if (ran_gemm(exec, alpha, a, b, beta, c)) return;
-  gemm<In, ElementOf<C>>(exec, operation, scalar<T>("alpha", alpha), operand("A", a),
-                         operand("B", b), scalar<T>("beta", beta), operand("C", c), math);
+  if (detail::ran_gemm(exec, alpha, a, b, beta, c)) return;
+  detail::gemm<In, ElementOf<C>>(exec, operation, detail::scalar<T>("alpha", alpha),
+                                 detail::operand("A", a), detail::operand("B", b),
+                                 detail::scalar<T>("beta", beta), detail::operand("C", c), math);
 }
 
 }  // namespace detail

@@ -16,7 +16,7 @@ struct HostBlockBody {
   BlockBox<Rank> grid;
   const char* label;
 
-  void operator()(const Indices<Rank>& index, std::byte* scratch) const {
+  [[gnu::flatten]] void operator()(const Indices<Rank>& index, std::byte* scratch) const {
     Block<Rank> block(grid, label, index, scratch, Indices<Rank>::all(0));
     kernel(block);
   }
@@ -27,8 +27,8 @@ struct ShuffledBlockBody {
   Kernel kernel;
   BlockBox<Rank> grid;
 
-  void operator()(const Indices<Rank>& index, std::byte* scratch, const char* label,
-                  std::uint64_t seed) const {
+  [[gnu::flatten]] void operator()(const Indices<Rank>& index, std::byte* scratch,
+                                   const char* label, std::uint64_t seed) const {
     Block<Rank> block(grid, label, index, scratch, Indices<Rank>::all(0), seed);
     kernel(block);
   }
@@ -50,20 +50,22 @@ struct DeviceBlockBody {
 
 template <int Rank, class Kernel>
 void run_blocks(Backend& backend, const BlockBox<Rank>& grid, const Kernel& kernel) {
-  using Host = std::remove_cvref_t<decltype(host_side(kernel))>;
+  using Host = HostSide<Kernel>;
   switch (backend.kind()) {
     case BackendKind::serial:  // Its one thread takes the blocks in order, in the portable clone.
     case BackendKind::cpu:
       return cpu::for_each_block(
-          backend, grid, HostBlockBody<Rank, Host>{host_side(kernel), grid, Activity::current()});
+          backend, grid,
+          HostBlockBody<Rank, Host>{detail::host_side(kernel), grid, Activity::current()});
     case BackendKind::sim:
       return sim::for_each_block(backend, grid,
-                                 ShuffledBlockBody<Rank, Host>{host_side(kernel), grid});
+                                 ShuffledBlockBody<Rank, Host>{detail::host_side(kernel), grid});
     case BackendKind::cuda: {
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
-      using Device = std::remove_cvref_t<decltype(for_gpu(backend, kernel))>;
-      return cuda::for_each_block(cuda::queue_of(backend), grid,
-                                  DeviceBlockBody<Rank, Device>{for_gpu(backend, kernel), grid});
+      using Device = std::remove_cvref_t<decltype(detail::for_gpu(backend, kernel))>;
+      return cuda::for_each_block(
+          cuda::queue_of(backend), grid,
+          DeviceBlockBody<Rank, Device>{detail::for_gpu(backend, kernel), grid});
 #else
       refuse_gpu(backend);
 #endif

@@ -15,15 +15,17 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 
 template <Layout L, int Rank, class Kernel>
 void run_for(Backend& backend, const Box<Rank>& box, const Kernel& kernel) {
-  const auto on_host = [&] { return host_body<L, void>(host_side(kernel), dimensions<Rank>); };
+  const auto on_host = [&] {
+    return detail::host_body<L, void>(detail::host_side(kernel), dimensions<Rank>);
+  };
   switch (backend.kind()) {
-    case BackendKind::serial: return run_alone([&] { serial::for_each(box, on_host()); });
+    case BackendKind::serial: return detail::run_alone([&] { serial::for_each(box, on_host()); });
     case BackendKind::cpu: return cpu::for_each(backend, box, on_host());
     case BackendKind::sim: return sim::for_each(backend, box, on_host());
     case BackendKind::cuda:
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
       return cuda::for_each<cuda::form_of(Rank, L)>(cuda::queue_of(backend), box,
-                                                    for_gpu(backend, kernel));
+                                                    detail::for_gpu(backend, kernel));
 #else
       refuse_gpu(backend);
 #endif
@@ -45,6 +47,7 @@ void parallel_for(const ExecutionSpace& exec, Label label, const R& range, const
                 "the kernel must be const, and take one yoke::Index per dimension of the range");
   const auto box = detail::make_box(label.c_str(), detail::as_range(range));
   if (box.count == 0) return;
+  detail::check_parameters<Points::layout, detail::HostSide<Kernel>>(label.c_str(), box);
   detail::submit(exec.backend(), label.c_str(), 0,
                  detail::run_for<Points::layout, Points::rank, Kernel>, box, kernel);
 }

@@ -19,17 +19,22 @@ template <Layout L, int Rank, class Reducer, class Kernel>
 void run_reduce(Backend& backend, const Box<Rank>& box, const Reducer& reducer,
                 const Kernel& kernel, typename Reducer::Value* result, bool to_caller) {
   using Value = typename Reducer::Value;
-  const auto on_host = [&] { return host_body<L, Value>(host_side(kernel), dimensions<Rank>); };
+  const auto on_host = [&] {
+    return detail::host_body<L, Value>(detail::host_side(kernel), dimensions<Rank>);
+  };
+  const HostReducer<Reducer> host_reducer{reducer};
   switch (backend.kind()) {
     case BackendKind::serial:
-      return run_alone([&] { *result = serial::reduce(box, reducer, on_host()); });
-    case BackendKind::cpu: *result = cpu::reduce(backend, box, reducer, on_host()); return;
-    case BackendKind::sim: return sim::reduce(backend, box, reducer, on_host(), result, to_caller);
+      return detail::run_alone([&] { *result = serial::reduce(box, host_reducer, on_host()); });
+    case BackendKind::cpu: *result = cpu::reduce(backend, box, host_reducer, on_host()); return;
+    case BackendKind::sim:
+      return sim::reduce(backend, box, host_reducer, on_host(), result, to_caller);
     case BackendKind::cuda:
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
-      return cuda::reduce(cuda::queue_of(backend), box, reducer,
-                          device_body<L, Value>(for_gpu(backend, kernel), dimensions<Rank>), result,
-                          to_caller);
+      return cuda::reduce(
+          cuda::queue_of(backend), box, reducer,
+          detail::device_body<L, Value>(detail::for_gpu(backend, kernel), dimensions<Rank>), result,
+          to_caller);
 #else
       refuse_gpu(backend);
 #endif
@@ -44,11 +49,13 @@ void submit_reduce(const ExecutionSpace& exec, Label label, const Range<Rank, L>
   expect_plain_values<Reducer>();
   static_assert(sizeof(typename Reducer::Value) <= 4096,
                 "a reduction's Value may take at most 4096 bytes");
-  static_assert(takes_indices<Kernel>(dimensions<Rank>),
+  static_assert(detail::takes_indices<Kernel>(dimensions<Rank>),
                 "the kernel must be const, and take one yoke::Index per dimension of the range");
   check_result(exec, label.c_str(), queued);
-  submit(exec.backend(), label.c_str(), 0, run_reduce<L, Rank, Reducer, Kernel>,
-         make_box(label.c_str(), range), reducer, kernel, result, queued == nullptr);
+  const Box<Rank> box = make_box(label.c_str(), range);
+  detail::check_parameters<L, HostSide<Kernel>>(label.c_str(), box);
+  detail::submit(exec.backend(), label.c_str(), 0, run_reduce<L, Rank, Reducer, Kernel>, box,
+                 reducer, kernel, result, queued == nullptr);
 }
 
 }  // namespace YOKE_DETAIL_LAUNCHES
@@ -63,7 +70,8 @@ template <RangeOrCount R, Reducer Operator, class Kernel>
 typename Operator::Value parallel_reduce(const ExecutionSpace& exec, Label label, const R& range,
                                          const Operator& reducer, const Kernel& kernel) {
   typename Operator::Value result{};
-  detail::submit_reduce(exec, label, detail::as_range(range), reducer, kernel, &result, nullptr);
+  detail::submit_reduce(exec, label, detail::as_range(range), reducer, kernel,
+                        std::addressof(result), nullptr);
   return result;
 }
 

@@ -50,24 +50,32 @@ void run_scan(Backend& backend, const Box<1>& box, Scan kind, const Reducer& red
               bool to_caller) {
   using Value = typename Reducer::Value;
   constexpr Layout layout = Layout::row_major;
-  const auto host_term = [&] { return host_body<layout, Value>(host_side(term), dimensions<1>); };
-  const auto host_write = [&] { return host_body<layout, void>(host_side(write), dimensions<1>); };
+  const auto host_term = [&] {
+    return detail::host_body<layout, Value>(detail::host_side(term), dimensions<1>);
+  };
+  const auto host_write = [&] {
+    return detail::host_body<layout, void>(detail::host_side(write), dimensions<1>);
+  };
   const auto keep = [&](const Value& value) {
     if (total != nullptr) *total = value;
   };
+  const HostReducer<Reducer> host_reducer{reducer};
   switch (backend.kind()) {
     case BackendKind::serial:
-      return run_alone([&] { keep(serial::scan(box, kind, reducer, host_term(), host_write())); });
+      return detail::run_alone(
+          [&] { keep(serial::scan(box, kind, host_reducer, host_term(), host_write())); });
     case BackendKind::cpu:
-      return keep(cpu::scan(backend, box, kind, reducer, host_term(), host_write()));
+      return keep(cpu::scan(backend, box, kind, host_reducer, host_term(), host_write()));
     case BackendKind::sim:
-      return sim::scan(backend, box, kind, reducer, host_term(), host_write(), total, to_caller);
+      return sim::scan(backend, box, kind, host_reducer, host_term(), host_write(), total,
+                       to_caller);
     case BackendKind::cuda:
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
-      return cuda::scan(cuda::queue_of(backend), box, kind, reducer,
-                        device_body<layout, Value>(for_gpu(backend, term), dimensions<1>),
-                        device_body<layout, void>(for_gpu(backend, write), dimensions<1>), total,
-                        to_caller);
+      return cuda::scan(
+          cuda::queue_of(backend), box, kind, reducer,
+          detail::device_body<layout, Value>(detail::for_gpu(backend, term), dimensions<1>),
+          detail::device_body<layout, void>(detail::for_gpu(backend, write), dimensions<1>), total,
+          to_caller);
 #else
       refuse_gpu(backend);
 #endif
@@ -84,12 +92,15 @@ void submit_scan(const ExecutionSpace& exec, Label label, const Range<Rank, L>& 
   static_assert(Rank == 1, "a scan's range must have rank 1");
   static_assert(sizeof(Value) <= most_scan_value_bytes,
                 "a scan's Value may take at most 128 bytes");
-  static_assert(takes_indices<Term>(dimensions<1>),
+  static_assert(detail::takes_indices<Term>(dimensions<1>),
                 "a scan's first kernel must take a yoke::Index");
-  static_assert(takes_indices<Write>(dimensions<1>, std::type_identity<const Value&>{}),
+  static_assert(detail::takes_indices<Write>(dimensions<1>, std::type_identity<const Value&>{}),
                 "a scan's second kernel must take a yoke::Index and the prefix");
-  submit(exec.backend(), label.c_str(), 0, run_scan<Reducer, Term, Write>,
-         make_box(label.c_str(), range), kind, reducer, term, write, total, to_caller);
+  const Box<Rank> box = make_box(label.c_str(), range);
+  detail::check_parameters<L, HostSide<Term>>(label.c_str(), box);
+  detail::check_parameters<L, HostSide<Write>, const Value&>(label.c_str(), box);
+  detail::submit(exec.backend(), label.c_str(), 0, run_scan<Reducer, Term, Write>, box, kind,
+                 reducer, term, write, total, to_caller);
 }
 
 }  // namespace YOKE_DETAIL_LAUNCHES
@@ -105,8 +116,8 @@ typename Operator::Value parallel_scan(const ExecutionSpace& exec, Label label, 
                                        const Write& write) {
   detail::check_result(exec, label.c_str(), nullptr);
   typename Operator::Value total{};
-  detail::submit_scan(exec, label, detail::as_range(range), kind, reducer, term, write, &total,
-                      true);
+  detail::submit_scan(exec, label, detail::as_range(range), kind, reducer, term, write,
+                      std::addressof(total), true);
   return total;
 }
 
@@ -135,9 +146,10 @@ auto parallel_scan(const ExecutionSpace& exec, Label label, Scan kind, const Ope
   static_assert(std::is_same_v<ElementOf<To>, typename Operator::Value>,
                 "a scan's output must hold the reducer's Value");
   detail::check_scan(exec, label.c_str(), detail::operand("from", from), detail::operand("to", to));
-  return parallel_scan(exec, label, from.size(), kind, reducer,
-                       detail::ReadElement<decltype(view(from))>{view(from)},
-                       detail::WriteElement<decltype(view(to))>{view(to)}, total...);
+  return yoke::parallel_scan(exec, label, from.size(), kind, reducer,
+                             detail::ReadElement<decltype(yoke::view(from))>{yoke::view(from)},
+                             detail::WriteElement<decltype(yoke::view(to))>{yoke::view(to)},
+                             total...);
 }
 
 }  // namespace YOKE_DETAIL_LAUNCHES

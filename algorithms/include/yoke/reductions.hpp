@@ -23,8 +23,9 @@ template <class Result, class X, class Y>
 Result reduce_now(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y) {
   expect_alike<X, Y>();
   Result result{};
-  if (ran_reduction(exec, reduction, x, y, &result)) return result;
-  reduce<ElementOf<X>>(exec, reduction, operand("x", x), operand("y", y), nullptr, &result);
+  if (detail::ran_reduction(exec, reduction, x, y, &result)) return result;
+  detail::reduce<ElementOf<X>>(exec, reduction, detail::operand("x", x), detail::operand("y", y),
+                               nullptr, &result);
   return result;
 }
 
@@ -32,9 +33,11 @@ template <class X, class Y, class R>
 void reduce_into(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y,
                  R& result) {
   expect_alike<X, Y>();
-  if (is_on_host(result) && ran_reduction(exec, reduction, x, y, result.data())) return;
-  const Operand queued = operand("result", result);
-  reduce<ElementOf<X>>(exec, reduction, operand("x", x), operand("y", y), &queued, nullptr);
+  if (detail::is_on_host(result) && detail::ran_reduction(exec, reduction, x, y, result.data()))
+    return;
+  const Operand queued = detail::operand("result", result);
+  detail::reduce<ElementOf<X>>(exec, reduction, detail::operand("x", x), detail::operand("y", y),
+                               &queued, nullptr);
 }
 
 }  // namespace detail

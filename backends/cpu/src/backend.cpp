@@ -6,19 +6,22 @@
 #include "yoke/backends/machine.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/core/pool.hpp"
+#include "yoke/core/settings.hpp"
 
 namespace yoke {
 namespace detail::cpu {
 namespace {
 
 InstructionSet chosen_instruction_set() {
-  const std::string_view forced = environment("YOKE_ISA");
+  const std::string forced = setting("YOKE_ISA");
   std::string names;
   for (const InstructionSet& set : usable_instruction_sets()) {
     if (forced.empty() || forced == set.name) return set;
     names += join(names.empty() ? "" : ", ", set.name);
   }
-  fail("cpu: YOKE_ISA is \"", forced, "\", which this CPU cannot run; use one of ", names);
+  const bool exists = forced == "avx512" || forced == "avx2" || forced == "neon";
+  fail("cpu: YOKE_ISA is \"", environment("YOKE_ISA"), "\", which ",
+       exists ? "this CPU cannot run" : "yoke has no kernels for", "; use one of ", names);
 }
 
 }  // namespace

@@ -9,27 +9,15 @@
 #include <fstream>
 #include <set>
 
+#include "yoke/core/cgroup.hpp"
+#include "yoke/core/fork.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/settings.hpp"
 #include "yoke/cpu/backend.hpp"
 
 namespace yoke::detail::cpu {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// The quota of one cgroup folder, in either version's files.
-std::optional<Index> folder_quota(const fs::path& folder) {
-  Index quota = 0;
-  Index period = 0;
-  if (!(std::ifstream(folder / "cpu.max") >> quota >> period)) {
-    std::ifstream(folder / "cpu.cfs_quota_us") >> quota;
-    std::ifstream(folder / "cpu.cfs_period_us") >> period;
-  }
-  if (quota <= 0 || period <= 0) return std::nullopt;
-  return pieces(quota, period);
-}
-
-}  // namespace
 
 std::string processor_name() {
   std::ifstream file("/proc/cpuinfo");
@@ -40,18 +28,32 @@ std::string processor_name() {
   return "unnamed CPU";
 }
 
+std::vector<int> allowed_cpus() {
+  std::set<int> cpus;
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> numbers(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, numbers.data());
+    cpus.insert(numbers.begin(), numbers.end());
+  }
+  constexpr int most_cpus = 8192;  // Linux's limit.
+  std::vector<cpu_set_t> mask(most_cpus / CPU_SETSIZE);
+  constexpr std::size_t bytes = CPU_ALLOC_SIZE(most_cpus);
+  sched_getaffinity(0, bytes, mask.data());
+  for (int cpu = 0; cpu < most_cpus; ++cpu) {
+    if (CPU_ISSET_S(cpu, bytes, mask.data())) cpus.insert(cpu);
+  }
+  return {cpus.begin(), cpus.end()};
+}
+
 int physical_cores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return omp_get_num_procs();
   std::set<std::string> cores;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &allowed) == 0) continue;
+  for (const int cpu : allowed_cpus()) {
     std::string siblings = std::to_string(cpu);
     std::ifstream(join("/sys/devices/system/cpu/cpu", cpu, "/topology/thread_siblings_list")) >>
         siblings;
     cores.insert(siblings);
   }
-  return static_cast<int>(cores.size());
+  return cores.empty() ? omp_get_num_procs() : static_cast<int>(cores.size());
 }
 
 std::array<std::size_t, 3> listed_cache_bytes(const fs::path& root) {
@@ -89,8 +91,8 @@ std::array<std::size_t, 3> stated_cache_bytes(std::string_view text) {
 }
 
 const std::array<std::size_t, 3>& cache_bytes() {
-  static const std::array sizes = [] {
-    if (const std::string_view text = environment("YOKE_CACHES"); !text.empty()) {
+  return once([] {
+    if (const std::string text = setting("YOKE_CACHES"); !text.empty()) {
       return stated_cache_bytes(text);
     }
     // Linux lists them on every processor. The C library knows them on x86 alone, but needs no
@@ -102,42 +104,23 @@ const std::array<std::size_t, 3>& cache_bytes() {
       if (found[i] == 0) found[i] = static_cast<std::size_t>(std::max(sysconf(names[i]), 0L));
     }
     return found;
-  }();
-  return sizes;
+  });
 }
 
 CacheSizes assumed_caches() {
   const auto size = [](int level, Index common) {
     return cache_bytes()[level] != 0 ? static_cast<Index>(cache_bytes()[level]) : common;
   };
-  static const CacheSizes sizes{size(0, Index{32} << 10), size(1, Index{512} << 10),
-                                size(2, Index{32} << 20)};
-  return sizes;
+  return once([&] {
+    return CacheSizes{size(0, Index{32} << 10), size(1, Index{512} << 10),
+                      size(2, Index{32} << 20)};
+  });
 }
 
 std::optional<int> cpu_quota(const fs::path& root) {
-  std::optional<int> least;
-  std::ifstream groups(root / "proc/self/cgroup");
-  // A line is "number:controllers:path", with no controllers in version 2.
-  for (std::string line; std::getline(groups, line);) {
-    const std::size_t first = line.find(':');
-    const std::size_t second = line.find(':', first + 1);
-    if (second == std::string::npos) continue;
-    const std::string controllers = line.substr(first + 1, second - first - 1);
-    if (!controllers.empty() && join(",", controllers, ",").find(",cpu,") == std::string::npos) {
-      continue;
-    }
-    // Every ancestor's quota binds too.
-    const fs::path mount = root / "sys/fs/cgroup" / controllers;
-    for (auto group = fs::path(line.substr(second + 1)).relative_path();;
-         group = group.parent_path()) {
-      if (const auto quota = folder_quota(mount / group)) {
-        least = static_cast<int>(std::min<Index>(*quota, least.value_or(most_threads)));
-      }
-      if (group.empty()) break;
-    }
-  }
-  return least;
+  const std::optional<Index> cpus = cgroup_cpus(root);
+  if (!cpus) return std::nullopt;
+  return static_cast<int>(std::min<Index>(*cpus, most_threads));
 }
 
 int threads_within(int offered, std::optional<int> quota) {
@@ -146,7 +129,7 @@ int threads_within(int offered, std::optional<int> quota) {
 }
 
 int default_threads() {
-  static const std::optional<int> quota = cpu_quota();
+  const std::optional<int> quota = once([] { return cpu_quota(); });
   return threads_within(std::min(omp_get_max_threads(), omp_get_thread_limit()), quota);
 }
 

@@ -13,7 +13,7 @@ namespace yoke::detail::cpu {
 
 std::string processor_name();
 
-/// The physical cores in this process's affinity mask.
+/// The physical cores that this process may run on.
 int physical_cores();
 
 /// One L1 data, L2 and L3 cache, from YOKE_CACHES or else the system. An entry is 0 if unknown.

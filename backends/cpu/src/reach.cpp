@@ -2,6 +2,7 @@
 
 #include "hardware.hpp"
 #include "instruction_sets.hpp"
+#include "yoke/core/fork.hpp"
 
 namespace yoke::detail::cpu {
 
@@ -13,7 +14,7 @@ Reach reach_of(Index bytes, int threads) {
   constexpr Index l3_at_least = Index{32} << 20;
   constexpr Index l3_per_thread = Index{4} << 20;
   const Index l3 = smaller(caches.l3 / 4 * 3, l3_at_least + threads * l3_per_thread);
-  static const bool prefetches = gains_from_prefetching_streams();
+  const bool prefetches = once([] { return gains_from_prefetching_streams(); });
   return {true, bytes > threads * caches.l2 + l3, prefetches};
 }
 

@@ -1,28 +1,24 @@
 #include "yoke/cpu/team.hpp"
 
 #include <omp.h>
-#include <pthread.h>
-#include <sys/single_threaded.h>
 
 #include <atomic>
 #include <exception>
 
+#include "contention.hpp"
 #include "race_hints.hpp"
-#include "yoke/backends/float_mode.hpp"
+#include "workers.hpp"
 #include "yoke/core/access.hpp"
+#include "yoke/core/float_mode.hpp"
+#include "yoke/core/fork.hpp"
+#include "yoke/core/settings.hpp"
 
 namespace yoke::detail::cpu {
 namespace {
 
-// OpenMP's workers do not survive a fork, and a child that waits for them hangs. So the child of a
-// process that ever had threads, yoke's or not, works alone.
-std::atomic<bool> parent_had_threads{false};
-std::atomic<bool> workers_lost{false};
+using Clock = Contention::Clock;
 
-[[maybe_unused]] const int fork_handlers =
-    pthread_atfork([] { parent_had_threads = __libc_single_threaded == 0; }, nullptr,
-                   [] { workers_lost = workers_lost || parent_had_threads; });
-
+thread_local constinit Contention contention;
 thread_local bool in_team = false;
 
 class TeamScope {
@@ -37,47 +33,95 @@ class TeamScope {
   DefaultFloatMode mode_;
 };
 
-/// The first exception of a team.
-struct Failure {
-  std::atomic<bool> happened{false};
-  std::exception_ptr exception;
+/// What members tell the calling thread, which is seldom anything.
+struct Outcome {
+  std::atomic<bool> failed{false};
+  std::exception_ptr exception;  ///< The first.
+  std::atomic<Clock::duration> late{};
 };
 
-void run_member(FunctionRef<void(Member)> work, Failure& failure) {
-  hint_acquire(&failure.happened);
+/// Returns when the member began.
+Clock::time_point run_member(FunctionRef<void(Member)> work, Clock::time_point start,
+                             Outcome& outcome) {
+  hint_acquire(&outcome.failed);
+  const Member member{omp_get_thread_num(), omp_get_num_threads()};
+  const Clock::time_point begun = Clock::now();
+  const Clock::duration late = begun - start;
+  if (late >= Contention::least_stall && late > outcome.late.load()) outcome.late = late;
   try {
     const TeamScope scope;
-    work({omp_get_thread_num(), omp_get_num_threads()});
+    work(member);
   } catch (...) {
-    if (!failure.happened.exchange(true)) failure.exception = std::current_exception();
+    if (!outcome.failed.exchange(true)) outcome.exception = std::current_exception();
   }
-  hint_release(&failure.exception);
+  hint_release(&outcome.exception);
+  return begun;
 }
 
-/// Workers read the region's variables before they can give a hint.
-[[gnu::no_sanitize_thread]] void run_members(int threads, FunctionRef<void(Member)> work,
-                                             Failure& failure) {
-  hint_release(&failure.happened);
-#pragma omp parallel num_threads(threads) default(none) firstprivate(work) shared(failure)
-  run_member(work, failure);
-  hint_acquire(&failure.exception);
+/// Returns how long the calling thread's own part took. Workers read the region's variables before
+/// they can give a hint.
+[[gnu::no_sanitize_thread]] Clock::duration run_members(int threads, FunctionRef<void(Member)> work,
+                                                        Clock::time_point start, Outcome& outcome) {
+  thread_local constinit Clock::duration own_part{};
+  hint_release(&outcome.failed);
+#pragma omp parallel num_threads(threads) firstprivate(work, start) shared(outcome)
+  {
+    const Clock::time_point begun = run_member(work, start, outcome);
+    if (omp_get_thread_num() == 0) own_part = Clock::now() - begun;
+  }
+  hint_acquire(&outcome.exception);
+  return own_part;
+}
+
+void run_on_threads(int threads, FunctionRef<void(Member)> work) {
+  const int granted = secure_workers(threads);
+  Outcome outcome;
+  const Clock::time_point start = Clock::now();
+  const Clock::duration own_part = run_members(granted, work, start, outcome);
+
+  // Threads that sleep while they wait hold nobody up.
+  if (once([] { return setting("OMP_WAIT_POLICY") != "passive"; })) {
+    const Clock::duration late = outcome.late;
+    contention.note(start + late + own_part, late, own_part * (granted - 1));
+  }
+  try {
+    if (outcome.exception) std::rethrow_exception(outcome.exception);
+  } catch (const AccessError& error) {
+    throw_access_error(error.access());  // Only this thread knows the kernel's label.
+  }
+}
+
+void run_as(Member member, FunctionRef<void(Member)> work) {
+  const TeamScope scope;
+  work(member);
+}
+
+/// Does the work in small parts, and calls the team once the rest would outlast its patience.
+void start_alone(int threads, Clock::duration patience, FunctionRef<void(Member)> work) {
+  const int parts = 4 * threads;
+  const Clock::time_point start = Clock::now();
+  for (int done = 1; done <= parts; ++done) {
+    run_as({done - 1, parts}, work);
+    if ((Clock::now() - start) * (parts - done) <= patience * done) continue;
+    return run_on_threads(threads, [&](Member member) {
+      for (int part = done + member.rank; part < parts; part += member.team_size)
+        work({part, parts});
+    });
+  }
 }
 
 }  // namespace
 
 void run_team(int threads, FunctionRef<void(Member)> work) {
-  if (threads == 1 || in_team || workers_lost) {
-    const TeamScope scope;
-    work({0, 1});
-    return;
-  }
-  Failure failure;
-  run_members(threads, work, failure);
-  try {
-    if (failure.exception) std::rethrow_exception(failure.exception);
-  } catch (const AccessError& error) {
-    throw_access_error(error.access());  // Only this thread knows the kernel's label.
-  }
+  if (threads == 1 || in_team) return run_as({0, 1}, work);
+  const Clock::duration patience = contention.patience();
+  patience.count() > 0 ? start_alone(threads, patience, work) : run_on_threads(threads, work);
+}
+
+void run_coupled_team(int threads, Index nanoseconds, FunctionRef<void(Member)> work) {
+  const bool alone =
+      threads == 1 || in_team || std::chrono::nanoseconds(nanoseconds) < contention.patience();
+  alone ? run_as({0, 1}, work) : run_on_threads(threads, work);
 }
 
 }  // namespace yoke::detail::cpu

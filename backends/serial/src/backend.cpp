@@ -2,9 +2,9 @@
 
 #include "yoke/serial/backend.hpp"
 
-#include "yoke/backends/float_mode.hpp"
 #include "yoke/backends/host_backend.hpp"
 #include "yoke/backends/kernel_table.hpp"
+#include "yoke/core/float_mode.hpp"
 #include "yoke/serial/reduce.hpp"
 
 namespace yoke::detail::serial {

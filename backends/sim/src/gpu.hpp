@@ -6,6 +6,7 @@
 #include <string>
 
 #include "yoke/backends/sim_options.hpp"
+#include "yoke/core/fork.hpp"
 
 namespace yoke::detail::sim {
 
@@ -21,10 +22,7 @@ struct Gpu {
 
 /// One lock guards every pretend GPU, with its queues and memory, and is held while work runs.
 /// It is recursive, since the handler of a kernel's page fault takes it too.
-[[nodiscard]] inline std::unique_lock<std::recursive_mutex> lock_all() {
-  static auto& mutex = *new std::recursive_mutex;  // A global Array may outlive `main`.
-  return std::unique_lock(mutex);
-}
+[[nodiscard]] std::unique_lock<ForkSafe<std::recursive_mutex>> lock_all();
 
 /// From YOKE_SIM_SEED and its like. Throws for a malformed value.
 SimOptions options_from_environment();

@@ -1,5 +1,6 @@
 #include "kernels.hpp"
 
+#include "yoke/core/fork.hpp"
 #include "yoke/cpu/backend.hpp"
 #include "yoke/sim/work.hpp"
 
@@ -8,8 +9,7 @@ namespace {
 
 /// It has one thread, since the trap tells a kernel's faults from the host's by their thread.
 Backend& engine() {
-  static const auto& backend = *new auto(cpu::make_backend(1));  // Work may run after `main`.
-  return *backend;
+  return *once([] { return cpu::make_backend(1); });
 }
 
 template <class Job>

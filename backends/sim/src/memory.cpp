@@ -21,14 +21,10 @@ struct Registry {
 };
 
 Registry& registry() {
-  static Registry& registry = *new Registry;
-  return registry;
+  return once([] { return Registry(); });
 }
 
-std::size_t page_bytes() {
-  static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  return bytes;
-}
+std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
 
 std::size_t whole_pages(std::size_t bytes) {
   return (bytes + page_bytes() - 1) / page_bytes() * page_bytes();

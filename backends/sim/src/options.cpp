@@ -4,6 +4,7 @@
 
 #include "gpu.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/settings.hpp"
 
 namespace yoke::detail::sim {
 namespace {
@@ -11,9 +12,9 @@ namespace {
 /// The power of two that a unit stands for, or −1.
 int unit_bits(std::string_view unit) {
   if (unit.empty()) return 0;
-  const std::size_t place = std::string_view("KMG").find(unit.front());
+  const std::size_t place = std::string_view("kmg").find(unit.front());
   const bool known =
-      place != std::string_view::npos && (unit.size() == 1 || unit.substr(1) == "iB");
+      place != std::string_view::npos && (unit.size() == 1 || unit.substr(1) == "ib");
   return known ? 10 * (static_cast<int>(place) + 1) : -1;
 }
 
@@ -21,14 +22,14 @@ enum class Kind : std::uint8_t { seed, ordinal, size };
 
 template <class Number>
 void read(const char* name, Kind kind, Number& number) {
-  const std::string_view text = environment(name);
+  const std::string text = setting(name);
   if (text.empty()) return;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   const int bits = kind == Kind::size ? unit_bits({stop, end}) : stop == end ? 0 : -1;
   if (error != std::errc{} || bits < 0 || (kind != Kind::seed && number < 1) ||
       number > std::numeric_limits<Number>::max() >> bits) {
-    fail("sim: ", name, " is \"", text, "\"; give ",
+    fail("sim: ", name, " is \"", environment(name), "\"; give ",
          kind == Kind::size   ? "a size such as 65536, 64K, 16M or 2G"
          : kind == Kind::seed ? "a whole number from 0"
                               : "a whole number from 1");

@@ -167,7 +167,7 @@ std::shared_ptr<Backend> make_backend() {
     SimOptions options;
     std::shared_ptr<Device> device;
   };
-  static Shared& shared = *new Shared;
+  Shared& shared = once([] { return Shared(); });
   const SimOptions options = options_from_environment();
   const auto lock = lock_all();
   if (shared.device == nullptr || options != shared.options) {

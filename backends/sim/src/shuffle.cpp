@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "yoke/cpu/scratch.hpp"
+#include "yoke/backends/scratch.hpp"
 #include "yoke/sim/patterns.hpp"
 
 namespace yoke::detail::sim {
@@ -32,11 +32,11 @@ void in_shuffled_order(Index first, Index count, std::uint64_t seed,
 
 void in_shuffled_blocks(Index count, std::size_t scratch_bytes, std::uint64_t seed,
                         FunctionRef<void(Index, std::byte*, std::uint64_t)> visit) {
-  cpu::with_scratch(scratch_bytes, [&](std::byte* scratch) {
-    in_shuffled_order(0, count, seed, [&](Index number) {
-      poison(scratch, scratch_bytes);
-      visit(number, scratch, mixed_seed(seed, static_cast<std::uint64_t>(number)));
-    });
+  // One byte more, so that even no scratch has an address.
+  const Scratch<std::byte> scratch(scratch_bytes + 1);
+  in_shuffled_order(0, count, seed, [&](Index number) {
+    poison(scratch.data(), scratch_bytes);
+    visit(number, scratch.data(), mixed_seed(seed, static_cast<std::uint64_t>(number)));
   });
 }
 

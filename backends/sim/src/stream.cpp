@@ -22,6 +22,10 @@ constexpr int most_polls = 10;
 
 }  // namespace
 
+std::unique_lock<ForkSafe<std::recursive_mutex>> lock_all() {
+  return std::unique_lock(once([] { return ForkSafe<std::recursive_mutex>(); }));
+}
+
 class Stream::Point final : public Marker {
  public:
   Point(std::shared_ptr<Stream> stream, std::shared_ptr<const Clock::time_point> time)

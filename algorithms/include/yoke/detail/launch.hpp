@@ -10,6 +10,7 @@
 #include "yoke/core/box.hpp"
 #include "yoke/core/kernel.hpp"
 #include "yoke/cpu/team.hpp"
+#include "yoke/detail/index_limits.hpp"
 #include "yoke/detail/operand.hpp"
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
 #include "yoke/cuda/queue.hpp"
@@ -60,10 +61,13 @@ void run_alone(const Work& work) {
   cpu::run_team(1, [&](cpu::Member) { work(); });
 }
 
+template <class Kernel>
+using HostSide = std::remove_cvref_t<decltype(detail::host_side(std::declval<const Kernel&>()))>;
+
 template <class Kernel, int... D, class... Extra>
 constexpr bool takes_indices(std::integer_sequence<int, D...>, std::type_identity<Extra>...) {
   return requires(const Kernel& kernel, Extra... extra) {
-    host_side(kernel)(Index{D}..., extra...);
+    detail::host_side(kernel)(Index{D}..., extra...);
   };
 }
 
@@ -77,16 +81,39 @@ constexpr void expect_kernel_file() {
 #endif
 }
 
+// The CPU reaches a user's code only through functions that are flattened: all that it calls is
+// compiled into them. Of an inline function that another file uses too, the linker may keep that
+// file's copy, in which a * b + c is fused.
+
+template <class Operator>
+struct HostReducer {
+  using Value = typename Operator::Value;
+
+  Operator reducer;
+
+  [[gnu::flatten]] YOKE_FUNCTION Value identity() const { return reducer.identity(); }
+  [[gnu::flatten]] YOKE_FUNCTION Value combine(const Value& a, const Value& b) const {
+    return reducer.combine(a, b);
+  }
+};
+
+// A launch has checked that narrower parameters hold its indices.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+
 /// Calls a kernel with the indices of a box's point, in the order of its range.
 template <class Kernel, Layout L, class Result, int... D>
 struct HostBody {
   Kernel kernel;
 
   template <class... Extra>
-  Result operator()(const Indices<sizeof...(D)>& at, const Extra&... extra) const {
+  [[gnu::flatten]] Result operator()(const Indices<sizeof...(D)>& at, const Extra&... extra) const {
     return static_cast<Result>(kernel(Index{at[box_dimension(D, sizeof...(D), L)]}..., extra...));
   }
 };
+
+#pragma GCC diagnostic pop
 
 template <Layout L, class Result, class Kernel, int... D>
 HostBody<Kernel, L, Result, D...> host_body(const Kernel& kernel,
@@ -115,7 +142,7 @@ decltype(auto) for_gpu([[maybe_unused]] Backend& backend, const Kernel& kernel) 
   using Device = std::remove_cvref_t<decltype(device_side(kernel))>;
   return Reporting<Device>{device_side(kernel), cuda::queue_of(backend).access_report()};
 #else
-  return device_side(kernel);
+  return detail::device_side(kernel);
 #endif
 }
 

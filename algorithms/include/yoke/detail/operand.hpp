@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "yoke/core/array.hpp"
+#include "yoke/core/float_mode.hpp"
 
 namespace yoke {
 
@@ -62,7 +63,7 @@ struct Operand {
 
 template <ArrayOrView A>
 Operand operand(const char* name, const A& source) {
-  const auto elements = view(source);
+  const auto elements = yoke::view(source);
   Operand result;
   result.data = const_cast<ElementOf<A>*>(elements.data());
   result.name = name;
@@ -93,9 +94,9 @@ ScalarOperand<T> scalar(const char* name, const S& source) {
     static_assert(std::is_same_v<ElementOf<S>, T>,
                   "a scalar in memory must have the operands' element type");
     result.value = 0;
-    result.memory = operand(name, source);
+    result.memory = detail::operand(name, source);
   } else {
-    result.value = static_cast<T>(source);
+    result.value = detail::nearest<T>(source);
   }
   return result;
 }

@@ -40,7 +40,8 @@ bool is_on_host(const V& elements) {
 
 template <class T, Layout L>
 bool is_host_line(const View<T, 1, L>& x, Index count) {
-  return x.extent(0) == count && (L != Layout::strided || x.stride(0) == 1) && is_on_host(x);
+  return x.extent(0) == count && (L != Layout::strided || x.stride(0) == 1) &&
+         detail::is_on_host(x);
 }
 
 template <class T, class U, Layout L>
@@ -66,14 +67,16 @@ template <class A, class X, class B, class Y, class Z>
     const DirectTable* direct = exec.backend().direct_kernels();
     const Index count = z.size();
     const auto fits = [&](const auto& input) {
-      return is_host_line(view(input), count) &&
+      return is_host_line(yoke::view(input), count) &&
              (input.data() == z.data() ||
               Stretch::of(input.data(), count).apart_from(Stretch::of(z.data(), count)));
     };
-    if (direct == nullptr || count == 0 || !is_host_line(view(z), count) || !fits(x) || !fits(y))
+    if (direct == nullptr || count == 0 || !is_host_line(yoke::view(z), count) || !fits(x) ||
+        !fits(y))
       return false;
-    direct->of<T>().elementwise[static_cast<int>(formula)](
-        exec.backend(), static_cast<T>(a), x.data(), static_cast<T>(b), y.data(), z.data(), count);
+    direct->of<T>().elementwise[static_cast<int>(formula)](exec.backend(), detail::nearest<T>(a),
+                                                           x.data(), detail::nearest<T>(b),
+                                                           y.data(), z.data(), count);
     return true;
   } else {
     return false;
@@ -87,7 +90,7 @@ template <class X, class Y, class Result>
     const DirectTable* direct = exec.backend().direct_kernels();
     const Index count = x.size();
     const auto fits = [&](const auto& input) {
-      return is_host_line(view(input), count) &&
+      return is_host_line(yoke::view(input), count) &&
              Stretch::of(input.data(), count).apart_from(Stretch::of(result, 1));
     };
     if (direct == nullptr || count == 0 || !fits(x) || !fits(y)) return false;
@@ -105,17 +108,17 @@ bool ran_gemv(const ExecutionSpace& exec, const Alpha& alpha, const A& a, const 
   using T = ElementOf<Y>;
   if constexpr (std::is_arithmetic_v<Alpha> && std::is_arithmetic_v<Beta>) {
     const DirectTable* direct = exec.backend().direct_kernels();
-    const auto matrix = matrix_of<const T>(view(a));
-    if (direct == nullptr || !is_on_host(a) || !is_host_line(view(x), matrix.columns) ||
-        !is_host_line(view(y), matrix.rows)) {
+    const auto matrix = matrix_of<const T>(yoke::view(a));
+    if (direct == nullptr || !detail::is_on_host(a) ||
+        !is_host_line(yoke::view(x), matrix.columns) || !is_host_line(yoke::view(y), matrix.rows)) {
       return false;
     }
     const Stretch written = Stretch::of(y.data(), matrix.rows);
     if (!is_plain_input(matrix, written) ||
         !Stretch::of(x.data(), matrix.columns).apart_from(written))
       return false;
-    direct->of<T>().gemv(exec.backend(), static_cast<T>(alpha), matrix, x.data(),
-                         static_cast<T>(beta), y.data());
+    direct->of<T>().gemv(exec.backend(), detail::nearest<T>(alpha), matrix, x.data(),
+                         detail::nearest<T>(beta), y.data());
     return true;
   } else {
     return false;
@@ -129,7 +132,9 @@ bool ran_gemm(const ExecutionSpace& exec, const Alpha& alpha, const A& a, const 
   if constexpr (A::rank == 2 && Real<T> && std::is_arithmetic_v<Alpha> &&
                 std::is_arithmetic_v<Beta>) {
     const DirectTable* direct = exec.backend().direct_kernels();
-    if (direct == nullptr || !is_on_host(a) || !is_on_host(b) || !is_on_host(c)) return false;
+    if (direct == nullptr || !detail::is_on_host(a) || !detail::is_on_host(b) ||
+        !detail::is_on_host(c))
+      return false;
     const auto run = [&](const Matrix<const T>& left, const Matrix<const T>& right,
                          const Matrix<T>& product) {
       if (left.rows != product.rows || left.columns != right.rows ||
@@ -139,13 +144,13 @@ bool ran_gemm(const ExecutionSpace& exec, const Alpha& alpha, const A& a, const 
       }
       const Stretch written = Stretch::of(product);
       if (!is_plain_input(left, written) || !is_plain_input(right, written)) return false;
-      direct->of<T>().gemm(exec.backend(), static_cast<T>(alpha), left, right, static_cast<T>(beta),
-                           product);
+      direct->of<T>().gemm(exec.backend(), detail::nearest<T>(alpha), left, right,
+                           detail::nearest<T>(beta), product);
       return true;
     };
-    const auto left = matrix_of<const T>(view(a));
-    const auto right = matrix_of<const T>(view(b));
-    const auto product = matrix_of<T>(view(c));
+    const auto left = matrix_of<const T>(yoke::view(a));
+    const auto right = matrix_of<const T>(yoke::view(b));
+    const auto product = matrix_of<T>(yoke::view(c));
     // The transposed product has the same chains.
     return product.column_stride == 1
                ? run(left, right, product)

@@ -10,8 +10,8 @@
 #include "../hardware.hpp"
 #include "../reach.hpp"
 #include "schedule.hpp"
-#include "yoke/backends/float_mode.hpp"
 #include "yoke/backends/workspace.hpp"
+#include "yoke/core/float_mode.hpp"
 
 namespace yoke::detail::cpu {
 namespace {
@@ -247,7 +247,10 @@ void multiply_one(Backend& backend, const ProductJob<T, In, Out>& job,
       part.a = job.a.block(rows.begin, 0, rows.size(), job.a.columns);
       part.b = job.b.block(0, columns.begin, job.b.rows, columns.size());
       part.c = job.c.block(rows.begin, columns.begin, rows.size(), columns.size());
-      run_team(plan.threads, Section(part, plan, kernels, workspace));
+      constexpr Index products_per_nanosecond = 160 / sizeof(T);  // One core's.
+      run_coupled_team(plan.threads,
+                       part.c.rows * part.c.columns * job.a.columns / products_per_nanosecond,
+                       Section(part, plan, kernels, workspace));
     }
   }
   if (plan.chains > 1) combine_chains(job, plan, workspace.sums);

@@ -162,10 +162,12 @@ HWY_NOINLINE void run_line(Backend& backend, T a, const T* x, T b, const T* y, T
 
 template <Formula F, class T>
 void run_directly(Backend& backend, T a, const T* x, T b, const T* y, T* z, Index count) {
+  const KeptFloatState state;
   // `with_step` has the rules for a scalar of 0.
-  const bool drops_term =
-      (F == Formula::triad && a == 0) || (F == Formula::axpby && (a == 0 || b == 0));
-  if (!in_default_float_mode() || drops_term || !is_short(3 * count * Index{sizeof(T)})) {
+  const auto drops_term = [&] {
+    return (F == Formula::triad && a == 0) || (F == Formula::axpby && (a == 0 || b == 0));
+  };
+  if (!state.has_default_mode() || drops_term() || !is_short(3 * count * Index{sizeof(T)})) {
     return run_line(backend, a, x, b, y, z, count, F);
   }
   near_run(Step<T, F>{a, b}, x, y, z, count);

@@ -1,12 +1,13 @@
 // Small products, where planning and packing would cost more than the arithmetic. A is always read
 // where it lies. A tiny B is held in registers. Any other is read where it lies if its rows are
-// dense and close together, and else packed on the stack.
+// dense and close together, and else packed in scratch.
 
 #include <array>
 #include <cstdlib>
 #include <utility>
 
 #include "kernels.hpp"
+#include "yoke/backends/scratch.hpp"
 // Last:
 #include "gemm.hpp"
 
@@ -125,10 +126,11 @@ HWY_NOINLINE void multiply_packed(Panel<T>& panel, const Matrix<const T>& b) {
   constexpr Index strip_width = tile_columns<T>;
   constexpr Index buffer_size = (24 << 10) / sizeof(T);  // Stays in L1.
   static_assert(buffer_size >= most_small_side * strip_width);
-  alignas(cache_line_bytes) T buffer[buffer_size];
 
   const Index most_columns =
       b.columns <= strip_width ? strip_width : buffer_size / strip_width / b.rows * strip_width;
+  NearScratch<T> memory(smaller(most_columns, round_up(b.columns, strip_width)) * b.rows);
+  T* const buffer = memory.data();
   T* const c = panel.end.data;
   panel.b = Strips<T>::packed(buffer, strip_width, b.rows);
   for (Index left = 0; left < b.columns; left += most_columns) {
@@ -212,7 +214,8 @@ template <class T>
 void gemm_directly(Backend& backend, T alpha, const Matrix<const T>& a, const Matrix<const T>& b,
                    T beta, const Matrix<T>& c) {
   constexpr Index most_side = 48;  // Not worth a team on any CPU.
-  if (!in_default_float_mode() || alpha == 0 ||
+  const KeptFloatState state;
+  if (!state.has_default_mode() || alpha == 0 ||
       larger(larger(c.rows, c.columns), b.rows) > most_side) {
     return backend.kernels().of<T>().gemm(backend, {{alpha}, {beta}, a, b, c});
   }

@@ -9,8 +9,8 @@
 #include "../reach.hpp"
 #include "gemv_sums.hpp"
 #include "kernels.hpp"
+#include "yoke/backends/scratch.hpp"
 #include "yoke/core/allocation.hpp"
-#include "yoke/cpu/scratch.hpp"
 #include "yoke/cpu/team.hpp"
 // Last:
 #include "vectors.hpp"
@@ -24,7 +24,13 @@ bool goes_by_columns(const Matrix<const T>& a) {
   return a.row_stride == 1 && a.rows > 1;
 }
 
-/// Applies alpha, which is not 0, and beta. `sums` can be read in whole vectors.
+/// The elements in which a block of the matrix is summed.
+template <class T>
+Index sums_size(const Matrix<const T>& a, Index rows, Index columns) {
+  return goes_by_columns(a) ? column_stack_size<T>(rows, columns) : rows;
+}
+
+/// Applies alpha, which is not 0, and beta.
 template <class T>
 HWY_INLINE void finish(const T* sums, Index count, Scaling<T> scaling, T* y, Index stride) {
   if (stride != 1) {
@@ -34,7 +40,7 @@ HWY_INLINE void finish(const T* sums, Index count, Scaling<T> scaling, T* y, Ind
     return;
   }
   const auto finish_vector = [&](Index i, auto lanes) YOKE_INLINED {
-    const Vector<T> sum = hn::Add(load(sums + i), splat(T{0}));  // As DotOf::finish does.
+    const Vector<T> sum = hn::Add(lanes.load(sums + i), splat(T{0}));  // As DotOf::finish does.
     const Vector<T> alpha = splat(scaling.alpha);
     lanes.store(scaling.beta == 0
                     ? hn::Mul(alpha, sum)
@@ -62,24 +68,22 @@ struct alignas(cache_line_bytes) Tasks {
     const Index bands = pieces(a.rows, band_rows);
     const Index subtrees = pieces(a.columns, length);
     const Share mine = member.share(bands * subtrees);
-    with_scratch(column_stack_size<T>(band_rows, goes_by_columns(a) ? length : 1) * sizeof(T),
-                 [&](std::byte* memory) {
-                   T* sums = reinterpret_cast<T*>(memory);
-                   for (Index task = mine.begin; task < mine.end; ++task) {
-                     const Index row = task % bands * band_rows;
-                     const Index subtree = task / bands;
-                     const Index column = subtree * length;
-                     const auto part = a.block(row, column, smaller(band_rows, a.rows - row),
-                                               smaller(length, a.columns - column));
-                     goes_by_columns(a) ? sum_by_columns(part, x + column, sums)
-                                        : sum_by_rows(part, x + column, sums, reach);
-                     if (subtrees == 1) {
-                       finish(sums, part.rows, scaling, y.at(row, 0), y.row_stride);
-                     } else {
-                       std::copy_n(sums, part.rows, partial + subtree * a.rows + row);
-                     }
-                   }
-                 });
+    NearScratch<T> memory(sums_size(a, band_rows, length));
+    T* const sums = memory.data();
+    for (Index task = mine.begin; task < mine.end; ++task) {
+      const Index row = task % bands * band_rows;
+      const Index subtree = task / bands;
+      const Index column = subtree * length;
+      const auto part = a.block(row, column, smaller(band_rows, a.rows - row),
+                                smaller(length, a.columns - column));
+      goes_by_columns(a) ? sum_by_columns(part, x + column, sums)
+                         : sum_by_rows(part, x + column, sums, reach);
+      if (subtrees == 1) {
+        finish(sums, part.rows, scaling, y.at(row, 0), y.row_stride);
+      } else {
+        std::copy_n(sums, part.rows, partial + subtree * a.rows + row);
+      }
+    }
   }
 };
 
@@ -103,9 +107,8 @@ HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
   if (job.alpha.get() == 0) return scale_output(backend, job);
   const Matrix<const T>& a = job.a;
   const auto workspace = [&](Index count) {
-    return count == 0
-               ? Allocation()
-               : Allocation(backend, (count + width<T>)*sizeof(T), MemorySpace::host, "gemv");
+    return count == 0 ? Allocation()
+                      : Allocation(backend, count * sizeof(T), MemorySpace::host, "gemv");
   };
   const T* x = job.b.data;
   const Allocation dense_x = workspace(job.b.row_stride == 1 ? 0 : a.columns);
@@ -147,12 +150,14 @@ void gemv(Backend& backend, const ProductJob<double>& job) { run(backend, job); 
 template <class T>
 void gemv_directly(Backend& backend, T alpha, const Matrix<const T>& a, const T* x, T beta, T* y) {
   constexpr Index most_rows = 256;
-  if (!in_default_float_mode() || alpha == 0 || a.rows > most_rows || a.columns > leaf_size ||
+  const KeptFloatState state;
+  if (!state.has_default_mode() || alpha == 0 || a.rows > most_rows || a.columns > leaf_size ||
       !is_short(a.rows * a.columns * Index{sizeof(T)})) {
     return run<T>(backend,
                   {{alpha}, {beta}, a, {x, a.columns, 1, 1, a.columns}, {y, a.rows, 1, 1, a.rows}});
   }
-  alignas(cache_line_bytes) T sums[column_stack_size<T>(most_rows, leaf_size)];
+  NearScratch<T> memory(sums_size(a, a.rows, a.columns));
+  T* const sums = memory.data();
   goes_by_columns(a) ? sum_by_columns(a, x, sums) : sum_by_rows(a, x, sums, {});
   finish<T>(sums, a.rows, {{alpha}, {beta}}, y, 1);
 }

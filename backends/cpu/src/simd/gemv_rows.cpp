@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "gemv_sums.hpp"
+#include "yoke/backends/scratch.hpp"
 // Last:
 #include "leaf_sums.hpp"
 
@@ -69,7 +70,8 @@ HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Reac
 
 template <class T>
 void sum_gathered_leaves(const Matrix<const T>& a, const T* x, T* sums) {
-  alignas(cache_line_bytes) T gathered[leaf_size];
+  const Scratch<T> memory(a.columns);
+  T* const gathered = memory.data();
   for (Index row = 0; row < a.rows; ++row) {
     for (Index i = 0; i < a.columns; ++i) gathered[i] = *a.at(row, i);
     sum_leaves<T>({gathered, 1, a.columns, 0, 1}, x, sums + row, {}, 0);

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "yoke/backends/direct_kernels.hpp"
-#include "yoke/backends/float_control.hpp"
-#include "yoke/backends/float_mode.hpp"
 #include "yoke/backends/kernel_table.hpp"
+#include "yoke/core/float_mode.hpp"
 
 namespace yoke::detail::cpu::YOKE_ISA {
 

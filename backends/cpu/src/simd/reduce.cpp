@@ -152,16 +152,23 @@ HWY_NOINLINE void gather(const T* from, const Walk<2>& walk, int operand, Index 
   });
 }
 
+/// Room for a leaf of x and one of y, if they must be gathered.
+template <class T>
+struct Buffers : Scratch<T> {
+  explicit Buffers(const Source<T>& source)
+      : Scratch<T>(source.walk != nullptr ? 2 * leaf_size : 0) {}
+};
+
 /// The leaf that starts at `first`, gathered into `buffers` if its terms are not dense.
 template <class R, class T>
 HWY_INLINE Terms<T> fetch(const Source<T>& source, Index first, Index end,
-                          T (&buffers)[2][leaf_size]) {
+                          const Buffers<T>& buffers) {
   const auto [x, y, walk, nearby] = source;
   const Index count = smaller(Index{leaf_size}, end - first);
   if (walk == nullptr) return {{x + first, y + first, count, nearby}, first};
-  gather(x, *walk, 0, first, count, buffers[0]);
-  if (R::reads_y) gather(y, *walk, 1, first, count, buffers[1]);
-  return {{buffers[0], buffers[1], count}, first};
+  gather(x, *walk, 0, first, count, buffers.data());
+  if (R::reads_y) gather(y, *walk, 1, first, count, buffers.data() + leaf_size);
+  return {{buffers.data(), buffers.data() + leaf_size, count}, first};
 }
 
 template <class T>
@@ -173,7 +180,7 @@ Located<T> locate(const Terms<T>& terms, T largest) {
 
 template <class R, class T>
 HWY_NOINLINE typename R::Value subtree(const Source<T>& source, Index begin, Index end) {
-  alignas(cache_line_bytes) T buffers[2][leaf_size];
+  const Buffers<T> buffers(source);
   PairwiseCombiner<R> leaves({});
   for (Index first = begin; first < end; first += leaf_size) {
     leaves.push(leaf(R{}, fetch<R>(source, first, end, buffers)));
@@ -185,7 +192,7 @@ template <class R, class T>
 HWY_INLINE void finish(typename R::Value total, const Source<T>& source, Index count,
                        void* result) {
   if constexpr (std::is_same_v<R, ArgmaxAbsOf<T>>) {
-    T buffers[2][leaf_size];
+    const Buffers<T> buffers(source);
     if (total.index != nowhere) {
       total = locate(fetch<R>(source, total.index, count, buffers), total.value);
     }
@@ -207,7 +214,8 @@ HWY_NOINLINE void run(Backend& backend, const T* x, const T* y, Index count, voi
 
 template <class R, class T>
 void run_directly(Backend& backend, const T* x, const T* y, Index count, void* result) {
-  if (!in_default_float_mode() || !is_short(2 * count * Index{sizeof(T)})) {
+  const KeptFloatState state;
+  if (!state.has_default_mode() || !is_short(2 * count * Index{sizeof(T)})) {
     return run<R>(backend, x, y, count, result, nullptr);
   }
   if (count > leaf_size) {

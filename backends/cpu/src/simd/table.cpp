@@ -1,5 +1,6 @@
 #include "../gemm/product.hpp"
 #include "kernels.hpp"
+#include "yoke/core/fork.hpp"
 // Last:
 #include "gemm.hpp"
 
@@ -37,8 +38,7 @@ DirectKernels<T> direct_kernels() {
 }
 
 const DirectTable* direct_table() {
-  static const DirectTable direct{direct_kernels<float>(), direct_kernels<double>()};
-  return &direct;
+  return &once([] { return DirectTable{direct_kernels<float>(), direct_kernels<double>()}; });
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 // What turns a user's kernel into vector code: a clone of the loop around it for each instruction
-// set, and the promise that its indices are independent.
+// set.
 
 #include <type_traits>
 
@@ -10,15 +10,12 @@
 
 namespace yoke::detail::cpu {
 
-/// Calls `step` for 0 to `count` − 1. Unlike `omp simd`, the pragmas let an exception leave.
+/// Calls `step` for 0 to `count` − 1. The compiler vectorises it behind checks for overlap at run
+/// time, of which `yoke_add_kernels` allows many. No pragma may promise that the steps are
+/// independent: under `ivdep`, `omp simd` or `assume_safety`, the lanes share a kernel's local
+/// arrays.
 template <class Count, class Step>
 void simd_loop(Count count, const Step& step) {
-#if defined(__clang__)
-  // Clang checks for overlap at run time. Its `assume_safety` would let the lanes share a kernel's
-  // local arrays.
-#else
-#pragma GCC ivdep
-#endif
   for (Count i = 0; i < count; ++i) step(i);
 }
 
@@ -45,10 +42,10 @@ template <class Work>
 auto run_clone([[maybe_unused]] const Backend& backend, const Work& work) {
 #ifdef __x86_64__
   const LoopTarget target = static_cast<const HostBackend&>(backend).loop_target();
-  if (target == LoopTarget::avx512) return run_avx512(work);
-  if (target == LoopTarget::avx2) return run_avx2(work);
+  if (target == LoopTarget::avx512) return cpu::run_avx512(work);
+  if (target == LoopTarget::avx2) return cpu::run_avx2(work);
 #endif
-  return run_portable(work);
+  return cpu::run_portable(work);
 }
 
 /// A copy of a body, where that is cheap. Its captures then stay in registers, since no store in
@@ -70,7 +67,7 @@ class Cursor {
     constexpr int inner = Rank - 1;
     const Indices<Rank> first = at_;
     const Index count = Rank == 1 ? most : smaller(most, end(inner) - first[inner]);
-    simd_loop(count, [&](Index t) {
+    cpu::simd_loop(count, [&](Index t) {
       Indices<Rank> at = first;
       at[inner] += t;
       step(at, t);

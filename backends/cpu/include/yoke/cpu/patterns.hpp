@@ -3,10 +3,9 @@
 // `parallel_for`, `parallel_reduce` and `parallel_blocks` on threads. A kernel's cost is unknown,
 // so even a short range goes to all of them.
 
-#include "yoke/backends/float_mode.hpp"
+#include "yoke/backends/scratch.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/cpu/reduce.hpp"
-#include "yoke/cpu/scratch.hpp"
 
 namespace yoke::detail::cpu {
 
@@ -43,9 +42,9 @@ struct alignas(larger(alignof(Body), std::size_t{64})) ForEachJob {
   Private<Body> shared_body;
 
   void operator()(Member member) const {
-    run_clone(backend, [&] {
+    cpu::run_clone(backend, [&] {
       const Private<Body> body = shared_body;
-      in_bands(box, member.share(box.count, grain), [&](Index begin, Index end) {
+      cpu::in_bands(box, member.share(box.count, grain), [&](Index begin, Index end) {
         if (begin >= end) return;
         for (Cursor<Rank> cursor(box, begin); begin < end;) {
           begin += cursor.take(end - begin, [&](const Indices<Rank>& at, Index) { body(at); });
@@ -61,7 +60,7 @@ void for_each(const Backend& backend, const Box<Rank>& box, const Body& body) {
   constexpr Index aligned_points = 16;  // A vector of floats.
   const int threads = box.count == 1 ? 1 : backend.threads();
   const Index grain = box.count >= aligned_points * aligned_points * threads ? aligned_points : 1;
-  run_team(threads, ForEachJob<Rank, Body>{backend, grain, box, body});
+  cpu::run_team(threads, ForEachJob<Rank, Body>{backend, grain, box, body});
 }
 
 /// Reduces the terms [begin, end), which are a subtree.
@@ -70,9 +69,9 @@ typename Reducer::Value reduce_subtree(const Box<Rank>& box, const Reducer& redu
                                        const Body& shared_body, Index begin, Index end) {
   using Value = typename Reducer::Value;
   const Private<Body> body = shared_body;
-  PairwiseCombiner<Reducer> leaves(reducer);
+  Local<LeafReducer<Reducer>> tree(reducer);
   Cursor<Rank> cursor(box, begin);
-  alignas(64) alignas(Value) Value lanes[tree_lanes];
+  auto& lanes = tree->lanes;
   for (Index left = end - begin; left > 0; left -= leaf_size) {
     for (Value& lane : lanes) lane = reducer.identity();
     const Index terms = smaller(left, Index{leaf_size});
@@ -82,32 +81,32 @@ typename Reducer::Value reduce_subtree(const Box<Rank>& box, const Reducer& redu
           smaller(terms - done, tree_lanes - done % tree_lanes),
           [&](const Indices<Rank>& at, Index t) { next[t] = reducer.combine(next[t], body(at)); });
     }
-    leaves.push(fold_by_halves(reducer, lanes, tree_lanes));
+    tree->leaves.push(detail::fold_by_halves(reducer, lanes, tree_lanes));
   }
-  return leaves.total();
+  return tree->leaves.total();
 }
 
 template <int Rank, class Reducer, class Body>
 typename Reducer::Value reduce(const Backend& backend, const Box<Rank>& box, const Reducer& reducer,
                                const Body& body) {
-  const DefaultFloatMode mode;  // The top of the tree is combined outside the team.
-  return reduce_in_subtrees(reducer, backend.threads(), box.count, [&](Index begin, Index end) {
-    return run_clone(backend, [&] { return reduce_subtree(box, reducer, body, begin, end); });
-  });
+  return cpu::reduce_in_subtrees(
+      reducer, backend.threads(), box.count, [&](Index begin, Index end) {
+        return cpu::run_clone(backend,
+                              [&] { return cpu::reduce_subtree(box, reducer, body, begin, end); });
+      });
 }
 
 /// One thread owns a block. Calls `body(block's index, scratch)`.
 template <int Rank, class Body>
 void for_each_block(const Backend& backend, const BlockBox<Rank>& grid, const Body& shared_body) {
-  run_team(grid.blocks.count == 1 ? 1 : backend.threads(), [&](Member member) {
-    with_scratch(grid.scratch_bytes, [&](std::byte* scratch) {
-      run_clone(backend, [&] {
-        const Private<Body> body = shared_body;
-        const Share mine = member.share(grid.blocks.count);
-        for (Index number = mine.begin; number < mine.end; ++number) {
-          body(grid.blocks.point(number), scratch);
-        }
-      });
+  cpu::run_team(grid.blocks.count == 1 ? 1 : backend.threads(), [&](Member member) {
+    const Scratch<std::byte> scratch(grid.scratch_bytes);
+    cpu::run_clone(backend, [&] {
+      const Private<Body> body = shared_body;
+      const Share mine = member.share(grid.blocks.count);
+      for (Index number = mine.begin; number < mine.end; ++number) {
+        body(grid.blocks.point(number), scratch.data());
+      }
     });
   });
 }

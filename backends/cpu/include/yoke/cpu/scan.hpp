@@ -5,11 +5,10 @@
 // sums for itself, so nobody waits for a running sum to be handed on. It writes a task's prefixes
 // out only after it has scanned its next task, by when the earlier sums are nearly always there.
 
-#include "yoke/backends/float_mode.hpp"
+#include "yoke/backends/scratch.hpp"
 #include "yoke/core/scan_order.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/cpu/relay.hpp"
-#include "yoke/cpu/scratch.hpp"
 #include "yoke/cpu/team.hpp"
 
 namespace yoke::detail::cpu {
@@ -35,9 +34,9 @@ Value scan_tile(const Reducer& reducer, Value* values, int count) {
     Value runs = reducer.identity();
     int run = group;
     for (; run + scan_radix <= end; run += scan_radix) {
-      scan_run<Exclusive>(reducer, values + run, scan_radix, groups, runs);
+      cpu::scan_run<Exclusive>(reducer, values + run, scan_radix, groups, runs);
     }
-    if (run < end) scan_run<Exclusive>(reducer, values + run, end - run, groups, runs);
+    if (run < end) cpu::scan_run<Exclusive>(reducer, values + run, end - run, groups, runs);
     groups = reducer.combine(groups, runs);
   }
   return groups;
@@ -85,14 +84,14 @@ struct ScanJob {
     for (Index task = member.rank, turn = 0;;
          task = tasks > member.team_size ? relay.take(member) : tasks, ++turn) {
       if (task < tasks) {
-        for_each_tile(task, buffers + turn % 2 * task_size,
-                      [&](Index tile, Index first, Value* values, Index size) {
-                        simd_loop(size, [&](Index i) { values[i] = term(Indices<1>(first + i)); });
-                        sums[tile] =
-                            kind == Scan::exclusive
-                                ? scan_tile<true>(reducer, values, static_cast<int>(size))
-                                : scan_tile<false>(reducer, values, static_cast<int>(size));
-                      });
+        for_each_tile(
+            task, buffers + turn % 2 * task_size,
+            [&](Index tile, Index first, Value* values, Index size) {
+              cpu::simd_loop(size, [&](Index i) { values[i] = term(Indices<1>(first + i)); });
+              sums[tile] = kind == Scan::exclusive
+                               ? cpu::scan_tile<true>(reducer, values, static_cast<int>(size))
+                               : cpu::scan_tile<false>(reducer, values, static_cast<int>(size));
+            });
         relay.publish(task);
       }
       if (held >= 0) {
@@ -103,7 +102,7 @@ struct ScanJob {
         for_each_tile(held, buffers + (turn - 1) % 2 * task_size,
                       [&](Index tile, Index first, const Value* values, Index size) {
                         const ScanCarry<Value> before = carry;
-                        simd_loop(size, [&](Index i) {
+                        cpu::simd_loop(size, [&](Index i) {
                           write(Indices<1>(first + i), before.prefix(reducer, values[i]));
                         });
                         pass(carry, tile);
@@ -122,8 +121,8 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
                              const Reducer& reducer, const Term& term, const Write& write) {
   using Value = typename Reducer::Value;
   constexpr Index most_part_size = Index{1} << 30;  // Bounds the tiles' sums.
+  constexpr Index least_term_nanoseconds = 2;
   constexpr Index buffer_tiles = (Index{256} << 10) / Index{scan_tile_size * sizeof(Value)};
-  const DefaultFloatMode mode;
   ScanCarry<Value> carry{reducer.identity(), reducer.identity()};
 
   for (Index done = 0; done < box.count; done += smaller(most_part_size, box.count - done)) {
@@ -137,30 +136,30 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
     const Index tasks = pieces(count, task_size);
     const auto sums_bytes = static_cast<std::size_t>(tiles) * sizeof(Value);
 
-    with_scratch(sums_bytes + static_cast<std::size_t>(tasks), [&](std::byte* shared) {
-      Relay relay(shared + sums_bytes, tasks);
-      const ScanJob<Reducer, Term, Write> job{kind,
-                                              reducer,
-                                              term,
-                                              write,
-                                              box.begin[0] + done,
-                                              count,
-                                              task_size,
-                                              carry,
-                                              reinterpret_cast<Value*>(shared),
-                                              relay};
-      run_team(tasks == 1 ? 1 : backend.threads(), [&](Member member) {
-        const Index values = tasks > member.team_size ? 2 * task_size : smaller(task_size, count);
-        try {
-          with_scratch(static_cast<std::size_t>(values) * sizeof(Value), [&](std::byte* buffers) {
-            run_clone(backend, [&] { job.work(member, reinterpret_cast<Value*>(buffers), carry); });
-          });
-        } catch (...) {
-          relay.abandon();
-          throw;
-        }
-      });
-    });
+    NearScratch<std::byte> memory(sums_bytes + static_cast<std::size_t>(tasks));
+    std::byte* shared = memory.data();
+    Relay relay(shared + sums_bytes, tasks);
+    const ScanJob<Reducer, Term, Write> job{kind,
+                                            reducer,
+                                            term,
+                                            write,
+                                            box.begin[0] + done,
+                                            count,
+                                            task_size,
+                                            carry,
+                                            reinterpret_cast<Value*>(shared),
+                                            relay};
+    cpu::run_coupled_team(
+        tasks == 1 ? 1 : backend.threads(), count * least_term_nanoseconds, [&](Member member) {
+          const Index values = tasks > member.team_size ? 2 * task_size : smaller(task_size, count);
+          try {
+            const Scratch<Value> buffers(values);
+            cpu::run_clone(backend, [&] { job.work(member, buffers.data(), carry); });
+          } catch (...) {
+            relay.abandon();
+            throw;
+          }
+        });
   }
   return box.count == 0 ? reducer.identity() : reducer.combine(carry.sections, carry.tiles);
 }

@@ -36,10 +36,17 @@ struct Member {
   }
 };
 
-/// Runs `work` on up to `threads` threads in the default floating-point mode, and waits for them.
-/// The team may be smaller than asked: inside another team, or after a fork, it has one member.
-/// The first exception that a member throws reaches the caller.
+/// Calls `work` once for each member of a team, on up to `threads` threads and in the default
+/// floating-point mode, and waits. The first exception that a member throws reaches the caller.
+///
+/// The team may have any size, and one thread may be several members in turn. It is smaller inside
+/// another team, after a fork, and when no more threads can start. While other processes hold the
+/// cores, the calling thread does short work by itself.
 void run_team(int threads, FunctionRef<void(Member)> work);
+
+/// The same for members that wait for each other. There are at most `threads`, and all run at once.
+/// One thread would take about `nanoseconds`.
+void run_coupled_team(int threads, Index nanoseconds, FunctionRef<void(Member)> work);
 
 /// Work that takes one thread less than this is done before a team would be. Waking a team and
 /// waiting for it takes 1 to 2 µs with 2 threads, and 3.4 µs with 16.

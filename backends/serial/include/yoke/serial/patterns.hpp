@@ -16,7 +16,7 @@ void for_each(const Box<Rank>& box, const Body& body) {
 template <int Rank, class Reducer, class Body>
 typename Reducer::Value reduce(const Box<Rank>& box, const Reducer& reducer, const Body& body) {
   using Value = typename Reducer::Value;
-  return reduce_tree(reducer, box.count, [&](const Value& lane, Index number) -> Value {
+  return serial::reduce_tree(reducer, box.count, [&](const Value& lane, Index number) -> Value {
     return reducer.combine(lane, body(box.point(number)));
   });
 }

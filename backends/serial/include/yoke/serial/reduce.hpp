@@ -1,5 +1,6 @@
 #pragma once
 
+#include "yoke/backends/scratch.hpp"
 #include "yoke/core/tree.hpp"
 
 namespace yoke::detail::serial {
@@ -8,16 +9,16 @@ namespace yoke::detail::serial {
 template <class Reducer, class Take>
 typename Reducer::Value reduce_tree(const Reducer& reducer, Index count, const Take& take) {
   using Value = typename Reducer::Value;
-  PairwiseCombiner<Reducer> leaves(reducer);
+  Local<LeafReducer<Reducer>> tree(reducer);
+  auto& lanes = tree->lanes;
   for (Index first = 0; first < count; first += leaf_size) {
-    Value lanes[tree_lanes];
     for (Value& lane : lanes) lane = reducer.identity();
     for (Index term = 0; term < leaf_size && first + term < count; ++term) {
       lanes[term % tree_lanes] = take(lanes[term % tree_lanes], first + term);
     }
-    leaves.push(fold_by_halves(reducer, lanes, tree_lanes));
+    tree->leaves.push(detail::fold_by_halves(reducer, lanes, tree_lanes));
   }
-  return leaves.total();
+  return tree->leaves.total();
 }
 
 }  // namespace yoke::detail::serial

@@ -53,8 +53,8 @@ class Window {
 
 template <int Rank, class Body>
 void for_each(Backend& queue, const Box<Rank>& box, const Body& body) {
-  launch(queue, Wait::no, [box, body](const Turn& turn) {
-    in_shuffled_order(0, box.count, turn.seed, [&](Index number) { body(box.point(number)); });
+  sim::launch(queue, Wait::no, [box, body](const Turn& turn) {
+    sim::in_shuffled_order(0, box.count, turn.seed, [&](Index number) { body(box.point(number)); });
   });
 }
 
@@ -62,7 +62,7 @@ template <int Rank, class Reducer, class Body>
 void reduce(Backend& queue, const Box<Rank>& box, const Reducer& reducer, const Body& body,
             typename Reducer::Value* result, bool to_caller) {
   using Value = typename Reducer::Value;
-  launch(queue, Wait{to_caller}, [box, reducer, body, result](const Turn& turn) {
+  sim::launch(queue, Wait{to_caller}, [box, reducer, body, result](const Turn& turn) {
     constexpr Index window_bytes = Index{4} << 20;
     Window<Value> window(box.count, window_bytes / Index{sizeof(Value)}, turn.seed);
     *result =
@@ -77,7 +77,7 @@ template <class Reducer, class Term, class Write>
 void scan(Backend& queue, const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
           const Write& write, typename Reducer::Value* total, bool to_caller) {
   using Value = typename Reducer::Value;
-  launch(queue, Wait{to_caller}, [box, kind, reducer, term, write, total](const Turn& turn) {
+  sim::launch(queue, Wait{to_caller}, [box, kind, reducer, term, write, total](const Turn& turn) {
     // With several windows, a term that reads another index's write sometimes finds it done.
     constexpr Index longest_window = 256;
     Window<Value> window(box.count, smaller(pieces(box.count, 2), longest_window), turn.seed);
@@ -99,11 +99,11 @@ void scan(Backend& queue, const Box<1>& box, Scan kind, const Reducer& reducer, 
 template <int Rank, class Body>
 void for_each_block(Backend& queue, const BlockBox<Rank>& grid, const Body& body) {
   check_scratch(queue, grid.scratch_bytes);
-  launch(queue, Wait::no, [grid, body](const Turn& turn) {
-    in_shuffled_blocks(grid.blocks.count, grid.scratch_bytes, turn.seed,
-                       [&](Index number, std::byte* scratch, std::uint64_t seed) {
-                         body(grid.blocks.point(number), scratch, turn.label, seed);
-                       });
+  sim::launch(queue, Wait::no, [grid, body](const Turn& turn) {
+    sim::in_shuffled_blocks(grid.blocks.count, grid.scratch_bytes, turn.seed,
+                            [&](Index number, std::byte* scratch, std::uint64_t seed) {
+                              body(grid.blocks.point(number), scratch, turn.label, seed);
+                            });
   });
 }
 

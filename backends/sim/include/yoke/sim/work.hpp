@@ -38,12 +38,15 @@ class WorkOf final : public Work {
   explicit WorkOf(Run run) : run_(std::move(run)) {
     // Padding holds what was on the stack before, which may be another array's address.
 #if __has_builtin(__builtin_clear_padding)
-    if constexpr (std::is_trivially_copyable_v<Run>) __builtin_clear_padding(&run_);
+    if constexpr (std::is_trivially_copyable_v<Run>)
+      __builtin_clear_padding(__builtin_addressof(run_));
 #endif
   }
 
   void run(const Turn& turn) const override { run_(turn); }
-  Bytes arguments() override { return {reinterpret_cast<std::byte*>(&run_), sizeof(Run)}; }
+  Bytes arguments() override {
+    return {reinterpret_cast<std::byte*>(__builtin_addressof(run_)), sizeof(Run)};
+  }
 
  private:
   Run run_;
