@@ -11,7 +11,7 @@ target_link_libraries(yoke_cuda_sources INTERFACE yoke_cuda_headers)
 
 # The CPU's threads stage copies of pageable memory.
 yoke_add_objects(yoke_cuda
-  SOURCES src/access_reports.cpp src/allocator.cpp src/copy.cpp src/device.cpp src/graph.cpp
+  SOURCES src/access_reports.cpp src/allocator.cpp src/contexts.cpp src/copy.cpp src/device.cpp src/device_scope.cpp src/graph.cpp
           src/marker.cpp src/queue.cpp src/tiling.cpp src/trace.cpp src/gemm/route.cpp src/hopper/tensor_map.cpp
           src/copy_kernel.cu src/elementwise.cu src/gemv.cu src/partial_sums.cu src/probes.cu
           src/reduce.cu src/gemm/direct.cu src/gemm/fma.cu
@@ -29,4 +29,4 @@ set_target_properties(yoke_cuda_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
 set_target_properties(yoke_cuda yoke_cuda_hopper PROPERTIES UNITY_BUILD OFF)
 
 # The static runtime loads the driver on first use, so the library starts where there is none.
-target_link_libraries(yoke PRIVATE CUDA::cudart_static)
+target_link_libraries(yoke PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

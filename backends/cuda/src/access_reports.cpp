@@ -14,14 +14,13 @@ namespace {
 constexpr std::size_t most_reports = 4096;
 
 struct Reports {
-  std::recursive_mutex mutex;  ///< A failed allocation looks for a report.
+  ForkSafe<std::recursive_mutex> mutex;  ///< A failed allocation looks for a report.
   AccessReport* memory = nullptr;
   std::map<std::string, AccessReport*, std::less<>> by_label;
 };
 
 Reports& reports() {
-  static Reports& reports = *new Reports;  // A global's destructor may launch.
-  return reports;
+  return once([] { return Reports(); });
 }
 
 }  // namespace

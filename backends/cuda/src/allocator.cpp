@@ -8,8 +8,11 @@ namespace {
 
 class CudaAllocator final : public Allocator {
  public:
-  CudaAllocator(const GpuInfo& gpu, MemorySpace space)
-      : ordinal_(gpu.device), gpu_bytes_(gpu.memory_bytes), space_(space) {}
+  CudaAllocator(const GpuInfo& gpu, bool integrated, MemorySpace space)
+      : ordinal_(gpu.device),
+        gpu_bytes_(gpu.memory_bytes),
+        integrated_(integrated),
+        space_(space) {}
 
   void* allocate(std::size_t bytes) override {
     const DeviceScope scope(ordinal_);
@@ -53,19 +56,21 @@ class CudaAllocator final : public Allocator {
     if (space_ == MemorySpace::device) return bytes <= gpu_bytes_;
     // The driver would grant more unified memory than the GPU holds, which can hang it. Blocks
     // whose pages are now on the host do not lower the free count, hence the second test.
-    return bytes <= free_bytes() && held_bytes_ + bytes <= gpu_bytes_;
+    // An integrated GPU moves no pages, and its free count leaves out Linux's page cache.
+    return (integrated_ || bytes <= free_bytes()) && held_bytes_ + bytes <= gpu_bytes_;
   }
 
   int ordinal_;
   std::size_t gpu_bytes_;
+  bool integrated_;
   MemorySpace space_;
   std::atomic<std::size_t> held_bytes_{0};
 };
 
 }  // namespace
 
-std::unique_ptr<Allocator> make_allocator(const GpuInfo& gpu, MemorySpace space) {
-  return std::make_unique<CudaAllocator>(gpu, space);
+std::unique_ptr<Allocator> make_allocator(const GpuInfo& gpu, bool integrated, MemorySpace space) {
+  return std::make_unique<CudaAllocator>(gpu, integrated, space);
 }
 
 }  // namespace yoke::detail::cuda

@@ -30,7 +30,7 @@ void make_dense(Walk<2>& walk, int operand) {
 
 void copy_with_threads(const CopyJob& job, Index begin, Index end) {
   constexpr Index grain = 4096;
-  static const int threads = cpu::default_threads();
+  const int threads = once([] { return cpu::default_threads(); });
   const bool large = (end - begin) * job.word_bytes >= least_piece_bytes;
   cpu::run_team(large ? threads : 1, [&](cpu::Member member) {
     const cpu::Share mine = member.share(end - begin, grain);

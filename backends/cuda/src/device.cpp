@@ -10,9 +10,7 @@
 
 namespace yoke {
 namespace detail::cuda {
-namespace {
 
-/// Errors after which CUDA refuses all further work in the process.
 bool is_sticky(cudaError_t status) {
   switch (status) {
     case cudaErrorIllegalAddress:
@@ -35,6 +33,8 @@ bool is_sticky(cudaError_t status) {
     default: return false;
   }
 }
+
+namespace {
 
 std::string version_text(int version) { return join(version / 1000, ".", version % 1000 / 10); }
 
@@ -92,14 +92,16 @@ void check_runnable(const GpuInfo& gpu) {
   fail<NoGpu>("cuda: ", gpu.name, " is not usable: ", cudaGetErrorString(status));
 }
 
-bool has_concurrent_managed_access(int ordinal) {
-  int concurrent = 0;
-  check(cudaDeviceGetAttribute(&concurrent, cudaDevAttrConcurrentManagedAccess, ordinal), "cuda");
-  return concurrent != 0;
+bool has(const GpuInfo& gpu, cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, gpu.device), "cuda");
+  return value != 0;
 }
 
 Pool make_pool(const GpuInfo& gpu, MemorySpace space, std::size_t cache_limit) {
-  return {make_allocator(gpu, space), {space, static_cast<std::int16_t>(gpu.device)}, cache_limit};
+  return {make_allocator(gpu, has(gpu, cudaDevAttrIntegrated), space),
+          {space, static_cast<std::int16_t>(gpu.device)},
+          cache_limit};
 }
 
 }  // namespace
@@ -107,7 +109,8 @@ Pool make_pool(const GpuInfo& gpu, MemorySpace space, std::size_t cache_limit) {
 // Other libraries allocate from the same memory and cannot ask a pool for it, hence the limits.
 Device::Device(GpuInfo description)
     : info(std::move(description)),
-      shares_unified_memory(has_concurrent_managed_access(info.device)),
+      shares_unified_memory(has(info, cudaDevAttrConcurrentManagedAccess)),
+      reads_pageable_memory(has(info, cudaDevAttrPageableMemoryAccess)),
       device_pool(make_pool(info, MemorySpace::device, info.memory_bytes / 4)),
       pinned_pool(make_pool(info, MemorySpace::pinned, host_memory_bytes() / 32)),
       unified_pool(make_pool(info, MemorySpace::unified, info.memory_bytes / 32)) {}
@@ -120,6 +123,7 @@ void refuse_architecture(const std::string& operation, const GpuInfo& gpu, const
 }
 
 Device& open_device(std::optional<int> ordinal) {
+  const DefaultFloatMode mode;  // The driver does arithmetic as it starts.
   std::string why_none;
   const int count = count_devices(why_none);
   if (count == 0) fail<NoGpu>("cuda: no GPU: ", why_none);
@@ -129,7 +133,7 @@ Device& open_device(std::optional<int> ordinal) {
     fail<NoGpu>("cuda: no GPU ", chosen, ": this machine has ", count, ", numbered from 0");
   }
 
-  static std::mutex mutex;
+  static constinit ForkSafe<> mutex;
   static std::array<Device*, most_devices> devices{};
   const std::lock_guard lock(mutex);
   Device*& device = devices.at(chosen);
@@ -139,23 +143,6 @@ Device& open_device(std::optional<int> ordinal) {
     device = new Device(gpu);
   }
   return *device;
-}
-
-// A failure here shows in the call that follows.
-DeviceScope::DeviceScope(int device) noexcept {
-  static const bool only_one = [] {
-    int count = 0;
-    return worked(cudaGetDeviceCount(&count)) && count == 1;
-  }();
-  if (only_one) return;
-  int current = device;
-  if (worked(cudaGetDevice(&current)) && current != device && worked(cudaSetDevice(device))) {
-    restore_ = current;
-  }
-}
-
-DeviceScope::~DeviceScope() {
-  if (restore_ >= 0) worked(cudaSetDevice(restore_));
 }
 
 void throw_error(int code, const char* operation, const std::string& suspects) {
@@ -182,6 +169,7 @@ void throw_error(int code, const char* operation, const std::string& suspects) {
 }  // namespace detail::cuda
 
 GpuList gpu_info() {
+  const detail::DefaultFloatMode mode;
   GpuList list;
   const int count = detail::cuda::count_devices(list.why_none);
   for (int ordinal = 0; ordinal < count; ++ordinal) {

@@ -16,6 +16,7 @@ struct Device {
 
   GpuInfo info;
   bool shares_unified_memory;  ///< Whether the host may use it while a kernel runs.
+  bool reads_pageable_memory;  ///< Whether kernels reach what malloc gave, as under HMM or ATS.
   Pool device_pool;
   Pool pinned_pool;
   Pool unified_pool;
@@ -28,7 +29,10 @@ Device& open_device(std::optional<int> ordinal);
 [[noreturn]] void refuse_architecture(const std::string& operation, const GpuInfo& gpu,
                                       const char* subject, const std::string& built);
 
-std::unique_ptr<Allocator> make_allocator(const GpuInfo& gpu, MemorySpace space);
+std::unique_ptr<Allocator> make_allocator(const GpuInfo& gpu, bool integrated, MemorySpace space);
+
+/// Whether CUDA refuses all further work in the process after this error.
+bool is_sticky(cudaError_t status);
 
 inline void check(cudaError_t status, const char* operation) {
   if (status != cudaSuccess) throw_error(status, operation);

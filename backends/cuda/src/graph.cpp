@@ -11,12 +11,15 @@ using Graph = std::unique_ptr<CUgraph_st,
 
 class GraphLaunch final : public Task {
  public:
-  explicit GraphLaunch(const Graph& graph) {
+  GraphLaunch(const Graph& graph, int ordinal) : ordinal_(ordinal) {
     check(cudaGraphInstantiateWithFlags(&executable_, graph.get(), 0), "record");
   }
   GraphLaunch(const GraphLaunch&) = delete;
   GraphLaunch& operator=(const GraphLaunch&) = delete;
-  ~GraphLaunch() override { worked(cudaGraphExecDestroy(executable_)); }
+  ~GraphLaunch() override {
+    const DeviceScope scope(ordinal_);
+    worked(cudaGraphExecDestroy(executable_));
+  }
 
   void run(Backend& backend) const override {
     Queue& queue = queue_of(backend);
@@ -28,6 +31,7 @@ class GraphLaunch final : public Task {
   }
 
  private:
+  int ordinal_;
   cudaGraphExec_t executable_ = nullptr;
 };
 
@@ -39,7 +43,6 @@ void Queue::capture(FunctionRef<void()> step) {
         "record: CUDA cannot record its default stream; use new_queue(), or adopt a stream of your own");
   }
   const auto end_capture = [&](cudaError_t& status) {
-    const DeviceScope scope(ordinal_);
     cudaGraph_t graph = nullptr;
     status = cudaStreamEndCapture(stream_, &graph);
     worked(status);
@@ -54,13 +57,14 @@ void Queue::capture(FunctionRef<void()> step) {
   try {
     step();
   } catch (...) {
+    const DeviceScope scope(ordinal_);
     end_capture(status);
     throw;
   }
+  const DeviceScope scope(ordinal_);
   const Graph graph = end_capture(status);
   check(status, "record");
-  const DeviceScope scope(ordinal_);
-  tape()->tasks.push_back(std::make_unique<GraphLaunch>(graph));
+  tape()->tasks.push_back(std::make_unique<GraphLaunch>(graph, ordinal_));
 }
 
 }  // namespace yoke::detail::cuda

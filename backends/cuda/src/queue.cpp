@@ -12,6 +12,7 @@
 #include "marker.hpp"
 #include "yoke/backends/gpu_rules.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/settings.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -32,10 +33,7 @@ constexpr KernelTable table{
 
 /// No later GPU has `wgmma`, or an FP64 instruction known to round as a chain of multiply-adds.
 bool wants_hopper_kernels(const GpuInfo& gpu) {
-  const std::string_view choice = environment("YOKE_CUDA_KERNELS");
-  if (!choice.empty() && choice != "best" && choice != "portable") {
-    fail("cuda: YOKE_CUDA_KERNELS is \"", choice, "\"; use best or portable");
-  }
+  const std::string_view choice = chosen_word("cuda: ", "YOKE_CUDA_KERNELS", {"best", "portable"});
   return gpu.major == 9 && gpu.minor == 0 && choice != "portable";
 }
 
@@ -198,6 +196,11 @@ void Queue::prefetch(const void* data, std::size_t bytes, bool to_host) {
 #endif
 }
 
+void Queue::as_current(FunctionRef<void()> work) const {
+  const DeviceScope scope(ordinal_);
+  work();
+}
+
 Pool& Queue::pool(MemorySpace space) {
   switch (space) {
     case MemorySpace::device: return device_.device_pool;
@@ -224,9 +227,11 @@ const char* Queue::obstacle(const void* data, Location location, Use use) const 
   int owner = location.device;
   if (owner == Location::unknown_device) {
     // A wrong word about foreign memory would otherwise break the GPU for the whole process.
+    const DeviceScope scope(ordinal_);
     cudaPointerAttributes attributes{};
     if (!worked(cudaPointerGetAttributes(&attributes, data)) ||
         attributes.type == cudaMemoryTypeUnregistered) {
+      if (location.space == MemorySpace::unified && device_.reads_pageable_memory) return nullptr;
       return "says its view, but CUDA does not know the address; wrap it as host memory";
     }
     owner = attributes.type == cudaMemoryTypeDevice ? attributes.device : ordinal_;
@@ -239,11 +244,14 @@ std::shared_ptr<Backend> make_backend(std::optional<int> device) {
 }
 
 std::shared_ptr<Backend> adopt(CUstream_st* stream) {
-  Device* device = &open_device(std::nullopt);
+  std::optional<int> ordinal;
 #if CUDART_VERSION >= 12080
-  if (int owner = 0; worked(cudaStreamGetDevice(stream, &owner))) device = &open_device(owner);
+  // Any but a stream that was created belongs to the current device.
+  const bool created =
+      stream != nullptr && stream != cudaStreamLegacy && stream != cudaStreamPerThread;
+  if (int owner = 0; created && worked(cudaStreamGetDevice(stream, &owner))) ordinal = owner;
 #endif
-  return std::make_shared<Queue>(*device, stream);
+  return std::make_shared<Queue>(open_device(ordinal), stream);
 }
 
 CUstream_st* stream_of(Backend& backend) { return queue_of(backend).stream(); }

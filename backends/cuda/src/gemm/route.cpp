@@ -58,6 +58,7 @@ void route_halves(Queue& queue, const Job& job) {
 
 template <class T>
 void gemm(Backend& backend, const ProductJob<T>& job) {
+  const DeviceScope scope(queue_of(backend).ordinal());  // Encoding a tensor map needs a context.
   // Kernels number a batch's work in 31 bits.
   constexpr Index most_outputs = Index{1} << 28;
   const Index most_members = larger(most_outputs / (job.c.rows * job.c.columns), Index{1});
@@ -70,6 +71,7 @@ template void gemm(Backend&, const ProductJob<float>&);
 template void gemm(Backend&, const ProductJob<double>&);
 
 void half_gemm(Backend& backend, const HalfProduct& product) {
+  const DeviceScope scope(queue_of(backend).ordinal());
   std::visit([&](const auto& job) { route_halves(queue_of(backend), job); }, product);
 }
 

@@ -27,7 +27,7 @@ Encode find_encoder() {
 
 std::optional<TensorMap> make_tensor_map(const Lines& lines, int box_lines) {
   static_assert(sizeof(TensorMap) == sizeof(CUtensorMap));
-  static const Encode encode = find_encoder();
+  const Encode encode = once([] { return find_encoder(); });
   constexpr Index alignment = 16;
   constexpr Index most_extent = Index{1} << 30;  // Leaves a box's corner room in 32 bits.
 

@@ -33,10 +33,12 @@ void for_each_block(Queue& queue, const BlockBox<Rank>& grid, const Body& body) 
   const std::size_t most =
       bytes <= plain_shared_bytes
           ? 0
-          : queue.check_shared_bytes(bytes, own_shared_bytes(queue, block_kernel<Rank, Body>));
+          : queue.check_shared_bytes(bytes,
+                                     cuda::own_shared_bytes(queue, block_kernel<Rank, Body>));
   const auto threads = static_cast<unsigned>(round_up(grid.block_size, warp_size));
   tile_grid(Rank, grid.blocks.extents.data(), grid.blocks.block.data(), [&](const Tiling& tiling) {
-    launch(queue, block_kernel<Rank, Body>, {tiling.blocks, threads, bytes, most}, tiling, body);
+    cuda::launch(queue, block_kernel<Rank, Body>, {tiling.blocks, threads, bytes, most}, tiling,
+                 body);
   });
 }
 
@@ -53,7 +55,7 @@ __device__ Value reduce_block(const Reducer& reducer, const Value& mine, int cou
     }
     __syncthreads();
   }
-  const Value total = shuffle(fold_stored_lanes(reducer, lanes, count), 0);
+  const Value total = cuda::shuffle(cuda::fold_stored_lanes(reducer, lanes, count), 0);
   __syncthreads();
   return total;
 }

@@ -54,7 +54,7 @@ template <Layout L, class Kernel, int... D>
 __device__ __forceinline__ void call_on_tile(const Tiling& tiling, const Kernel& kernel,
                                              std::integer_sequence<int, D...>) {
   constexpr int rank = sizeof...(D);
-  visit_tile<rank>(tiling, [&](const Indices<rank>& at) {
+  cuda::visit_tile<rank>(tiling, [&](const Indices<rank>& at) {
     static_cast<void>(kernel(Index{at[box_dimension(D, rank, L)]}...));
   });
 }
@@ -63,8 +63,8 @@ template <int Form, class Kernel>
 __global__ void each(const __grid_constant__ Kernel kernel, const __grid_constant__ Tiling tiling) {
   constexpr Layout layout =
       Form / max_range_rank % 2 == 0 ? Layout::row_major : Layout::column_major;
-  call_on_tile<layout>(tiling, kernel,
-                       std::make_integer_sequence<int, Form % max_range_rank + 1>{});
+  cuda::call_on_tile<layout>(tiling, kernel,
+                             std::make_integer_sequence<int, Form % max_range_rank + 1>{});
 }
 
 /// Calls `run` with the tiling of each launch that a box takes.
@@ -73,14 +73,14 @@ void tile_box(const Queue& queue, const Box<Rank>& box, const Run& run) {
   if (Rank == 1 && box.block[0] == 0 && box.count <= most_short_line) {
     return run(tile_short_line(box.begin[0], static_cast<unsigned>(box.count)));
   }
-  tile_range(queue.multiprocessors(), Rank, box.begin.data(), box.extents.data(), box.block.data(),
-             run);
+  cuda::tile_range(queue.multiprocessors(), Rank, box.begin.data(), box.extents.data(),
+                   box.block.data(), run);
 }
 
 template <int Form, int Rank, class Kernel>
 void for_each(Queue& queue, const Box<Rank>& box, const Kernel& kernel) {
-  tile_box(queue, box, [&](const Tiling& tiling) {
-    launch(queue, each<Form, Kernel>, {tiling.blocks, tiling.threads}, kernel, tiling);
+  cuda::tile_box(queue, box, [&](const Tiling& tiling) {
+    cuda::launch(queue, each<Form, Kernel>, {tiling.blocks, tiling.threads}, kernel, tiling);
   });
 }
 

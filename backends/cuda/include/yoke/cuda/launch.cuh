@@ -22,6 +22,14 @@ inline constexpr int resident_threads = 2048;
 inline constexpr int resident_threads = 1024;
 #endif
 
+/// The resident blocks to ask the compiler for. In a SEPARABLE file a kernel may call a function of
+/// another file, and the linker refuses one that takes more registers than the kernel may.
+#ifdef __CUDACC_RDC__
+YOKE_FUNCTION static constexpr int least_resident(int) { return 1; }
+#else
+YOKE_FUNCTION static constexpr int least_resident(int blocks) { return blocks; }
+#endif
+
 /// A kernel needs leave to use more than 48 KiB of shared memory, and its static part counts too.
 inline constexpr std::size_t plain_shared_bytes = std::size_t{16} << 10;
 

@@ -6,7 +6,8 @@
 // section's last tile posts the section's own sum, and later the running sum through it. A tile
 // looks back for the nearest running sum, and adds the own sums after it from left to right. That
 // is Merrill and Garland's decoupled look-back, but the bits do not depend on how far it had to
-// look. Like theirs, it relies on blocks starting in the order of their numbers.
+// look. CUDA may start blocks in any order, so a block draws its tile's number from a counter.
+// Every tile that it waits for is then running or done.
 
 #include "yoke/cuda/warp.cuh"
 
@@ -21,7 +22,7 @@ class Post {
  public:
   __device__ void write(Posted state, const Value& value) {
     unsigned parts[count] = {};
-    memcpy(parts, &value, sizeof(Value));
+    ::memcpy(parts, &value, sizeof(Value));
 #pragma unroll
     for (int i = 0; i < count; ++i) {
       const std::uint64_t word = std::uint64_t{static_cast<unsigned>(state)} << 32 | parts[i];
@@ -46,7 +47,7 @@ class Post {
       parts[i] = static_cast<unsigned>(words[i]);
       whole = whole && words[i] >> 32 == words[0] >> 32;
     }
-    memcpy(static_cast<void*>(&value), parts, sizeof(Value));
+    ::memcpy(static_cast<void*>(&value), parts, sizeof(Value));
     return whole ? static_cast<Posted>(words[0] >> 32) : Posted::nothing;
   }
 
@@ -87,7 +88,7 @@ __device__ Value sum_tiles(const Reducer& reducer, const Post<Value>* posts, int
   }
   window[lane_id()] = value;
   __syncwarp();
-  return sum_in_order<warp_size>(reducer, window, count);
+  return cuda::sum_in_order<warp_size>(reducer, window, count);
 }
 
 /// The sum of the sections before `post`. `earlier` posts exist, and the first is a running sum.

@@ -9,14 +9,17 @@
 #include "yoke/core/access.hpp"
 #include "yoke/core/activity.hpp"
 #include "yoke/core/backend.hpp"
+#include "yoke/core/fork.hpp"
 #include "yoke/core/function_ref.hpp"
 #include "yoke/cuda/backend.hpp"
+
+struct CUctx_st;  // NOLINT(readability-identifier-naming): what a CUcontext points to.
 
 namespace yoke::detail::cuda {
 
 struct Device;
 
-/// Makes a GPU current, and gives the caller's back afterwards.
+/// Gives the thread a context on a GPU, and the caller's back afterwards. It touches no other GPU.
 class DeviceScope {
  public:
   explicit DeviceScope(int device) noexcept;
@@ -25,7 +28,8 @@ class DeviceScope {
   ~DeviceScope();
 
  private:
-  int restore_ = -1;
+  CUctx_st* outer_ = nullptr;
+  bool restores_ = false;
 };
 
 /// Throws the error for a failed CUDA call. `code` is a cudaError_t, and `suspects` lists the
@@ -47,7 +51,7 @@ struct ScanScratch {
   static constexpr std::size_t bytes = std::size_t{2} << 20;
 
   std::byte* memory;
-  std::unique_lock<std::mutex> lock;
+  std::unique_lock<ForkSafe<>> lock;
 };
 
 /// Pinned memory through which a kernel hands the host a value. Each word holds 4 bytes of it below
@@ -102,6 +106,7 @@ class Queue final : public Backend {
   std::shared_ptr<Marker> mark(Timed timed) override;
   void wait_for(const Marker& marker) override;
   void prefetch(const void* data, std::size_t bytes, bool to_host) override;
+  void as_current(FunctionRef<void()> work) const override;
   Pool& pool(MemorySpace space) override;
   void zero(void* data, std::size_t bytes, MemorySpace space) override;
   const char* obstacle(const void* data, Location location, Use use) const override;
@@ -117,9 +122,9 @@ class Queue final : public Backend {
   bool owns_stream_ = false;
   CUstream_st* stream_ = nullptr;
   std::byte* scratch_ = nullptr;
-  std::mutex scan_mutex_;
+  ForkSafe<> scan_mutex_;
 
-  std::mutex mailbox_mutex_;
+  ForkSafe<> mailbox_mutex_;
   std::byte* mailbox_ = nullptr;
   unsigned stamp_ = 0;
 

@@ -29,7 +29,7 @@ struct Destination {
     if (mailbox.words == nullptr) return;
     if (Ordered) __threadfence_system();
     unsigned parts[(sizeof(Result) + 3) / 4] = {};
-    memcpy(parts, &result, sizeof(Result));
+    ::memcpy(parts, &result, sizeof(Result));
     volatile std::uint64_t* word = mailbox.words;
     for (const unsigned part : parts) *word++ = std::uint64_t{mailbox.stamp} << 32 | part;
   }
@@ -47,10 +47,10 @@ __device__ typename Reducer::Value combine_leaves(const Reducer& reducer, unsign
     // The last leaf joins every waiting subtree. Any other joins those that it completes.
     const unsigned joins = i + 1 == count ? i : i & ~(i + 1);
     for (unsigned left = joins; left != 0; left &= left - 1) {
-      value = reducer.combine(shuffle(waiting, __ffs(static_cast<int>(left)) - 1), value);
+      value = reducer.combine(cuda::shuffle(waiting, __ffs(static_cast<int>(left)) - 1), value);
     }
     if (i + 1 == count) break;
-    value = shuffle(value, 0);
+    value = cuda::shuffle(value, 0);
     if (lane_id() == __popc(joins)) waiting = value;
   }
   return value;
@@ -78,9 +78,10 @@ __device__ bool combine_blocks(const Reducer& reducer, Value& value, ReductionSc
     __threadfence();
 
     const Value* mine = values + Index{group} * group_size;
-    value = combine_run<values_per_thread>(reducer, lane_id() * values_per_thread, members,
-                                           [&](int i) { return mine[i]; });
-    value = combine_threads(reducer, value, static_cast<int>(pieces(members, values_per_thread)));
+    value = cuda::combine_run<values_per_thread>(reducer, lane_id() * values_per_thread, members,
+                                                 [&](int i) { return mine[i]; });
+    value =
+        cuda::combine_threads(reducer, value, static_cast<int>(pieces(members, values_per_thread)));
     values += count;
     count = static_cast<unsigned>(pieces(count, group_size));
     tickets += count;
@@ -101,7 +102,8 @@ inline constexpr int resident_reduce_blocks =
 /// `Terms` has a `reducer`, a `count`, `leaf(first, count)`, which a warp calls together,
 /// `finish(total)`, and whether it `writes` to memory.
 template <class Terms>
-__global__ void __launch_bounds__(reduce_threads, resident_reduce_blocks<typename Terms::Value>)
+__global__ void __launch_bounds__(reduce_threads,
+                                  least_resident(resident_reduce_blocks<typename Terms::Value>))
     reduce_kernel(const __grid_constant__ Terms terms, Index leaves_per_block,
                   ReductionScratch scratch, Destination destination) {
   using Value = typename Terms::Value;
@@ -113,7 +115,7 @@ __global__ void __launch_bounds__(reduce_threads, resident_reduce_blocks<typenam
 
   // Every warp follows the rounds, so that all reach the barriers.
   const auto rounds = static_cast<unsigned>(pieces(leaves, round_size));
-  Value value = combine_leaves(reducer, rounds, [&](unsigned round) {
+  Value value = cuda::combine_leaves(reducer, rounds, [&](unsigned round) {
     const Index done = Index{round} * round_size;
     const auto count = static_cast<int>(smaller(leaves - done, Index{round_size}));
     if (round > 0) __syncthreads();
@@ -126,9 +128,9 @@ __global__ void __launch_bounds__(reduce_threads, resident_reduce_blocks<typenam
     }
     __syncthreads();
     if (warp_id() != 0) return reducer.identity();
-    return combine_threads(reducer, totals[smaller(lane_id(), count - 1)], count);
+    return cuda::combine_threads(reducer, totals[smaller(lane_id(), count - 1)], count);
   });
-  if (warp_id() == 0 && combine_blocks(reducer, value, scratch) && lane_id() == 0) {
+  if (warp_id() == 0 && cuda::combine_blocks(reducer, value, scratch) && lane_id() == 0) {
     destination.deliver<Terms::writes>(terms.finish(value));
   }
 }
@@ -162,8 +164,8 @@ void launch_reduction(Queue& queue, const Terms& terms, Destination destination)
   using Value = typename Terms::Value;
   const Index leaves = larger(pieces(terms.count, leaf_size), Index{1});
   const Index each = block_leaves<Value>(queue, leaves, reduce_warps, leaves_per_round<Value>);
-  launch(queue, reduce_kernel<Terms>, linear_shape(pieces(leaves, each), reduce_threads), terms,
-         each, queue.reduction_scratch(), destination);
+  cuda::launch(queue, reduce_kernel<Terms>, linear_shape(pieces(leaves, each), reduce_threads),
+               terms, each, queue.reduction_scratch(), destination);
 }
 
 }  // namespace yoke::detail::cuda

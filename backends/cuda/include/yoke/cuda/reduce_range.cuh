@@ -87,8 +87,8 @@ struct RangeTerms {
   }
 
   __device__ Value leaf(Index first, int terms) const {
-    return reduce_leaf<1>(reducer, terms,
-                          [&](const Value& value, int term) { return take(value, first + term); });
+    return cuda::reduce_leaf<1>(
+        reducer, terms, [&](const Value& value, int term) { return take(value, first + term); });
   }
 
   __device__ static Value finish(const Value& total) { return total; }
@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(tree_lanes)
   const Index leaves = smaller(pieces(terms.count, leaf_size) - block_first, leaves_per_block);
 
   // Every warp follows the rounds, so that all reach the barriers.
-  Value value = combine_leaves(
+  Value value = cuda::combine_leaves(
       reducer, static_cast<unsigned>(pieces(leaves, round_leaves)), [&](unsigned round) {
         const Index done = Index{round} * round_leaves;
         const auto count = static_cast<int>(smaller(leaves - done, Index{round_leaves}));
@@ -119,13 +119,14 @@ __global__ void __launch_bounds__(tree_lanes)
         __syncthreads();
         if (warp_id() < count) {
           const Value total =
-              fold_stored_lanes(reducer, lanes + warp_id() * tree_lanes, tree_lanes);
+              cuda::fold_stored_lanes(reducer, lanes + warp_id() * tree_lanes, tree_lanes);
           if (lane_id() == 0) totals[warp_id()] = total;
         }
         __syncthreads();
-        return combine_run<round_leaves>(reducer, 0, count, [&](int leaf) { return totals[leaf]; });
+        return cuda::combine_run<round_leaves>(reducer, 0, count,
+                                               [&](int leaf) { return totals[leaf]; });
       });
-  if (warp_id() == 0 && combine_blocks(reducer, value, scratch) && lane_id() == 0) {
+  if (warp_id() == 0 && cuda::combine_blocks(reducer, value, scratch) && lane_id() == 0) {
     destination.deliver(value);
   }
 }
@@ -147,15 +148,15 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
         terms.small && box.begin[d] >= 0 && box.begin[d] <= most_grid_x / 2 - box.extents[d];
   }
 
-  send_result<Value>(queue, result, to_caller, [&](Destination destination) {
+  cuda::send_result<Value>(queue, result, to_caller, [&](Destination destination) {
     if constexpr (sizeof(Value) > most_lane_value_bytes) {
-      launch_reduction(queue, terms, destination);
+      cuda::launch_reduction(queue, terms, destination);
     } else {
       const Index leaves = larger(pieces(box.count, leaf_size), Index{1});
       const Index leaves_per_block = block_leaves<Value>(queue, leaves, 1, 4 * round_leaves);
-      launch(queue, reduce_range_kernel<Terms>,
-             linear_shape(pieces(leaves, leaves_per_block), tree_lanes), terms, leaves_per_block,
-             queue.reduction_scratch(), destination);
+      cuda::launch(queue, reduce_range_kernel<Terms>,
+                   linear_shape(pieces(leaves, leaves_per_block), tree_lanes), terms,
+                   leaves_per_block, queue.reduction_scratch(), destination);
     }
   });
 }

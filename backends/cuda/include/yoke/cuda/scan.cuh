@@ -121,6 +121,7 @@ struct ScanJob {
   Scan kind;
   Index begin;
   Index count;
+  unsigned* tiles_drawn;
   Post<Value>* tile_posts;
   Post<Value>* section_posts;  ///< After one for all that came before this launch.
   Value* carry;                ///< The sum of the launches so far.
@@ -131,22 +132,24 @@ struct ScanJob {
 /// Joins this block's tile, whose sum thread 0 gives, to those before it. Every thread calls it.
 /// `windows` has room for 64 values.
 template <class Job, class Value>
-__device__ ScanCarry<Value> join_tiles(const Job& job, const Value& tile_sum, Value* windows) {
+__device__ ScanCarry<Value> join_tiles(const Job& job, unsigned tile, const Value& tile_sum,
+                                       Value* windows) {
   const auto& reducer = job.reducer;
   ScanCarry<Value>& found = *shared_values<ScanCarry<Value>, 1>();
-  const unsigned section = blockIdx.x / scan_section_tiles;
-  const auto place = static_cast<int>(blockIdx.x % scan_section_tiles);
+  const unsigned section = tile / scan_section_tiles;
+  const auto place = static_cast<int>(tile % scan_section_tiles);
   const bool ends_section = place == scan_section_tiles - 1;
   Post<Value>* section_post = job.section_posts + 1 + section;
 
   if (warp_id() == 0) {
-    const Value tiles = sum_tiles(reducer, job.tile_posts + blockIdx.x - place, place, windows);
+    const Value tiles = cuda::sum_tiles(reducer, job.tile_posts + tile - place, place, windows);
     if (lane_id() == 0) {
       if (ends_section) section_post->write(Posted::own_sum, reducer.combine(tiles, tile_sum));
       found.tiles = tiles;
     }
   } else if (warp_id() == 1) {
-    const Value sections = sum_sections(reducer, section_post, section + 1, windows + warp_size);
+    const Value sections =
+        cuda::sum_sections(reducer, section_post, section + 1, windows + warp_size);
     if (lane_id() == 0) found.sections = sections;
   }
   __syncthreads();
@@ -154,7 +157,7 @@ __device__ ScanCarry<Value> join_tiles(const Job& job, const Value& tile_sum, Va
   if (threadIdx.x == 0) {
     const Value through = job.count == 0 ? reducer.identity() : found.prefix(reducer, tile_sum);
     if (ends_section) section_post->write(Posted::running_sum, through);
-    if (blockIdx.x == gridDim.x - 1) {
+    if (tile == gridDim.x - 1) {
       *job.carry = through;
       job.total.deliver(through);
     }
@@ -168,7 +171,8 @@ inline constexpr int resident_scan_blocks =
     smaller(sizeof(Value) <= 4 ? 8 : (sizeof(Value) <= 8 ? 5 : 1), resident_threads / scan_threads);
 
 template <class Job>
-__global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Job::Value>)
+__global__ void __launch_bounds__(scan_threads,
+                                  least_resident(resident_scan_blocks<typename Job::Value>))
     scan_kernel(const __grid_constant__ Job job) {
   using Value = typename Job::Value;
   const auto& reducer = job.reducer;
@@ -176,11 +180,15 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
   Value* group_sums = run_sums + scan_threads;
   const auto thread = static_cast<int>(threadIdx.x);
   const int group = thread / scan_radix;
-  const Index start = Index{blockIdx.x} * scan_tile_size;
+  __shared__ unsigned drawn;
+  if (thread == 0) drawn = atomicAdd(job.tiles_drawn, 1);
+  __syncthreads();
+  const unsigned tile = drawn;
+  const Index start = Index{tile} * scan_tile_size;
   const Index first = job.begin + start;
   const auto count = static_cast<int>(smaller(job.count - start, Index{scan_tile_size}));
   const auto runs = static_cast<int>(pieces(count, scan_radix));
-  if (blockIdx.x == 0 && thread == 0) {
+  if (tile == 0 && thread == 0) {
     job.section_posts->write(Posted::running_sum,
                              job.first_launch ? reducer.identity() : *job.carry);
   }
@@ -192,7 +200,7 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
   run_sums[thread] = terms;
   __syncwarp();
   const Value runs_before =
-      sum_in_order<scan_radix>(reducer, run_sums + group * scan_radix, thread % scan_radix);
+      cuda::sum_in_order<scan_radix>(reducer, run_sums + group * scan_radix, thread % scan_radix);
   if (thread == smaller(group * scan_radix + scan_radix, runs) - 1) {
     group_sums[group] = reducer.combine(runs_before, terms);
   }
@@ -200,11 +208,11 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
 
   // Thread 0 has no groups before it, so it sums them all for the tile instead.
   const auto groups = static_cast<int>(pieces(runs, scan_radix));
-  Value groups_before =
-      sum_in_order<scan_radix>(reducer, group_sums, thread == 0 ? groups : smaller(group, groups));
+  Value groups_before = cuda::sum_in_order<scan_radix>(
+      reducer, group_sums, thread == 0 ? groups : smaller(group, groups));
   const Value tile_sum = groups_before;
   if (thread == 0) {
-    job.tile_posts[blockIdx.x].write(Posted::own_sum, tile_sum);
+    job.tile_posts[tile].write(Posted::own_sum, tile_sum);
     groups_before = reducer.identity();
   }
   // The run is summed again, which costs less than the registers to keep its prefixes.
@@ -216,7 +224,7 @@ __global__ void __launch_bounds__(scan_threads, resident_scan_blocks<typename Jo
         groups_before, reducer.combine(runs_before, job.kind == Scan::exclusive ? before : terms));
   });
 
-  const ScanCarry<Value> before = join_tiles(job, tile_sum, run_sums);
+  const ScanCarry<Value> before = cuda::join_tiles(job, tile, tile_sum, run_sums);
   run.store(count, [&](int place, const Value& value) {
     job.write(Indices<1>(first + place), before.prefix(reducer, value));
   });
@@ -229,23 +237,27 @@ void scan(Queue& queue, const Box<1>& box, Scan kind, const Reducer& reducer, co
           const Write& write, void* total, bool to_caller) {
   using Job = ScanJob<Reducer, Term, Write>;
   using Value = typename Reducer::Value;
-  constexpr Index most_posts = (ScanScratch::bytes - most_scan_value_bytes) / sizeof(Post<Value>);
+  constexpr std::size_t counter_bytes = 128;  // A cache line, apart from the posts that are polled.
+  constexpr Index most_posts =
+      (ScanScratch::bytes - most_scan_value_bytes - counter_bytes) / sizeof(Post<Value>);
   constexpr Index most_sections = (most_posts - 1) / (scan_section_tiles + 1);
 
-  send_result<Value>(queue, total, to_caller, [&](Destination destination) {
+  cuda::send_result<Value>(queue, total, to_caller, [&](Destination destination) {
     const ScanScratch scratch = queue.scan_scratch();
-    auto* posts = reinterpret_cast<Post<Value>*>(scratch.memory + most_scan_value_bytes);
+    std::byte* zeroed = scratch.memory + most_scan_value_bytes;
+    auto* posts = reinterpret_cast<Post<Value>*>(zeroed + counter_bytes);
     Index done = 0;
     do {
       const Index count = smaller(box.count - done, most_sections * scan_section_size);
       const Index tiles = larger(pieces(count, scan_tile_size), Index{1});
       const Index post_count = tiles + 1 + pieces(tiles, scan_section_tiles);
-      queue.zero(posts, static_cast<std::size_t>(post_count) * sizeof(Post<Value>),
+      queue.zero(zeroed, counter_bytes + static_cast<std::size_t>(post_count) * sizeof(Post<Value>),
                  MemorySpace::device);
-      launch(queue, scan_kernel<Job>, linear_shape(tiles, scan_threads),
-             Job{reducer, term, write, kind, box.begin[0] + done, count, posts, posts + tiles,
-                 reinterpret_cast<Value*>(scratch.memory), done == 0,
-                 done + count == box.count ? destination : Destination{}});
+      cuda::launch(queue, scan_kernel<Job>, linear_shape(tiles, scan_threads),
+                   Job{reducer, term, write, kind, box.begin[0] + done, count,
+                       reinterpret_cast<unsigned*>(zeroed), posts, posts + tiles,
+                       reinterpret_cast<Value*>(scratch.memory), done == 0,
+                       done + count == box.count ? destination : Destination{}});
       done += count;
     } while (done < box.count);
   });

@@ -25,10 +25,10 @@ template <class Value>
 __device__ Value shuffle(Value value, int source) {
   constexpr int count = (sizeof(Value) + 3) / 4;
   unsigned words[count] = {};
-  memcpy(words, &value, sizeof(Value));
+  ::memcpy(words, &value, sizeof(Value));
 #pragma unroll 8
   for (int i = 0; i < count; ++i) words[i] = __shfl_sync(whole_warp, words[i], source);
-  memcpy(static_cast<void*>(&value), words, sizeof(Value));
+  ::memcpy(static_cast<void*>(&value), words, sizeof(Value));
   return value;
 }
 
@@ -68,17 +68,17 @@ struct ThreadLanes {
 #pragma unroll
     for (int gap = warp_size / 2, half = Width / 2; gap > 0; gap /= 2, half /= 2) {
       const int partner = lane_id() ^ gap;
-      if (half == 0) mine[0] = reducer.combine(mine[0], shuffle(mine[0], partner));
+      if (half == 0) mine[0] = reducer.combine(mine[0], cuda::shuffle(mine[0], partner));
       const bool upper = (lane_id() & gap) != 0;
 #pragma unroll
       for (int i = 0; i < half; ++i) {
         const Value kept = upper ? mine[i + half] : mine[i];
-        mine[i] = reducer.combine(kept, shuffle(upper ? mine[i] : mine[i + half], partner));
+        mine[i] = reducer.combine(kept, cuda::shuffle(upper ? mine[i] : mine[i + half], partner));
       }
     }
 #pragma unroll
     for (int gap = warp_size / 2, half = Width / 2; half > 0; gap /= 2, half /= 2) {
-      mine[0] = reducer.combine(mine[0], shuffle(mine[0], lane_id() ^ gap));
+      mine[0] = reducer.combine(mine[0], cuda::shuffle(mine[0], lane_id() ^ gap));
     }
     return mine[0];
   }
@@ -119,7 +119,7 @@ __device__ Value fold_stored_lanes(const Reducer& reducer, const Value* stored, 
 template <class Reducer, class Value>
 __device__ Value combine_threads(const Reducer& reducer, Value value, int count) {
   for (int gap = 1; gap < count; gap *= 2) {
-    const Value right = shuffle(value, lane_id() + gap);
+    const Value right = cuda::shuffle(value, lane_id() + gap);
     if (lane_id() + gap < count) value = reducer.combine(value, right);
   }
   return value;
