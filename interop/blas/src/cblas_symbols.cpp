@@ -2,42 +2,26 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdio>
-#include <cstdlib>
 
+#include "handlers.hpp"
 #include "routines.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses): CBLAS fixes the names.
 
-// The program's own, or those of its other BLAS.
-extern "C" {
-[[gnu::weak]] void cblas_xerbla(int position, const char* name, const char* format, ...);
-[[gnu::weak]] extern int RowMajorStrg;
-}
-
 namespace {
 
+using yoke::detail::blas::report_to_cblas_xerbla;
 using yoke::detail::blas::Routines;
 using yoke::detail::blas::Transposed;
 
 constexpr int row_major = 101;
 constexpr int column_major = 102;
 constexpr int as_stored = 111;
-constexpr int conjugate_transpose = 113;
+constexpr int conjugate = 114;  // OpenBLAS's CblasConjNoTrans.
 
 Transposed transposed(int code) {
-  if (code < as_stored || code > conjugate_transpose) return std::nullopt;
-  return code != as_stored;
-}
-
-void report(const char* name, int position) {
-  if (position == 0) return;
-  if (cblas_xerbla != nullptr) {
-    if (&RowMajorStrg != nullptr) RowMajorStrg = 0;  // Else the reference's handler renumbers.
-    return cblas_xerbla(position, name, "");
-  }
-  std::fprintf(stderr, "Parameter %d to routine %s was incorrect\n", position, name);
-  std::exit(EXIT_FAILURE);  // NOLINT(concurrency-mt-unsafe): the reference stops too.
+  if (code < as_stored || code > conjugate) return std::nullopt;
+  return code != as_stored && code != conjugate;
 }
 
 /// CBLAS's position for Fortran's, which lacks the layout.
@@ -93,12 +77,13 @@ int gemm(int layout, int trans_a, int trans_b, int m, int n, int k, T alpha, con
   }                                                                                               \
   void cblas_##p##gemv(int layout, int trans, int m, int n, T alpha, const T* a, int lda,         \
                        const T* x, int incx, T beta, T* y, int incy) {                            \
-    report("cblas_" #p "gemv", gemv(layout, trans, m, n, alpha, a, lda, x, incx, beta, y, incy)); \
+    const int bad = gemv(layout, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);             \
+    if (bad != 0) report_to_cblas_xerbla("cblas_" #p "gemv", bad, __builtin_return_address(0));   \
   }                                                                                               \
   void cblas_##p##gemm(int layout, int trans_a, int trans_b, int m, int n, int k, T alpha,        \
                        const T* a, int lda, const T* b, int ldb, T beta, T* c, int ldc) {         \
-    report("cblas_" #p "gemm",                                                                    \
-           gemm(layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc));         \
+    const int bad = gemm(layout, trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc); \
+    if (bad != 0) report_to_cblas_xerbla("cblas_" #p "gemm", bad, __builtin_return_address(0));   \
   }
 
 extern "C" {

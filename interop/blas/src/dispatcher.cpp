@@ -5,7 +5,9 @@
 
 #include "yoke/backends/select_space.hpp"
 #include "yoke/copy.hpp"
+#include "yoke/core/float_mode.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/settings.hpp"
 #include "yoke/core/slice.hpp"
 #include "yoke/matrix.hpp"
 
@@ -16,7 +18,7 @@ bool names_gpu(std::string_view backend) { return backend.starts_with("cuda") ||
 bool is_automatic(std::string_view backend) { return backend.empty() || backend == "auto"; }
 
 ExecutionSpace cpu_space() {
-  const std::string_view backend = environment("YOKE_BACKEND");
+  const std::string backend = setting("YOKE_BACKEND");
   return is_automatic(backend) || names_gpu(backend) ? select_space("cpu") : select_space();
 }
 
@@ -92,11 +94,8 @@ Cost cost_of(const Product<T>& product) {
 }  // namespace
 
 Dispatcher::Policy Dispatcher::read_policy() {
-  const std::string_view choice = environment("YOKE_BLAS_GPU");
-  if (!choice.empty() && choice != "auto" && choice != "always" && choice != "never") {
-    fail("YOKE_BLAS_GPU is \"", choice, "\"; use auto, always or never");
-  }
-  const std::string_view backend = environment("YOKE_BACKEND");
+  const std::string_view choice = chosen_word("", "YOKE_BLAS_GPU", {"auto", "always", "never"});
+  const std::string backend = setting("YOKE_BACKEND");
   const bool has_gpu = is_automatic(backend) || names_gpu(backend);
   if (choice == "always" && !has_gpu) {
     fail("YOKE_BLAS_GPU is always, but YOKE_BACKEND is ", backend, "; unset one of them");
@@ -106,8 +105,9 @@ Dispatcher::Policy Dispatcher::read_policy() {
 }
 
 Dispatcher::Dispatcher() : cpu_(cpu_space()), policy_(read_policy()), planner_(cpu_.threads()) {
+  const DefaultFloatMode mode;
   // A GPU that was asked for must be there, whether or not a product will need it.
-  const bool named = names_gpu(environment("YOKE_BACKEND"));
+  const bool named = names_gpu(setting("YOKE_BACKEND"));
   if (policy_ == Policy::never || (policy_ == Policy::if_quicker && !named)) return;
   gpu_ = named ? select_space() : select_space("cuda");
   gpu_tried_ = true;
@@ -155,12 +155,18 @@ void Dispatcher::gemm(const Product<T>& product) {
   const auto on_cpu = [&] {
     yoke::gemm(cpu_, product.alpha, product.a, product.b, product.beta, product.c);
   };
-  const Cost cost = cost_of(product);
+  // In integers, so that a short call needs no change of the floating-point mode.
+  constexpr auto least_products = static_cast<Index>(Planner::least_flops / 2);
+  const bool small =
+      smaller(product.c.size(), least_products) * product.a.extent(1) < least_products;
+  if (policy_ == Policy::never || (small && policy_ == Policy::if_quicker)) return on_cpu();
+
+  const DefaultFloatMode mode;
   if (policy_ == Policy::always) {
     if (!ran_on_gpu(product)) on_cpu();
     return;
   }
-  if (policy_ == Policy::never || cost.flops < Planner::least_flops) return on_cpu();
+  const Cost cost = cost_of(product);
 
   // Other threads' products take the CPU meanwhile, as do those of a child forked meanwhile.
   const std::unique_lock lock(mutex_, std::try_to_lock);

@@ -1,14 +1,17 @@
 #include "routines.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <optional>
 #include <typeinfo>
 
 #include "dispatcher.hpp"
-#include "yoke/backends/float_mode.hpp"
 #include "yoke/copy.hpp"
 #include "yoke/core/error.hpp"
+#include "yoke/core/float_mode.hpp"
+#include "yoke/core/fork.hpp"
 #include "yoke/matrix.hpp"
 #include "yoke/reductions.hpp"
 #include "yoke/vector.hpp"
@@ -18,6 +21,9 @@ namespace {
 
 template <class T>
 using Vector = View<T, 1, Layout::strided>;
+
+template <class T>
+using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
 /// With a negative increment, the first element is the one at the highest address.
 template <class T>
@@ -43,12 +49,30 @@ bool independent(Index n, const T* x, Index incx, const T* y, Index incy) {
   return incy != 0 && ((x == y && incx == incy) || stretch(x, incx).apart_from(stretch(y, incy)));
 }
 
+Dispatcher& dispatcher() {
+  return once([] { return Dispatcher(); });
+}
+
+/// Whether a scalar is 0 of either sign. A comparison would say so of a subnormal too if the caller
+/// flushes those, and might trap on a NaN.
+template <class T>
+bool is_zero(T value) {
+  return same_bytes<Bits<T>>(value) << 1 == 0;
+}
+
+template <class T>
+bool is_one(T value) {
+  return same_bytes<Bits<T>>(value) == same_bytes<Bits<T>>(T{1});
+}
+
 /// Calls `work` with the process's dispatcher.
 template <class Work>
 auto run(const Work& work) noexcept {
   try {
-    static Dispatcher& dispatcher = *new Dispatcher;  // Never destroyed: exit handlers may call.
-    return work(dispatcher);
+    // A program that is recording a queue knows nothing of these, and needs the result now.
+    std::optional<RecordingScope> unrecorded;
+    if (anyone_records()) unrecorded.emplace(nullptr);
+    return work(dispatcher());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "yoke_blas: %s\n", error.what());
     std::exit(EXIT_FAILURE);  // NOLINT(concurrency-mt-unsafe): Fortran's buffers must be written.
@@ -75,7 +99,7 @@ void despite_overlap(const ExecutionSpace& cpu, const A& a, const B& b, const Mu
 
 template <Real T>
 void Routines<T>::axpy(int n, T alpha, const T* x, int incx, T* y, int incy) noexcept {
-  if (n <= 0 || alpha == 0) return;
+  if (n <= 0 || is_zero(alpha)) return;
   const auto from = vector_at(x, n, incx);
   const auto to = vector_at(y, n, incy);
   if (independent<T>(n, x, incx, y, incy)) {
@@ -87,7 +111,7 @@ void Routines<T>::axpy(int n, T alpha, const T* x, int incx, T* y, int incy) noe
 
 template <Real T>
 void Routines<T>::scal(int n, T alpha, T* x, int incx) noexcept {
-  if (n <= 0 || incx <= 0 || alpha == 1) return;
+  if (n <= 0 || incx <= 0 || is_one(alpha)) return;
   run([&](Dispatcher& on) { scale(on.cpu(), alpha, vector_at(x, n, incx)); });
 }
 
@@ -140,10 +164,10 @@ int Routines<T>::gemv(Transposed transa, int m, int n, T alpha, const T* a, int 
   if (lda < std::max(1, m)) return 6;
   if (incx == 0) return 8;
   if (incy == 0) return 11;
-  if (m == 0 || n == 0 || (alpha == 0 && beta == 1)) return 0;
+  if (m == 0 || n == 0 || (is_zero(alpha) && is_one(beta))) return 0;
 
   const Index rows = *transa ? n : m;
-  const Index terms = alpha == 0 ? 0 : *transa ? m : n;  // A and x may then be null.
+  const Index terms = is_zero(alpha) ? 0 : *transa ? m : n;  // A and x may then be null.
   run([&](Dispatcher& on) {
     despite_overlap(on.cpu(), matrix_at(a, rows, terms, lda, *transa),
                     vector_at(x, terms, terms == 0 ? 1 : incx),
@@ -165,8 +189,8 @@ int Routines<T>::gemm(Transposed transa, Transposed transb, int m, int n, int k,
   if (lda < std::max(1, *transa ? k : m)) return 8;
   if (ldb < std::max(1, *transb ? n : k)) return 10;
   if (ldc < std::max(1, m)) return 13;
-  const Index terms = alpha == 0 ? 0 : k;
-  if (m == 0 || n == 0 || (terms == 0 && beta == 1)) return 0;
+  const Index terms = is_zero(alpha) ? 0 : k;
+  if (m == 0 || n == 0 || (terms == 0 && is_one(beta))) return 0;
 
   run([&](Dispatcher& on) {
     despite_overlap(on.cpu(), matrix_at(a, m, terms, lda, *transa),

@@ -70,6 +70,7 @@ yoke_view yoke_scalar(const void* data, yoke_type type, yoke_memory memory);
 yoke_view yoke_vector(const void* data, yoke_type type, int64_t size, yoke_memory memory);
 
 /// `pitch` is the distance in elements between rows, or between columns if it is column-major.
+/// Every operation refuses a matrix in which those would overlap.
 yoke_view yoke_matrix(const void* data, yoke_type type, int64_t rows, int64_t columns,
                       yoke_layout layout, int64_t pitch, yoke_memory memory);
 

@@ -54,6 +54,12 @@ Operand Call::operand(const char* name, const yoke_view& view) const {
   if (view.rank == unknown_layout) {
     refuse(name, " was wrapped with a layout other than YOKE_ROW_MAJOR and YOKE_COLUMN_MAJOR");
   }
+  if (view.rank == short_pitch) {
+    const bool by_rows = view.strides[2] == YOKE_ROW_MAJOR;
+    refuse(name, " is ", shape_text(view.extents, 2), " and was wrapped with a pitch of ",
+           view.strides[by_rows ? 0 : 1], "; the pitch must be at least a ",
+           by_rows ? "row's " : "column's ", view.extents[by_rows ? 1 : 0], " elements");
+  }
   expect_possible_rank(name, view.rank);
   try {
     check_view(view.data, view.extents, view.strides, view.rank, bytes, Layout::strided);

@@ -18,8 +18,9 @@ struct yoke_space {  // NOLINT(readability-identifier-naming)
 
 namespace yoke::detail::c {
 
-/// The rank by which `yoke_matrix`, which cannot fail, leaves its refusal to the view's first use.
+/// The ranks by which `yoke_matrix`, which cannot fail, leaves a refusal to the view's first use.
 inline constexpr int unknown_layout = -0x10000;
+inline constexpr int short_pitch = -0x10001;
 
 /// The arguments of one call. Each member throws an error that starts with the operation's name.
 class Call {

@@ -71,6 +71,13 @@ yoke_view yoke_matrix(const void* data, yoke_type type, int64_t rows, int64_t co
     std::swap(view.strides[0], view.strides[1]);
   } else if (layout != YOKE_ROW_MAJOR) {
     view.rank = yoke::detail::c::unknown_layout;
+    return view;
+  }
+  const auto [lines, length] =
+      layout == YOKE_ROW_MAJOR ? std::pair(rows, columns) : std::pair(columns, rows);
+  if (lines > 1 && length > 0 && pitch < length && pitch > -length) {
+    view.rank = yoke::detail::c::short_pitch;
+    view.strides[2] = layout;  // For the message.
   }
   return view;
 }

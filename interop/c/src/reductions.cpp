@@ -1,7 +1,7 @@
 #include "yoke/reductions.hpp"
 
 #include "call.hpp"
-#include "yoke/backends/float_mode.hpp"
+#include "yoke/core/float_mode.hpp"
 
 namespace yoke::detail::c {
 namespace {

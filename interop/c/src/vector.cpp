@@ -40,6 +40,7 @@ yoke_status fill_reals(const yoke_space* space, const Scalar& value, const yoke_
 
 template <class T>
 void fill_with(const Call& call, Exec exec, double value, const Operand& x) {
+  const DefaultFloatMode mode;
   if constexpr (std::is_integral_v<T>) {
     using Limits = std::numeric_limits<T>;
     if (value != std::trunc(value) || value < static_cast<double>(Limits::min()) ||

@@ -189,6 +189,11 @@ module yoke_detail_bindings
       integer(c_int), value :: type
     end function
 
+    real(c_float) function c_narrow(value) bind(c, name="yoke_detail_fortran_narrow")
+      import
+      real(c_double), value :: value
+    end function
+
     logical(c_bool) function c_keep(array, bytes) bind(c, name="yoke_detail_fortran_keep")
       import
       type(c_ptr), value :: array

@@ -1,5 +1,5 @@
-// What the Fortran module cannot say in Fortran: where an array's elements are, and in which
-// memory.
+// What the Fortran module cannot say in Fortran: where an array's elements are, in which memory,
+// and a conversion that ignores the caller's floating-point mode.
 
 #include <ISO_Fortran_binding.h>
 
@@ -8,9 +8,10 @@
 #include <map>
 #include <mutex>
 #include <new>
-#include <shared_mutex>
 
 #include "yoke.h"
+#include "yoke/core/float_mode.hpp"
+#include "yoke/core/fork.hpp"
 
 namespace {
 
@@ -21,18 +22,17 @@ struct Block {
 
 /// What `yoke_allocate` has handed out, by first address. All other memory is the host's.
 struct Registry {
-  std::shared_mutex mutex;
+  yoke::detail::ForkSafe<> mutex;
   std::map<std::uintptr_t, Block> blocks;
 };
 
 Registry& registry() {
-  static Registry& only = *new Registry;  // Never destroyed, so that it serves exit handlers.
-  return only;
+  return yoke::detail::once([] { return Registry(); });
 }
 
 yoke_view owner_of(const void* data) {
   const auto address = reinterpret_cast<std::uintptr_t>(data);
-  const std::shared_lock lock(registry().mutex);
+  const std::lock_guard lock(registry().mutex);
   const auto next = registry().blocks.upper_bound(address);
   if (next == registry().blocks.begin()) return yoke_array_view(nullptr);
   const auto& block = std::prev(next)->second;
@@ -52,7 +52,8 @@ yoke_view yoke_detail_fortran_view(const CFI_cdesc_t* array, yoke_type type) {
   const auto element_bytes = static_cast<std::int64_t>(array->elem_len);
   for (int d = 0; d < std::min(view.rank, YOKE_MAX_RANK); ++d) {
     const CFI_dim_t& dimension = array->dim[d];
-    view.extents[d] = dimension.extent;
+    // gfortran gives x(5:2) an extent of -2. Its x(5:3) cannot be told from an assumed-size array.
+    view.extents[d] = std::max<std::int64_t>(dimension.extent, 0);
     view.strides[d] = dimension.sm / element_bytes;
     // A component of a packed type can have such a stride. This address is refused as misaligned.
     if (dimension.sm % element_bytes != 0) {
@@ -61,6 +62,9 @@ yoke_view yoke_detail_fortran_view(const CFI_cdesc_t* array, yoke_type type) {
   }
   return view;
 }
+
+/// A conversion in Fortran would flush a subnormal, if the caller does.
+float yoke_detail_fortran_narrow(double value) { return yoke::detail::nearest<float>(value); }
 
 /// Takes over an array of `bytes`, or frees it and returns false if there is no memory to note it.
 bool yoke_detail_fortran_keep(yoke_array* array, std::int64_t bytes) {

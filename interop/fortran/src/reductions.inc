@@ -25,6 +25,15 @@
 
 contains
 
+  ELEMENT function narrowed(wide)
+    real(c_double), intent(in) :: wide
+    if (kind(narrowed) == c_float) then
+      narrowed = real(c_narrow(wide), kind(narrowed))
+    else
+      narrowed = real(wide, kind(narrowed))
+    end if
+  end function
+
   ELEMENT function reduce(reduction, exec, x, stat, errmsg)
     procedure(to_number) :: reduction
     type(yoke_space), intent(in) :: exec
@@ -33,7 +42,7 @@ contains
     real(c_double) :: wide
     wide = 0
     call finish(reduction(exec%handle, flat(x), wide), stat, errmsg)
-    reduce = real(wide, kind(x))
+    reduce = narrowed(wide)
   end function
 
   ELEMENT function total(exec, x, stat, errmsg)
@@ -85,7 +94,7 @@ contains
     real(c_double) :: wide
     wide = 0
     call finish(c_dot(exec%handle, flat(x), flat(y), wide), stat, errmsg)
-    dot = real(wide, kind(x))
+    dot = narrowed(wide)
   end function
 
   ! Counts from 1 in array element order, and gives 0 if there are no elements.

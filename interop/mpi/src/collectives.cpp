@@ -67,9 +67,9 @@ Communicator::~Communicator() {
   if (comm_ != MPI_COMM_NULL && !has_ended()) MPI_Comm_free(&comm_);
 }
 
-std::vector<std::byte> gather_all(MPI_Comm comm, const void* mine, std::size_t bytes) {
+PlainVector<std::byte> gather_all(MPI_Comm comm, const void* mine, std::size_t bytes) {
   expect_usable(comm, "all_reduce");
-  std::vector<std::byte> all(bytes * size_of(comm));
+  PlainVector<std::byte> all(bytes * size_of(comm));
   const auto count = static_cast<int>(bytes);
   check(MPI_Allgather(mine, count, MPI_BYTE, all.data(), count, MPI_BYTE, comm), "all_reduce");
   return all;

@@ -14,7 +14,7 @@ using Counts = std::array<Index, 3>;
 
 /// The counts of blocks that cut the fewest faces, or zeros if none fit. MPI_Dims_create would not
 /// look at the grid. Of equals, it takes the one that cuts the first dimensions most.
-Counts best_counts(const std::vector<Axis>& axes, Index ranks) {
+Counts best_counts(std::span<const Axis> axes, Index ranks) {
   Counts best{};
   double fewest = std::numeric_limits<double>::infinity();
   const auto consider = [&](const Counts& counts) {
@@ -40,7 +40,7 @@ Counts best_counts(const std::vector<Axis>& axes, Index ranks) {
 
 }  // namespace
 
-Communicator decompose(MPI_Comm comm, std::vector<Axis>& axes) {
+Communicator decompose(MPI_Comm comm, std::span<Axis> axes) {
   expect_usable(comm, operation);
   const auto rank = static_cast<int>(axes.size());
   Counts cells{};

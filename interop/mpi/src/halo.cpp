@@ -2,6 +2,7 @@
 // and unpacks them, so that neither waits for the interior's kernel.
 
 #include "yoke/mpi/halo.hpp"
+#include "yoke/core/settings.hpp"
 
 #include <dlfcn.h>
 
@@ -10,6 +11,7 @@
 #include <optional>
 
 #include "collectives.hpp"
+#include "cuda_support.hpp"
 #include "yoke/copy.hpp"
 #include "yoke/core/message.hpp"
 
@@ -24,16 +26,18 @@ constexpr int directions = 27;
 constexpr Index interior_slabs = 4;
 
 bool mpi_reads_device_memory() {
-  // Open MPI and MPICH both have it. It is asked at run time, since a job may load another build.
+  // Both are asked at run time, since a job may load another build.
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
+  int length = 0;
+  check(MPI_Get_library_version(version.data(), &length), operation);
+  if (!answers_about_cuda(version.data())) return false;
   auto* ask = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
   return ask != nullptr && ask() == 1;
 }
 
 MemorySpace buffer_space(const ExecutionSpace& exec) {
-  const std::string_view choice = environment("YOKE_MPI_BUFFERS");
-  if (!choice.empty() && choice != "auto" && choice != "pinned" && choice != "device") {
-    fail(operation, ": YOKE_MPI_BUFFERS is \"", choice, "\"; use auto, pinned or device");
-  }
+  const std::string_view choice =
+      chosen_word("Halo: ", "YOKE_MPI_BUFFERS", {"auto", "pinned", "device"});
   const bool direct = exec.kind() == BackendKind::cuda && choice != "pinned" &&
                       (choice == "device" || mpi_reads_device_memory());
   return direct ? MemorySpace::device : MemorySpace::pinned;
@@ -158,8 +162,17 @@ struct Exchange::State {
     return part;
   }
 
+  /// MPI reads device buffers through the thread's current GPU.
+  int call_mpi(FunctionRef<int()> call) const {
+    int status = MPI_SUCCESS;
+    exec.backend().as_current([&] { status = call(); });
+    return status;
+  }
+
   int wait_for_messages() {
-    return MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    return call_mpi([&] {
+      return MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    });
   }
 
   ~State() {
@@ -167,7 +180,7 @@ struct Exchange::State {
   }
 };
 
-Exchange::Exchange(const ExecutionSpace& exec, MPI_Comm comm, const std::vector<Axis>& axes,
+Exchange::Exchange(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Axis> axes,
                    Index width, yoke::mpi::Stencil stencil, Index element_bytes, Layout layout) {
   expect_usable(comm, operation);
   expect_agreement(comm, operation, "the width, stencil, element size or layout",
@@ -175,8 +188,19 @@ Exchange::Exchange(const ExecutionSpace& exec, MPI_Comm comm, const std::vector<
   MPI_Comm own = MPI_COMM_NULL;
   check(MPI_Comm_dup(comm, &own), operation);
   // NOLINTNEXTLINE(modernize-make-unique): clang 14 cannot make an aggregate that way.
-  state_.reset(
-      new State{exec, axes, width, layout, Communicator(own), {}, {}, {}, {}, {}, {}, {}, {}});
+  state_.reset(new State{exec,
+                         {axes.begin(), axes.end()},
+                         width,
+                         layout,
+                         Communicator(own),
+                         {},
+                         {},
+                         {},
+                         {},
+                         {},
+                         {},
+                         {},
+                         {}});
   check(MPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN), operation);
 
   all_or_none(own, [&, &state = *state_] {
@@ -225,14 +249,18 @@ void Exchange::start(const Operand& field) {
   state.field->label = "";  // The array may be moved meanwhile.
   MPI_Request* request = state.requests.data();
   for (const Neighbour& neighbour : state.neighbours) {
-    check(MPI_Irecv(state.incoming.data() + neighbour.offset, neighbour.bytes, MPI_BYTE,
-                    neighbour.rank, directions - 1 - neighbour.direction, state.comm.get(),
-                    request++),
+    check(state.call_mpi([&] {
+      return MPI_Irecv(state.incoming.data() + neighbour.offset, neighbour.bytes, MPI_BYTE,
+                       neighbour.rank, directions - 1 - neighbour.direction, state.comm.get(),
+                       request++);
+    }),
           operation);
   }
   for (const Neighbour& neighbour : state.neighbours) {
-    check(MPI_Isend(state.outgoing.data() + neighbour.offset, neighbour.bytes, MPI_BYTE,
-                    neighbour.rank, neighbour.direction, state.comm.get(), request++),
+    check(state.call_mpi([&] {
+      return MPI_Isend(state.outgoing.data() + neighbour.offset, neighbour.bytes, MPI_BYTE,
+                       neighbour.rank, neighbour.direction, state.comm.get(), request++);
+    }),
           operation);
   }
 }
@@ -267,8 +295,10 @@ void Exchange::overlap(const Operand& field, FunctionRef<void(const Region&)> up
       slab.end[slowest] = smaller(slab.begin[slowest] + step, first + planes);
       update_any(slab);
       slab.begin[slowest] = slab.end[slowest];
-      check(MPI_Testall(static_cast<int>(state.requests.size()), state.requests.data(), &arrived,
-                        MPI_STATUSES_IGNORE),
+      check(state.call_mpi([&] {
+        return MPI_Testall(static_cast<int>(state.requests.size()), state.requests.data(), &arrived,
+                           MPI_STATUSES_IGNORE);
+      }),
             operation);
     }
   } catch (...) {

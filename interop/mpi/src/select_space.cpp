@@ -7,6 +7,8 @@
 #include "yoke/backends/machine.hpp"
 #include "yoke/backends/select_space.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/settings.hpp"
+#include "yoke/cpu/backend.hpp"
 
 namespace yoke::mpi {
 namespace {
@@ -20,7 +22,7 @@ constexpr const char* operation = "mpi::select_space";
 /// Those of the ranks on this machine, and this rank's place among them.
 std::pair<std::vector<Claim>, int> gather_claims(MPI_Comm comm, Claim::Want want) {
   Claim mine{want, {}};
-  sched_getaffinity(0, sizeof(mine.cores), &mine.cores);
+  for (const int cpu : detail::cpu::allowed_cpus()) CPU_SET(cpu, &mine.cores);
   MPI_Comm split = MPI_COMM_NULL;
   check(MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &split), operation);
   const detail::mpi::Communicator machine(split);
@@ -72,7 +74,7 @@ ExecutionSpace select_space(MPI_Comm comm, std::string_view name) {
 }
 
 ExecutionSpace select_space(MPI_Comm comm) {
-  const std::string_view name = detail::environment("YOKE_BACKEND");
+  const std::string name = detail::setting("YOKE_BACKEND");
   return select_space(comm, name.empty() ? "auto" : name);
 }
 

@@ -122,7 +122,7 @@ auto from_kokkos(const Kokkos::View<Data, Properties...>& source) {
 template <class Space = Kokkos::DefaultExecutionSpace, class KokkosLayout = void, Viewable A>
 auto to_kokkos(A&& source) {
   namespace kokkos = detail::kokkos;
-  const auto elements = view(source);
+  const auto elements = yoke::view(source);
   using Source = std::remove_const_t<decltype(elements)>;
   using Chosen = std::conditional_t<std::is_void_v<KokkosLayout>, kokkos::LayoutFor<Source::layout>,
                                     KokkosLayout>;

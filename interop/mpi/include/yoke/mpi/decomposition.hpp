@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "yoke/core/extents.hpp"
@@ -24,7 +25,7 @@ struct Axis {
 };
 
 /// Fills in the blocks that are 0, and the places. Returns the Cartesian communicator.
-Communicator decompose(MPI_Comm comm, std::vector<Axis>& axes);
+Communicator decompose(MPI_Comm comm, std::span<Axis> axes);
 
 }  // namespace detail::mpi
 

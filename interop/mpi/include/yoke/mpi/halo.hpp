@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
+#include <span>
 
 #include "yoke/core/execution_space.hpp"
 #include "yoke/core/function_ref.hpp"
@@ -33,7 +33,7 @@ struct Region {
 /// A Halo for any type and rank.
 class Exchange {
  public:
-  Exchange(const ExecutionSpace& exec, MPI_Comm comm, const std::vector<Axis>& axes, Index width,
+  Exchange(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Axis> axes, Index width,
            yoke::mpi::Stencil stencil, Index element_bytes, Layout layout);
   Exchange(Exchange&&) noexcept;
   Exchange& operator=(Exchange&&) noexcept;
