@@ -7,7 +7,7 @@ set(report report/chart.cpp report/csv.cpp report/kernel_sections.cpp report/ope
 
 # Everything but main, so that tests can call it.
 add_library(yoke_bench STATIC
-  common/ceilings.cpp common/operations.cpp common/output_file.cpp common/products.cpp common/reference.cpp
+  common/ceilings.cpp common/json_rows.cpp common/operations.cpp common/output_file.cpp common/products.cpp common/reference.cpp
   common/results.cpp common/results_file.cpp common/selection.cpp common/shape.cpp common/stage.cpp common/timing.cpp
   lab/built_ins.cpp lab/lab.cpp lab/memory.cpp lab/room.cpp
   program/compare.cpp program/compare_table.cpp program/info.cpp program/lab_command.cpp ${report})

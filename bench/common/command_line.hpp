@@ -68,15 +68,19 @@ inline void add_common_options(CLI::App& command, const std::vector<Operation>& 
 /// Parses the command line, calls `run`, and turns any failure into a message and an exit code.
 template <class Run>
 int run_program(CLI::App& app, int argc, char** argv, const Run& run) {
+  int code = bad_input;
   try {
     app.parse(argc, argv);
-    return run();
+    code = run();
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : bad_input;
+    if (app.exit(error) == 0) code = 0;
   } catch (const std::exception& error) {
     std::cerr << app.get_name() << ": " << error.what() << '\n';
-    return bad_input;
   }
+  if (std::cout.flush()) return code;
+  std::cerr << app.get_name()
+            << ": cannot write to standard output, so what it shows is incomplete\n";
+  return code == 0 ? bad_input : code;
 }
 
 }  // namespace yoke::bench

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "json_rows.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke::bench {
@@ -153,7 +154,7 @@ Row read_row(const Field& json) {
   return row;
 }
 
-Run read_run(const Field& json) {
+void check_format(const Field& json) {
   if (!json["format"]) fail("it has no \"format\", so it is not a results file of yoke's");
   const Index format = json["format"].count();
   if (format > format_version) {
@@ -161,15 +162,34 @@ Run read_run(const Field& json) {
          "; read it with a later release");
   }
   if (format < 1) fail("format is 0; formats start at 1");
+}
 
+Run read_run(const std::string& bytes) {
   Run run;
+  std::optional<std::string> bad_row;  // A newer format would explain it, so that comes first.
+  const Json document =
+      parse_by_rows(bytes, "results", [&](const Json& so_far, const Json& row, std::size_t number) {
+        if (number == 0) run.rows.clear();
+        if (bad_row) return;
+        try {
+          run.rows.push_back(read_row(Field(&row, "results[" + std::to_string(number) + "]")));
+        } catch (const Error& error) {
+          bad_row = error.what();
+          if (!so_far.contains("format")) return;
+          check_format(Field(&so_far, ""));
+          throw;
+        }
+      });
+  const Field json(&document, "");
+  check_format(json);
+  if (bad_row) fail(*bad_row);
+  json["results"].list(read_row);  // It must be a list, which is empty by now.
   const Field machine = json["machine"];
   run.machine.cpu = machine["cpu"].text();
   machine["threads"].maybe(run.machine.threads, &Field::count);
   machine["gpu"].maybe(run.machine.gpu, &Field::text);
   machine["instruction_set"].maybe(run.machine.instruction_set, &Field::text);
   if (json["left_out"]) run.notes = json["left_out"].list(&Field::text);
-  run.rows = json["results"].list(read_row);
   return run;
 }
 
@@ -185,29 +205,6 @@ std::string read_bytes(const std::filesystem::path& file) {
   if (bytes.size() > most_bytes) fail("it is over 64 MiB, which is the limit for a results file");
   if (!in.eof()) fail("cannot read it: ", std::generic_category().message(errno));
   return bytes;
-}
-
-/// The parser knows UTF-8's byte-order mark. UTF-16 is what Windows PowerShell's `>` writes.
-Json parse(const std::string& bytes) {
-  const bool little = bytes.starts_with("\xff\xfe");
-  if (!little && !bytes.starts_with("\xfe\xff")) return Json::parse(bytes);
-  std::u16string units;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    const auto byte = [&](bool second) { return static_cast<unsigned char>(bytes[at + second]); };
-    units.push_back(static_cast<char16_t>(byte(little) << 8 | byte(!little)));
-  }
-  return Json::parse(units);
-}
-
-[[noreturn]] void refuse_syntax(std::string_view words) {
-  if (words.find("unexpected end of input") != std::string_view::npos ||
-      words.find("missing closing quote") != std::string_view::npos) {
-    fail("it is truncated: it ends before its JSON does; copy it again, or repeat the run");
-  }
-  // Less the parser's code, and its quotation from the file, which may be long or unprintable.
-  words.remove_prefix(words.find("] ") + 2);
-  fail("it is not JSON, or is truncated: ",
-       words.substr(0, words.find("; last read")).substr(0, 200));
 }
 
 }  // namespace
@@ -236,13 +233,7 @@ Run read_results(const std::filesystem::path& file) {
   try {
     const std::string bytes = read_bytes(file);
     if (bytes.empty()) fail("it is empty");
-    Json document;
-    try {
-      document = parse(bytes);
-    } catch (const Json::exception& error) {
-      refuse_syntax(error.what());
-    }
-    Run run = read_run(Field(&document, ""));
+    Run run = read_run(bytes);
     run.name = file.stem();
     return run;
   } catch (const Error& error) {
