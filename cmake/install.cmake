@@ -11,7 +11,7 @@ configure_package_config_file(cmake/yoke-config.cmake.in yoke-config.cmake INSTA
                               NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(yoke-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/yoke-config.cmake ${PROJECT_BINARY_DIR}/yoke-config-version.cmake
-              cmake/yoke-components.cmake cmake/yoke-cuda.cmake cmake/yoke-kernels.cmake
+              cmake/yoke-components.cmake cmake/yoke-cuda.cmake cmake/yoke-kernel-flags.cmake cmake/yoke-kernels.cmake
         DESTINATION ${package_folder})
 
 if(YOKE_PROGRAMS)

@@ -1,10 +1,13 @@
-# yoke_add_kernels(<target> [HOST_ONLY] [CONTRACT] [CHECKED] <file>...)
+# yoke_add_kernels(<target> [HOST_ONLY] [CONTRACT] [CHECKED] [SEPARABLE] <file>...)
 #
 # Adds files that launch kernels to a target, and links it with yoke. nvcc compiles them if yoke has
 # CUDA, unless HOST_ONLY is given. CONTRACT lets the compilers fuse a * b + c, which gives up the same
 # bits. CHECKED checks bounds and memory space at each View access. The flags go on these files alone.
-#
-# It is a macro so that it can enable CUDA in the caller's folder, which a function cannot.
+# SEPARABLE lets the target's GPU code call functions of other files.
+
+include(${CMAKE_CURRENT_LIST_DIR}/yoke-kernel-flags.cmake)
+
+# A macro, so that it can enable CUDA in the caller's folder, which a function cannot.
 macro(yoke_add_kernels)
   if(NOT CMAKE_CUDA_COMPILER_LOADED AND NOT CMAKE_CURRENT_FUNCTION AND NOT ";${ARGV};" MATCHES ";HOST_ONLY;")
     _yoke_enable_kernels()
@@ -13,7 +16,7 @@ macro(yoke_add_kernels)
 endmacro()
 
 function(_yoke_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY;CONTRACT;CHECKED" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY;CONTRACT;CHECKED;SEPARABLE" "" "")
   if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "yoke_add_kernels: give a target that exists, then the files that launch kernels")
   endif()
@@ -32,7 +35,7 @@ function(_yoke_add_kernels target)
 
   _yoke_forwarded_flags(forwarded)
   _yoke_add_kernel_files(${target} HOST_ONLY ${arg_HOST_ONLY} CONTRACT ${arg_CONTRACT} CHECKED ${arg_CHECKED}
-                         NVCC_FLAGS ${forwarded} FILES ${arg_UNPARSED_ARGUMENTS})
+                         SEPARABLE ${arg_SEPARABLE} NVCC_FLAGS ${forwarded} FILES ${arg_UNPARSED_ARGUMENTS})
   _yoke_link(${target} yoke::yoke)
 endfunction()
 
@@ -45,55 +48,42 @@ function(_yoke_link target library)
   endif()
 endfunction()
 
-# The user's C++ flags as nvcc's options, so that both kinds of file agree on macros and on the ABI.
-function(_yoke_forwarded_flags result)
-  set(options "")
-  foreach(configuration IN ITEMS "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
-    string(TOUPPER "CMAKE_CXX_FLAGS_${configuration}" variable)
-    string(REGEX REPLACE "_$" "" variable ${variable})
-    separate_arguments(flags UNIX_COMMAND "${${variable}}")
-    # nvcc sets the standard itself, and what it generates is neither pedantic nor fit for LTO.
-    list(FILTER flags EXCLUDE REGEX "^-(std=|flto|W?pedantic|Wold-style-cast)")
-    if(NOT flags)
-      continue()
-    endif()
-    # nvcc splits at commas, and hands the rest to a shell.
-    list(TRANSFORM flags REPLACE "([\"' ()<>&|*$])" "\\\\\\\\\\\\\\1")
-    list(TRANSFORM flags REPLACE "," "\\\\,")
-    list(TRANSFORM flags REPLACE ">" "$<ANGLE-R>")
-    list(JOIN flags "," joined)
-    if(configuration STREQUAL "")
-      list(APPEND options "-Xcompiler=${joined}")
-    else()
-      list(APPEND options "$<$<CONFIG:${configuration}>:-Xcompiler=${joined}>")
+# Links the target's GPU code across files if that is asked for, or if one of its files defines a
+# YOKE_FUNCTION that another only calls. It is not the default, because it slows reductions and scans.
+function(_yoke_choose_linking target separable)
+  get_property(files TARGET ${target} PROPERTY YOKE_NVCC_FILES)
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    if(EXISTS "${file}")  # Else it is generated later.
+      list(APPEND files "${file}")
     endif()
   endforeach()
-  set(${result} "${options}" PARENT_SCOPE)
-endfunction()
+  set_property(TARGET ${target} PROPERTY YOKE_NVCC_FILES ${files})
 
-# Sets `host_flags` and `nvcc_flags`.
-function(_yoke_kernel_flags contract)
-  # The first two change no value. sqrt and selects vectorise only with them.
-  set(host_flags -fno-math-errno -fno-trapping-math -ftree-vectorize)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    list(APPEND host_flags -fvect-cost-model=dynamic)  # -O2's own leaves out loops of unknown length.
+  # A definition at the start of a line. The group is the last part of its name.
+  set(definition "\nYOKE_FUNCTION[^;{}()]*[ \n*&:]([A-Za-z0-9_]+)(\\(\\))?\\([^;{}]*{")
+  foreach(file IN LISTS files)
+    file(READ "${file}" text)
+    string(REGEX MATCHALL "${definition}" found "\n${text}")
+    list(FILTER found EXCLUDE REGEX "[ \n](inline|static|constexpr)[ \n]")
+    list(TRANSFORM found REPLACE "([A-Za-z0-9_]+)::operator" " \\1")  # A functor is known by its class.
+    list(TRANSFORM found REPLACE "${definition}" "\\1")
+    foreach(name IN LISTS found)
+      foreach(other IN LISTS files)
+        file(READ "${other}" text)
+        if(text MATCHES "[^A-Za-z0-9_]${name}[^A-Za-z0-9_]" AND NOT text MATCHES "YOKE_FUNCTION[^;{}()]*[ \n*&:]${name}(::operator\\(\\))?\\([^;{}]*{")
+          set(separable TRUE)
+        endif()
+      endforeach()
+    endforeach()
+  endforeach()
+  if(separable)
+    set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
   endif()
-  if(contract)
-    list(APPEND host_flags -ffp-contract=fast)
-    set(fused true)
-  else()
-    list(APPEND host_flags -ffp-contract=off)
-    set(fused false)
-  endif()
-  list(JOIN host_flags "," joined)
-  set(host_flags ${host_flags} PARENT_SCOPE)
-  # Diagnostic 2908 is an implicit capture of `this`, which on the GPU points at the host.
-  set(nvcc_flags -Xcompiler=${joined} --extended-lambda --expt-relaxed-constexpr --diag-error=2908
-                 --Werror=cross-execution-space-call --fmad=${fused} --ftz=false --prec-div=true --prec-sqrt=true PARENT_SCOPE)
 endfunction()
 
 function(_yoke_add_kernel_files target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT;CHECKED" "NVCC_FLAGS;FILES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT;CHECKED;SEPARABLE" "NVCC_FLAGS;FILES")
   set(definitions YOKE_KERNELS)
   if(arg_CHECKED)
     list(APPEND definitions YOKE_KERNELS_CHECKED)
@@ -115,12 +105,15 @@ function(_yoke_add_kernel_files target)
       set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
     endif()
     set(language CUDA)
-    set(options ${arg_NVCC_FLAGS} ${nvcc_flags})
+    _yoke_cxx_only_options(${target} from_target inputs)
+    set(options ${arg_NVCC_FLAGS} ${from_target} ${nvcc_flags})
+    _yoke_choose_linking(${target} "${arg_SEPARABLE}" ${arg_FILES})
     set_target_properties(${target} PROPERTIES CUDA_STANDARD 20)
     _yoke_link(${target} CUDA::cudart_static)
   else()
     set(language CXX)
-    set(options ${host_flags})
+    _yoke_precompiled_text(${target} from_target inputs)
+    set(options ${host_flags} ${from_target})
   endif()
 
   # A file's properties are shared by all the targets of a folder.
@@ -128,13 +121,15 @@ function(_yoke_add_kernel_files target)
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     get_property(earlier SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY YOKE_KERNELS)
     if(NOT earlier)
-      set_source_files_properties("${file}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE ${language} YOKE_KERNELS "${language};${definitions}")
+      set_source_files_properties("${file}" TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE ${language}
+                                  YOKE_KERNELS "${language};${definitions}" SKIP_PRECOMPILE_HEADERS ON)
       set_property(SOURCE "${file}" TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_DEFINITIONS ${definitions})
       set_property(SOURCE "${file}" TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS "${options}")
     elseif(NOT earlier STREQUAL "${language};${definitions}")
       message(FATAL_ERROR "yoke_add_kernels: ${file} was added before with other options. "
                           "Put the two targets in different folders.")
     endif()
+    set_property(SOURCE "${file}" TARGET_DIRECTORY ${target} APPEND PROPERTY OBJECT_DEPENDS ${inputs})
     target_sources(${target} PRIVATE "${file}")
   endforeach()
 endfunction()
