@@ -18,12 +18,13 @@ endfunction()
 yoke_add_program(test-launcher support/launcher.cpp)
 
 # Runs COMMAND, a target or a path, with YOKE_BACKEND and ENVIRONMENT set. It is skipped where the hardware is missing.
-# With OUTPUT, a regular expression, it must also print a match and end with CODE.
+# With OUTPUT, a regular expression, it must also print a match, print none for NEVER, and end with CODE.
 function(add_backend_test name backend)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CODE;OUTPUT;LABEL" "COMMAND;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CODE;OUTPUT;NEVER;LABEL" "COMMAND;ENVIRONMENT")
   list(POP_FRONT arg_COMMAND program)
   if(DEFINED arg_OUTPUT)
-    set(expect ${CMAKE_COMMAND} -DCODE=${arg_CODE} "-DOUTPUT=${arg_OUTPUT}" -P ${CMAKE_CURRENT_SOURCE_DIR}/process/expect.cmake --)
+    set(expect ${CMAKE_COMMAND} -DCODE=${arg_CODE} "-DOUTPUT=${arg_OUTPUT}" "-DNEVER=${arg_NEVER}"
+               -P ${CMAKE_CURRENT_SOURCE_DIR}/process/expect.cmake --)
   endif()
   if(TARGET ${program})
     set(program ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}>)
@@ -105,16 +106,41 @@ add_backend_test(foreign-fault/handled sim COMMAND foreign-fault handled CODE 42
 add_test_program(host-tests
   host/cpu_plan_test.cpp host/definition_test.cpp host/half_test.cpp host/pool_test.cpp
   host/select_space_test.cpp host/threads_test.cpp host/view_test.cpp)
-yoke_add_kernels(host-tests HOST_ONLY host/host_kernels_test.cpp host/sim_test.cpp)
+yoke_add_kernels(host-tests HOST_ONLY host/host_kernels_test.cpp host/lookup_test.cpp host/sim_test.cpp)
 target_include_directories(host-tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/cpu/src)
 target_link_libraries(host-tests PRIVATE OpenMP::OpenMP_CXX)
 add_backend_test(host cpu COMMAND host-tests)
+add_backend_test(idle-filter cpu COMMAND host-tests "--test-case=names select*,no such*" CODE 1 OUTPUT "no such. selects no test")
+
+if(NOT YOKE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)  # Sanitizers and emulators have needs of their own.
+  add_test_program(guest-tests)
+  yoke_add_kernels(guest-tests HOST_ONLY process/guest_test.cpp)
+  foreach(backend cpu:2 sim)
+    add_backend_test(guest/fork/${backend} ${backend} COMMAND guest-tests --test-case=fork)
+  endforeach()
+  foreach(backend serial sim)
+    add_backend_test(guest/stack/${backend} ${backend} COMMAND guest-tests --test-case=stack)
+  endforeach()
+  foreach(set IN LISTS instruction_sets)
+    add_backend_test(guest/stack/${set} cpu:3 COMMAND guest-tests --test-case=stack ENVIRONMENT OMP_STACKSIZE=56K YOKE_ISA=${set})
+  endforeach()
+  add_backend_test(guest/threads cpu COMMAND guest-tests --test-case=threads ENVIRONMENT OMP_STACKSIZE=1G)
+  add_backend_test(guest/memory cpu COMMAND guest-tests --test-case=memory)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # LLVM's threads yield while they spin.
+    add_backend_test(guest/cores cpu:2 COMMAND guest-tests --test-case=cores ENVIRONMENT OMP_WAIT_POLICY=active)
+  endif()
+endif()
 
 if(YOKE_HAS_CUDA)
   add_test_program(cuda-tests cuda/fast_math_test.cpp cuda/gemm_test.cpp cuda/stream_test.cu)
   yoke_add_program(broken-gpu cuda/broken_gpu.cu)
   target_link_libraries(cuda-tests PRIVATE CUDA::cudart_static)
   target_link_libraries(broken-gpu PRIVATE CUDA::cudart_static)
+  set(sources ${PROJECT_SOURCE_DIR}/backends/cuda/src)
+  add_test_program(stand-in-tests cuda/stand_in_test.cpp ${sources}/allocator.cpp ${sources}/device_scope.cpp)
+  target_include_directories(stand-in-tests PRIVATE ${sources})
+  target_link_libraries(stand-in-tests PRIVATE CUDA::toolkit)
+  add_backend_test(cuda/stand-in cpu COMMAND stand-in-tests)
   add_backend_test(cuda/streams cuda COMMAND cuda-tests --source-file=*stream*)
   add_backend_test(cuda/fast-math cuda COMMAND cuda-tests --source-file=*fast_math*)
   add_backend_test(cuda/gemm cuda COMMAND cuda-tests --source-file=*gemm* --test-suite-exclude=large)
@@ -124,6 +150,8 @@ if(YOKE_HAS_CUDA)
 endif()
 
 include(kernels.cmake)
+include(foreign.cmake)
+include(generated.cmake)
 include(gallery.cmake)
 include(stress.cmake)
 include(interop.cmake)

@@ -28,11 +28,15 @@ if(YOKE_HAS_BLAS)
   foreach(backend cpu:1 cpu:3 auto cuda)
     add_backend_test(blas/${backend} ${backend} COMMAND blas-tests)
   endforeach()
+  # The profile shows that a product fell back on the BLAS's CPU, which alone has three threads.
+  set(profiled YOKE_BLAS_GPU=always YOKE_PROFILE=1 OMP_NUM_THREADS=3)
   foreach(backend sim cuda)
-    add_backend_test(blas/${backend}/always ${backend} COMMAND blas-tests ENVIRONMENT YOKE_BLAS_GPU=always)
+    add_backend_test(blas/${backend}/always ${backend} COMMAND blas-tests ENVIRONMENT ${profiled}
+                     CODE 0 OUTPUT "\ngemm +${backend}" NEVER "\ngemm +cpu:3")
   endforeach()
   foreach(trouble MEMORY=1M FAIL_ALLOCATION=5 FAIL_KERNEL=gemm)
-    add_backend_test(blas/sim/${trouble} sim COMMAND blas-tests ENVIRONMENT YOKE_BLAS_GPU=always YOKE_SIM_${trouble})
+    add_backend_test(blas/sim/${trouble} sim COMMAND blas-tests ENVIRONMENT ${profiled} YOKE_SIM_${trouble}
+                     CODE 0 OUTPUT "\ngemm +cpu:3")
   endforeach()
 
   find_path(YOKE_NETLIB_TESTS xblat3d PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas DOC "Debian's libblas-test")
@@ -66,6 +70,14 @@ if(TARGET unchanged_blas)
   add_part_example(bad-blas-call blas interop/bad_blas_call.c)
   add_backend_test(blas/xerbla cpu COMMAND bad-blas-call CODE 1 OUTPUT "On entry to SGEMV parameter number  6 had an illegal value")
   add_backend_test(blas/cblas-xerbla cpu COMMAND bad-blas-call c CODE 1 OUTPUT "Parameter 3 to routine cblas_sgemv was incorrect")
+
+  add_part_example(late-loader blas interop/late_loader.c)
+  target_link_libraries(late-loader PRIVATE ${CMAKE_DL_LIBS})
+  foreach(module first second)
+    add_library(late-${module} MODULE interop/late_module.c)
+    yoke_set_flags(late-${module})
+  endforeach()
+  add_backend_test(blas/late-xerbla cpu COMMAND late-loader $<TARGET_FILE:late-first> $<TARGET_FILE:late-second> CODE 0 OUTPUT "^603 603 $")
 endif()
 
 if(TARGET with_kokkos)

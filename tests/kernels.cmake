@@ -26,6 +26,7 @@ foreach(backend serial cpu:3 sim cuda)
   add_backend_test(profile/copies/${backend} ${backend} COMMAND launches ENVIRONMENT YOKE_PROFILE=1
                    CODE 0 OUTPUT "\ncopy [a-z]+ to host +${backend}[:0]* [ |]+1 [^\n]* 1 MiB +1 MiB")
 endforeach()
+add_backend_test(profile/off cpu COMMAND launches ENVIRONMENT YOKE_PROFILE=off CODE 0 OUTPUT "^allocations[^\n]*\n$")
 
 # The compiler alone, on a file that nothing else builds.
 function(add_compile_test name code message)
@@ -38,6 +39,9 @@ add_compile_test(added 0 "^$" -DYOKE_KERNELS)
 add_compile_test(not-added 1 "mistakes.cpp.* launches a kernel, so add it to its target with yoke_add_kernels")
 add_compile_test(fast-math 1 "refuses -ffast-math" -DYOKE_KERNELS -ffast-math)
 add_compile_test(wrong-rank 1 "one yoke::Index per dimension" -DYOKE_KERNELS -DWRONG_RANK)
+add_compile_test(array-subscript 1 "error: [^\n]*no subscripts. in a kernel, capture its view" -DYOKE_KERNELS -DARRAY_SUBSCRIPT)
+add_compile_test(array-copy 1 "error: [^\n]*cannot be copied. in a kernel, capture its view" -DYOKE_KERNELS -DARRAY_COPY)
+add_compile_test(no-limits 1 "error: [^\n]*specialise std::numeric_limits" -DNO_LIMITS)
 
 if(NOT YOKE_HAS_CUDA)
   return()

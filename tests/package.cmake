@@ -13,12 +13,17 @@ list(JOIN parts "," parts)
 set(this_build -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DPARTS=${parts})
 list(JOIN Kokkos_DEVICES "," devices)
 add_package_test(package/find_package consume ${this_build} -DKOKKOS=${Kokkos_DIR} -DKOKKOS_DEVICES=${devices})
+set_tests_properties(package/find_package PROPERTIES LABELS ways-in)
 find_program(YOKE_PKG_CONFIG pkg-config)
 if(YOKE_PKG_CONFIG)
   add_package_test(package/pkg-config pkg_config ${this_build} -DNVCC=${CMAKE_CUDA_COMPILER})
 endif()
 if(YOKE_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
   add_package_test(package/cpack archive ${this_build})
+endif()
+
+if(YOKE_HAS_CUDA)
+  add_package_test(package/unsupported-host unsupported_host -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CMAKE_CUDA_COMPILER})
 endif()
 
 # With a default build, which is g++, shared and CUDA, these cover every pair of those three choices.

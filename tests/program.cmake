@@ -1,6 +1,10 @@
 # The programs, as a user runs them.
 
 add_backend_test(yoke/info cpu COMMAND yoke_program info CODE 0 OUTPUT "CPU: .*instruction set.*caches.*No GPU: [a-z]")
+add_backend_test(yoke/info/bound cpu CODE 0 OUTPUT "^same\n$" COMMAND sh -c
+                 [[test "$("$0" info | grep cores)" = "$(OMP_PROC_BIND=true "$0" info | grep cores)" && echo same]] $<TARGET_FILE:yoke_program>)
+add_backend_test(yoke/full-output cpu COMMAND sh -c [["$0" info >/dev/full]] $<TARGET_FILE:yoke_program>
+                 CODE 2 OUTPUT "cannot write to standard output")
 add_backend_test(yoke/info/cuda cuda COMMAND yoke_program info CODE 0 OUTPUT "GPU 0: .*compute capability.*SMs.*bandwidth.*warp size +32.*shared memory")
 add_backend_test(yoke/compare cpu COMMAND yoke_program compare all --size 70 --type f64
                  CODE 0 OUTPUT "Comparing serial with cpu.*axpy +f64 +70 .*GB/s.*matmul +f64 +70x70x70 .*GFLOP/s.*stencil +f64 +70x70x70 .*scan.*spmv.*convolve.*same as serial")

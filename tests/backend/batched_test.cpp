@@ -21,7 +21,7 @@ void check_batch(Random& random, const Geometry<3>& a_at, const Geometry<3>& b_a
   yoke::gemm_batched(space(), alpha, a.sent(), b.sent(), beta, c.sent());
   for (Index i = 0; i < c_at.extents[0]; ++i) {
     const auto member = [&](auto batch) { return slice(batch, i % batch.extent(0), all, all); };
-    yoke::gemm(serial(), alpha, member(a.on_host()), member(b.on_host()), beta,
+    yoke::gemm(reference(), alpha, member(a.on_host()), member(b.on_host()), beta,
                member(c.on_host()));
   }
   REQUIRE(c.difference() == -1);

@@ -210,5 +210,26 @@ TEST_CASE("a bad grid is refused with the kernel's label") {
   }
 }
 
+TEST_CASE("a block kernel makes its own reducers, and gives extents of any types") {
+  const Index n = 10;
+  Array<int, 2> visits(space(), {5, n + 2});
+  Array<int> results(space(), {2});
+  const auto v = visits.view();
+  const auto out = results.view();
+  parallel_blocks(space(), "survey", Grid<1>({1}, {64}), YOKE_KERNEL((Block<1>& block) {
+                    block.for_each({5U, n + 2}, [&](int i, int j) { v(i, j) += 1; });
+                    block.for_each(v.extents(), [&](int i, int j) { v(i, j) += 2; });
+                    const auto both = block.reduce(
+                        yoke::Several(yoke::Sum<int>{}, yoke::Max<int>{}),
+                        [&](Item<1> item) { return yoke::Values(item.number, item.number); });
+                    block.once([&] {
+                      out(0) = both.get<0>();
+                      out(1) = both.get<1>();
+                    });
+                  }));
+  CHECK(holds(visits, std::vector<int>(60, 3)));
+  CHECK(holds(results, {2016, 63}));
+}
+
 }  // namespace
 }  // namespace test

@@ -19,7 +19,7 @@ TEST_CASE_TEMPLATE("dense vectors match serial at any offsets", T, float, double
     Mirrored<T, 1> x(random, placed());
     Mirrored<T, 1> y(random, placed());
     Mirrored<T, 1> z(random, placed());
-    check_against_serial(
+    check_against_reference(
         [](const ExecutionSpace& exec, auto u, auto v, auto w) {
           yoke::triad(exec, 0.3, line(u), line(v), line(w));
           yoke::axpby(exec, yoke::dot(exec, line(u), line(w)), line(w), yoke::norm2(exec, line(w)),
@@ -59,16 +59,16 @@ TEST_CASE_TEMPLATE("products match serial at every short length", T, float, doub
       Mirrored<T, 2> a(random, dense<2>({m, k}, layout));
       Mirrored<T, 2> b(random, dense<2>({k, n}));
       Mirrored<T, 2> c(random, dense<2>({m, n}));
-      check_against_serial([=](const ExecutionSpace& exec, auto u, auto v,
-                               auto w) { yoke::gemm(exec, 0.7, u, v, beta, w); },
-                           a, b, c);
+      check_against_reference([=](const ExecutionSpace& exec, auto u, auto v,
+                                  auto w) { yoke::gemm(exec, 0.7, u, v, beta, w); },
+                              a, b, c);
 
       Mirrored<T, 2> wide(random, dense<2>({m, n}, layout));
       Mirrored<T, 1> x(random, dense<1>({n}));
       Mirrored<T, 1> y(random, dense<1>({m}));
-      check_against_serial([=](const ExecutionSpace& exec, auto u, auto v,
-                               auto w) { yoke::gemv(exec, 0.7, u, v, beta, w); },
-                           wide, x, y);
+      check_against_reference([=](const ExecutionSpace& exec, auto u, auto v,
+                                  auto w) { yoke::gemv(exec, 0.7, u, v, beta, w); },
+                              wide, x, y);
     }
   }
 }

@@ -20,7 +20,7 @@ void check_random_products(Random& random) {
     const auto a = scattered<2>(random, {m, k});
     const auto b = scattered<2>(random, {k, n});
     const auto c = scattered<2>(random, {m, n});
-    check_half_product<In, Out>(random, serial(), a, b, c, round % 6 == 2 ? 0 : 0.7F,
+    check_half_product<In, Out>(random, reference(), a, b, c, round % 6 == 2 ? 0 : 0.7F,
                                 random.coin() ? 0 : -1.3F);
   }
 }
@@ -45,7 +45,7 @@ TEST_CASE("a small gemm is exact even with Math::fast") {
   Mirrored<float, 2> c(random, dense<2>({30, 30}));
   const auto sent = a.sent();
   yoke::matmul(space(), sent, yoke::transposed(sent), c.sent(), yoke::Math::fast);
-  yoke::matmul(serial(), a.on_host(), yoke::transposed(a.on_host()), c.on_host());
+  yoke::matmul(reference(), a.on_host(), yoke::transposed(a.on_host()), c.on_host());
   CHECK(c.difference() == -1);
 }
 

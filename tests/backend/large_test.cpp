@@ -27,7 +27,7 @@ TEST_SUITE("large") {
 
   TEST_CASE("a long sum matches serial") {
     const std::vector<float> values = Random(19).reals<float>(5 * (Index{1} << 27) + 77'777);
-    CHECK(same(yoke::sum(space(), upload(values)), yoke::sum(serial(), yoke::view(values))));
+    CHECK(same(yoke::sum(space(), upload(values)), yoke::sum(reference(), yoke::view(values))));
   }
 
   TEST_CASE("narrow subscripts reach past 2^32 bytes") {

@@ -31,7 +31,7 @@ void check_product(Random& random, const Geometry<2>& a_at, const Geometry<Rank>
       yoke::gemm(exec, alpha, u, v, beta, w);
     }
   };
-  check_against_serial(product, a, b, c);
+  check_against_reference(product, a, b, c);
   for (const T value : download(c.on_host(), serial())) {
     if (std::isnan(value)) FAIL("a NaN is left in the output");
   }
@@ -149,7 +149,7 @@ TEST_CASE_TEMPLATE("a large gemm matches serial", T, float, double) {
         const auto check_part = [&](yoke::SteppedInterval rows, yoke::SteppedInterval columns) {
           const auto part = slice(c, rows, columns);
           std::vector<T> expected(part.size(), 1);
-          yoke::gemm(serial(), 0.5, slice(a.on_host(), rows, yoke::all),
+          yoke::gemm(reference(), 0.5, slice(a.on_host(), rows, yoke::all),
                      slice(b.on_host(), yoke::all, columns), 3,
                      yoke::view<2>(expected, part.extents()));
           REQUIRE(holds(part, expected));
@@ -167,7 +167,7 @@ TEST_CASE("gemm with beta takes a huge C in sections" * doctest::test_suite("lar
   Mirrored<double, 2> a(random, dense<2>({2900, 600}, Layout::column_major));
   Mirrored<double, 2> b(random, dense<2>({600, 3100}));
   Mirrored<double, 2> c(random, dense<2>({2900, 3100}));
-  check_against_serial(
+  check_against_reference(
       [](const ExecutionSpace& exec, auto u, auto v, auto w) { yoke::gemm(exec, 0.5, u, v, 3, w); },
       a, b, c);
 }
@@ -180,7 +180,7 @@ TEST_CASE_TEMPLATE("gemm updates one block of a matrix from two others", T, floa
     const auto rest = between(20, 60);
     yoke::gemm(exec, -1, slice(a, rest, head), slice(a, head, rest), 1, slice(a, rest, rest));
   };
-  check_against_serial(update, whole);
+  check_against_reference(update, whole);
 }
 
 TEST_CASE_TEMPLATE("gemv matches serial on any shape and strides", T, float, double) {

@@ -226,5 +226,34 @@ TEST_CASE("atomic extremes follow the rules for NaN and zero") {
   CHECK(holds(cells, {nan<double>, -0.0, 0.0, nan<double>}));
 }
 
+TEST_CASE("a kernel's parameters must hold its range's indices") {
+  constexpr Index past_int = Index{1} << 31;
+  Array<Index> cells(space(), {8});
+  const auto seen = cells.view();
+  const auto by_int = YOKE_KERNEL((int i) { seen(i & 7) = i; });
+  const auto by_size = YOKE_KERNEL((Index, std::size_t j) { seen(j & 7) = 1; });
+  yoke::parallel_for(space(), "fits", Range<1>({past_int - 8}, {past_int}), by_int);
+  CHECK_ERROR(
+      "step: dimension 0 of the range goes from 2147483641 to 2147483648, but the kernel's "
+      "parameter holds only -2147483648 to 2147483647; make it a yoke::Index",
+      yoke::parallel_for(space(), "step", Range<1>({past_int - 7}, {past_int + 1}), by_int));
+  CHECK_ERROR("dimension 1 of the range goes from -4 to 3",
+              yoke::parallel_for(space(), "step", Range<2, Layout::column_major>({0, -4}, {1, 4}),
+                                 by_size));
+  CHECK(download(cells).back() == past_int - 1);
+}
+
+TEST_CASE("an atomic sum of floats keeps subnormals") {
+  constexpr float least = std::numeric_limits<float>::denorm_min();
+  constexpr float normal = std::numeric_limits<float>::min();
+  auto sums = upload<float>({0, 3 * least, 1.5F * normal, least});
+  const auto terms = upload<float>({least, 0, -normal / 512, 1});
+  const auto to = sums.view();
+  const auto from = terms.view();
+  yoke::parallel_for(space(), "add", 4 * 512,
+                     YOKE_KERNEL((Index i) { yoke::atomic_add(to(i % 4), from(i % 4)); }));
+  CHECK(holds(sums, {512 * least, 3 * least, normal / 2, 512}));
+}
+
 }  // namespace
 }  // namespace test

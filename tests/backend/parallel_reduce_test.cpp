@@ -194,5 +194,25 @@ TEST_CASE("parallel_reduce past 32 bits" * doctest::test_suite("large")) {
         2 * side * side * (side - 1));
 }
 
+enum class Health : short { dead = -3, ill = -2, well = -1 };
+
+TEST_CASE("Min and Max know the limits of 16-bit numbers and of enumerations") {
+  using yoke::BFloat16;
+  using yoke::Float16;
+  const auto found = parallel_reduce(space(), "extremes", 100,
+                                     yoke::Several(yoke::Min<Float16>{}, yoke::Max<BFloat16>{},
+                                                   yoke::Max<Float16>{}, yoke::Max<Health>{}),
+                                     YOKE_KERNEL((Index i) {
+                                       const auto huge = static_cast<float>(Float16(1e9));
+                                       return yoke::Values(Float16(10 + i), BFloat16(-10 - i),
+                                                           Float16(i == 70 ? huge - huge : 1),
+                                                           i == 3 ? Health::ill : Health::dead);
+                                     }));
+  CHECK(float{found.get<0>()} == 10);
+  CHECK(float{found.get<1>()} == -10);
+  CHECK(std::isnan(float{found.get<2>()}));
+  CHECK(found.get<3>() == Health::ill);
+}
+
 }  // namespace
 }  // namespace test

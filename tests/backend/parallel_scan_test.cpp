@@ -102,7 +102,7 @@ std::vector<float> last_prefixes(const ExecutionSpace& exec, Index n) {
 
 TEST_CASE("a scan keeps its order past 2^30 terms" * doctest::test_suite("large")) {
   const Index n = (Index{1} << 30) + 5000;
-  CHECK(first_difference(last_prefixes(space(), n), last_prefixes(serial(), n)) == -1);
+  CHECK(first_difference(last_prefixes(space(), n), last_prefixes(reference(), n)) == -1);
 }
 
 /// Products of matrices of integers that wrap around: exact, and not commutative.

@@ -147,5 +147,62 @@ TEST_CASE("asking whether an event is done lets its work run") {
   CHECK(x.view()(9) == 2);
 }
 
+TEST_CASE("work on another queue cannot be recorded") {
+  const ExecutionSpace other = space().new_queue();
+  Array<float> x = upload<float>({1, 2}, other);
+  const yoke::Recording doubling =
+      yoke::record(other, "doubling", [&] { yoke::scale(other, 2, x); });
+  const auto record = [](yoke::detail::FunctionRef<void()> work) {
+    yoke::record(space(), "step", work);
+  };
+  constexpr const char* reason = "another queue is being recorded";
+  CHECK_ERROR(reason, record([&] { yoke::scale(other, 2, x); }));
+  CHECK_ERROR(reason, record([&] { add_to_each(other, x.view(), 1); }));
+  CHECK_ERROR(reason, record([&] { yoke::sum(other, x); }));
+  CHECK_ERROR(reason, record([&] { doubling.replay(); }));
+  CHECK_ERROR(reason, record([&] { Array<float>(other, {1}); }));
+  record([&] { std::thread([&] { doubling.replay(); }).join(); });  // That thread records nothing.
+  CHECK(download(x, other) == std::vector<float>{2, 4});
+}
+
+TEST_CASE("a recording keeps the arrays made or freed in it, on any queue") {
+  constexpr Index n = 1000;
+  const ExecutionSpace other = space().new_queue();
+  Array<float> outlasting;
+  Array<float> earlier(other, {n});
+  other.fence();
+  const yoke::Recording step = yoke::record(space(), "step", [&] {
+    outlasting = Array<float>(yoke::uninitialized, space(), {n});
+    Array<float> borrowed(yoke::uninitialized, other, {n});
+    for (Array<float>* array : {&outlasting, &borrowed, &earlier}) yoke::fill(space(), 7, *array);
+    earlier = {};
+  });
+  step.replay();
+  CHECK(yoke::sum(space(), outlasting) == 7 * n);
+  outlasting = {};
+  other.fence();
+  std::vector<Array<float>> later;
+  later.reserve(20);
+  for (int i = 0; i < 20; ++i) later.emplace_back(space(), yoke::Extents<1>{n});
+  step.replay();
+  for (const auto& zeros : later) CHECK(yoke::sum(space(), zeros) == 0);
+}
+
+TEST_CASE("an array keeps none of the other queues that used it, but waits for their work") {
+  Array<float> total(space(), {1});
+  std::weak_ptr<yoke::detail::Backend> last;
+  const auto ones = upload<float>({1});
+  space().fence();
+  for (int i = 0; i < 50; ++i) {
+    const ExecutionSpace step = space().new_queue();
+    ones.used_on(step);
+    total.used_on(step);
+    yoke::axpy(step, 1, ones, total);
+    last = step.backend().weak_from_this();
+  }
+  CHECK(last.expired());
+  CHECK(holds(total, {50}));
+}
+
 }  // namespace
 }  // namespace test

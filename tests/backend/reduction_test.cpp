@@ -12,8 +12,8 @@ void check_reductions(Mirrored<T, Rank>& x, Mirrored<T, Rank>& y) {
         yoke::norm_max(exec, u), yoke::minimum(exec, u),
         yoke::maximum(exec, u),  static_cast<double>(yoke::argmax_abs(exec, u))};
   };
-  const Index differing_reduction = first_difference(results(space(), x.sent(), y.sent()),
-                                                     results(serial(), x.on_host(), y.on_host()));
+  const Index differing_reduction = first_difference(
+      results(space(), x.sent(), y.sent()), results(reference(), x.on_host(), y.on_host()));
   REQUIRE(differing_reduction == -1);
 }
 

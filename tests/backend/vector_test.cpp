@@ -23,9 +23,9 @@ void check_scattered(Random& random, const yoke::Extents<Rank>& extents) {
   Mirrored<T, Rank> y(random, scattered(random, extents));
   Mirrored<T, Rank> z(random, scattered(random, extents));
   const T a = random.real<T>();
-  check_against_serial(all_operations(a, random.real<T>()), x, y, z);
-  check_against_serial([=](const ExecutionSpace& exec, auto view) { yoke::fill(exec, a, view); },
-                       x);
+  check_against_reference(all_operations(a, random.real<T>()), x, y, z);
+  check_against_reference([=](const ExecutionSpace& exec, auto view) { yoke::fill(exec, a, view); },
+                          x);
 }
 
 TEST_CASE_TEMPLATE("vector operations give known answers", T, float, double) {
@@ -64,7 +64,7 @@ TEST_CASE_TEMPLATE("axpy is right at every offset and short length", T, float, d
         INFO("offsets ", x_offset, " and ", y_offset, ", n = ", n);
         Mirrored<T, 1> x(random, dense<1>({n}, Layout::row_major, x_offset));
         Mirrored<T, 1> y(random, dense<1>({n}, Layout::row_major, y_offset));
-        check_against_serial(
+        check_against_reference(
             [](const ExecutionSpace& exec, auto u, auto v) { yoke::axpy(exec, 0.3, u, v); }, x, y);
       }
     }
@@ -92,7 +92,7 @@ TEST_CASE_TEMPLATE("dense vectors that share an offset match serial", T, float, 
       Mirrored<T, 1> y(random, geometry);
       Mirrored<T, 1> z(random, geometry);
       x.transform([](T value) { return value * std::numeric_limits<T>::min(); });
-      check_against_serial(all_operations<T>(0.75, -1.25), x, y, z);
+      check_against_reference(all_operations<T>(0.75, -1.25), x, y, z);
     }
   }
 }

@@ -45,7 +45,12 @@ class ReportTest(unittest.TestCase):
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name)
         options = webdriver.ChromeOptions()
-        for flag in ["--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--window-size=1400,1000"]:
+        for flag in [
+            "--headless=new",
+            "--no-sandbox",
+            "--disable-dev-shm-usage",
+            "--window-size=1400,1000",
+        ]:
             options.add_argument(flag)
         options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
@@ -54,15 +59,21 @@ class ReportTest(unittest.TestCase):
         cls.browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
 
     def yoke(self, *arguments):
-        subprocess.run([os.environ["YOKE"], *arguments], cwd=self.folder, check=True, capture_output=True)
+        subprocess.run(
+            [os.environ["YOKE"], *arguments], cwd=self.folder, check=True, capture_output=True
+        )
 
     def open(self, name, width=1300):
         size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         self.browser.get((self.folder / name).as_uri())
-        self.assertEqual(self.find("script, img, link, iframe, object, [src], [href]:not([href^='#'])"), [])
+        self.assertEqual(
+            self.find("script, img, link, iframe, object, [src], [href]:not([href^='#'])"), []
+        )
         self.assertEqual(self.browser.get_log("browser"), [])
-        overhang = "const page = document.documentElement; return page.scrollWidth - page.clientWidth"
+        overhang = (
+            "const page = document.documentElement; return page.scrollWidth - page.clientWidth"
+        )
         self.assertEqual(self.browser.execute_script(overhang), 0)
 
     def find(self, selector):
@@ -81,7 +92,9 @@ class ReportTest(unittest.TestCase):
             self.open("report.html", width)
             sections = [section.get_attribute("id") for section in self.find("section")]
             self.assertEqual(sections, ["summary", *EXPERIMENTS, "rows"])
-            self.assertRegex(self.find("#summary")[0].text, r"the GPU overtakes the CPU at 2\^\d+ elements")
+            self.assertRegex(
+                self.find("#summary")[0].text, r"the GPU overtakes the CPU at 2\^\d+ elements"
+            )
             self.assertTrue(all(caption.text for caption in self.find("figcaption")))
             self.check_charts()
 
@@ -107,7 +120,9 @@ class ReportTest(unittest.TestCase):
         self.yoke("report", os.environ["RESULTS"], "here.json", "-o", "both.html")
         self.open("both.html", 375)
         legend = [item.text for item in self.find("#size figure:first-child li")]
-        self.assertEqual(legend, ["CPU of h200", "GPU of h200", "GPU of h200 with transfers", "CPU of here"])
+        self.assertEqual(
+            legend, ["CPU of h200", "GPU of h200", "GPU of h200 with transfers", "CPU of here"]
+        )
         self.assertRegex(self.find("#size figcaption")[0].text, "GPU of h200 .* the CPU of here")
         self.check_charts()
 
@@ -119,10 +134,17 @@ class ReportTest(unittest.TestCase):
 
     def test_names_stay_text(self):
         results = json.loads(Path(os.environ["RESULTS"]).read_text())
-        results["machine"] = {"cpu": "=" + MARKUP, "threads": 1, "gpu": MARKUP * 9, "instruction_set": MARKUP}
+        results["machine"] = {
+            "cpu": "=" + MARKUP,
+            "threads": 1,
+            "gpu": MARKUP * 9,
+            "instruction_set": MARKUP,
+        }
         results["left_out"] = [MARKUP]
         keys = "op type backend library memory math transposes experiment variant".split()
-        results["results"] += [{**row, key: MARKUP} for row in results["results"][::9] for key in keys]
+        results["results"] += [
+            {**row, key: MARKUP} for row in results["results"][::9] for key in keys
+        ]
         name = "<b>'\"&.json"
         (self.folder / name).write_text(json.dumps(results))
         self.yoke("report", name, os.environ["RESULTS"], "-o", "names.html", "--csv", "names.csv")

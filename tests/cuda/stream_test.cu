@@ -2,6 +2,8 @@
 
 #include <cuda_runtime.h>
 
+#include <thread>
+
 #include "support/support.hpp"
 
 namespace test {
@@ -197,6 +199,45 @@ TEST_CASE("an error that the caller left behind is not yoke's") {
   for (int i = 1; i <= 100; ++i) values.push_back(static_cast<float>(i));
   CHECK(yoke::sum(space(), upload(values)) == 5050);
   CHECK(cudaGetLastError() == cudaErrorInvalidDevice);
+}
+
+TEST_CASE("an event is not done early while another thread captures a graph") {
+  load_kernels();
+  cudaStream_t stream = nullptr;
+  REQUIRE(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess);
+  for (int i = 0; i < 4; ++i) stall(space());
+  const yoke::Event end = space().mark();
+  REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
+  std::thread([&] { CHECK_FALSE(end.done()); }).join();
+  cudaGraph_t graph = nullptr;
+  CHECK(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(stream);
+  end.wait();
+}
+
+TEST_CASE("a new thread's first product takes the kernel that any other does") {
+  constexpr Index side = 512;
+  const auto a =
+      upload<yoke::Float16, 2>(Random(4).reals<yoke::Float16>(side * side), {side, side});
+  Array<float, 2> here(space(), {side, side});
+  Array<float, 2> there(space(), {side, side});
+  yoke::matmul(space(), a, a, here);
+  std::thread([&] { yoke::matmul(space(), a, a, there); }).join();
+  CHECK(holds(there, download(here)));  // Without a tensor map, it would round otherwise.
+}
+
+TEST_CASE("ordinary memory passes for unified where the GPU can read it") {
+  int readable = 0;
+  REQUIRE(cudaDeviceGetAttribute(&readable, cudaDevAttrPageableMemoryAccess, 0) == cudaSuccess);
+  MESSAGE("pageableMemoryAccess is ", readable);
+  std::vector<float> ordinary{1, 2, 3};
+  const auto x = yoke::view(ordinary.data(), 3, MemorySpace::unified);
+  if (readable != 0) {
+    CHECK(yoke::sum(space(), x) == 6);
+  } else {
+    CHECK_ERROR("CUDA does not know the address", yoke::sum(space(), x));
+  }
 }
 
 }  // namespace

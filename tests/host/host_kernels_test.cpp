@@ -78,5 +78,46 @@ TEST_CASE("even a short range is spread over the threads") {
   CHECK(threads.size() == 3);
 }
 
+TEST_CASE("every pattern refuses indices that its kernel would cut") {
+  const yoke::Range<1> range({-2}, {300});
+  const yoke::Sum<int> sum;
+  const auto any = [](auto, auto...) { return 1; };
+  CHECK(yoke::parallel_reduce(serial(), "fits", range, sum, [](short) { return 1; }) == 302);
+  CHECK(yoke::parallel_reduce(serial(), "fits", range, sum, [](const float&) { return 1; }) == 302);
+  CHECK_ERROR("holds only -128 to 127",
+              yoke::parallel_reduce(serial(), "r", range, sum, [](signed char) { return 1; }));
+  CHECK_ERROR("holds only 0 to 4294967295", yoke::parallel_scan(
+                                                serial(), "s", range, yoke::Scan::inclusive, sum,
+                                                [](unsigned) { return 1; }, any));
+  CHECK_ERROR("holds only 0 to 65535",
+              yoke::parallel_scan(serial(), "s", range, yoke::Scan::inclusive, sum, any,
+                                  [](unsigned short, auto) {}));
+  CHECK_ERROR("dimension 1",
+              yoke::parallel_for(serial(), "f", yoke::Range<2>({1, 1 << 25}), [](auto, float) {}));
+  CHECK_ERROR(
+      "b: block.for_each is given 65536x32768 points",
+      yoke::parallel_blocks(serial(), "b", yoke::Grid<1>({1}, {1}), [](yoke::Block<1>& block) {
+        block.for_each({65536, 32768}, [](int, int) { throw yoke::Error("it ran"); });
+      }));
+}
+
+TEST_CASE("a value that each item keeps is as aligned as its type asks") {
+  struct alignas(512) Wide {
+    int value;
+  };
+  for (const int items : {1, 3, 40}) {
+    int aligned = 0;
+    const auto count = [&](yoke::Block<1>& block) {
+      auto kept = block.per_item(Wide{1});
+      block.for_each([&](yoke::Item<1> item) {
+        const volatile auto address = reinterpret_cast<std::uintptr_t>(&kept(item));
+        if (address % alignof(Wide) == 0) aligned += kept(item).value;
+      });
+    };
+    yoke::parallel_blocks(yoke::select_space("serial"), "wide", yoke::Grid<1>({1}, {items}), count);
+    CHECK(aligned == items);
+  }
+}
+
 }  // namespace
 }  // namespace test

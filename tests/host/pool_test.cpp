@@ -2,7 +2,9 @@
 
 #include "yoke/core/pool.hpp"
 
+#include "support/scratch.hpp"
 #include "support/support.hpp"
+#include "yoke/core/cgroup.hpp"
 
 namespace test {
 namespace {
@@ -83,6 +85,21 @@ TEST_CASE("the cache keeps within its limit, but never frees a busy block") {
   gate->open = true;
   pool.release(last, kibibyte, {});
   CHECK(used == kibibyte);
+}
+
+TEST_CASE("a cgroup's memory limit is read in both versions, and from its ancestors") {
+  using yoke::detail::cgroup_memory_bytes;
+  const ScratchFolder root;
+  root.write("proc/self/cgroup", "0::/jobs/42\n");
+  root.write("sys/fs/cgroup/jobs/42/memory.max", "max\n");
+  CHECK_FALSE(cgroup_memory_bytes(root.path).has_value());
+  root.write("sys/fs/cgroup/jobs/memory.max", "4294967296\n");
+  CHECK(cgroup_memory_bytes(root.path).value_or(0) == Index{4} << 30);
+
+  root.write("proc/self/cgroup", "5:memory:/slurm/job_7\n3:cpu,cpuacct:/\n");
+  root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  root.write("sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes", "1048576\n");
+  CHECK(cgroup_memory_bytes(root.path).value_or(0) == 1 << 20);
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
+#include <fcntl.h>
+
 #include <sstream>
 
+#include "common/output_file.hpp"
 #include "common/results_file.hpp"
 #include "lab/lab.hpp"
 #include "lab/room.hpp"
@@ -109,6 +112,46 @@ TEST_CASE("a bad results file is named with its fault, and the old page survives
   folder.write("other/good.json", sample);
   bench::run_report({good, folder.path / "other/good.json"}, outputs);
   CHECK(contains(text_of(folder.path / "page.html"), "CPU of other/good is 1.00× as fast"));
+}
+
+TEST_CASE("a results file is judged row by row, and its values are counted") {
+  const ScratchFolder folder;
+  const auto read = [&](const std::string& text) {
+    folder.write("node.json", text);
+    return bench::read_results(folder.path / "node.json");
+  };
+  std::string many;
+  for (int i = 0; i < 1 << 20; ++i) many += "{},";
+  CHECK_ERROR("results[0].op is missing", read(R"({"format": 1, "results": [)" + many));
+  CHECK_ERROR("format 2", read(R"({"results": [)" + many + R"({}], "format": 2})"));
+  CHECK_ERROR("over 1048576 values", read(R"({"format": 1, "notes": [)" + many + "{}]}"));
+  CHECK_ERROR("over 1048576 values", read(std::string(1 << 21, '[')));
+  CHECK_ERROR("results is missing", read(replaced(sample, "results", "rows")));
+}
+
+TEST_CASE("an output keeps its mode and its links, and continues a file that is open") {
+  namespace fs = std::filesystem;
+  const ScratchFolder folder;
+  const fs::path file = folder.path / "rows.csv";
+  folder.write("rows.csv", "old");
+  for (const fs::perms mode : {fs::perms{0600}, fs::perms{0664}}) {
+    fs::permissions(file, mode);
+    bench::replace_file("--csv", file, "new");
+    CHECK(fs::status(file).permissions() == mode);
+  }
+  fs::create_hard_link(file, folder.path / "twin.csv");
+  bench::replace_file("--csv", file, "for both\n");
+  CHECK(text_of(folder.path / "twin.csv") == "for both\n");
+
+  fs::create_symlink("not-yet.csv", folder.path / "link.csv");
+  bench::replace_file("--csv", folder.path / "link.csv", "through");
+  CHECK(text_of(folder.path / "not-yet.csv") == "through");
+
+  const int log = open(file.c_str(), O_WRONLY | O_APPEND);
+  bench::replace_file("--csv", "/dev/fd/" + std::to_string(log), "more\n");
+  close(log);
+  CHECK(text_of(file) == "for both\nmore\n");
+  CHECK(std::distance(fs::directory_iterator(folder.path), {}) == 4);
 }
 
 TEST_CASE("the crossover is the size from which the GPU stays ahead") {

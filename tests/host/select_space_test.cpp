@@ -1,6 +1,7 @@
 #include "hardware.hpp"
 #include "support/scratch.hpp"
 #include "support/support.hpp"
+#include "yoke/core/settings.hpp"
 
 namespace test {
 namespace {
@@ -49,6 +50,19 @@ TEST_CASE("YOKE_ISA forces an instruction set") {
   CHECK(yoke::cpu_info().instruction_set == "portable");
   const ScopedVariable unknown("YOKE_ISA", "mmx");
   CHECK_ERROR("YOKE_ISA is \"mmx\"", select_space("cpu"));
+}
+
+TEST_CASE("letter case and spaces in a setting do not matter") {
+  const ScopedVariable set("YOKE_ISA", " Portable");
+  CHECK(yoke::cpu_info().instruction_set == "portable");
+  const ScopedVariable backend("YOKE_BACKEND", "CPU:3\r");
+  CHECK(select_space().name() == "cpu:3");
+  const auto is_on = [](const char* value) {
+    const ScopedVariable flag("YOKE_TEST_FLAG", value);
+    return yoke::detail::is_switched_on("YOKE_TEST_FLAG");
+  };
+  for (const char* value : {"", "0", "off", "OFF", "no", "False "}) CHECK_FALSE(is_on(value));
+  for (const char* value : {"1", "on", "TRUE", "2"}) CHECK(is_on(value));
 }
 
 TEST_CASE("cache sizes come from sysfs, or from YOKE_CACHES") {

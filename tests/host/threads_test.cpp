@@ -4,6 +4,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <thread>
+
+#include "contention.hpp"
+#include "support/float_state.hpp"
 #include "support/support.hpp"
 
 namespace test {
@@ -44,6 +48,38 @@ TEST_CASE("a child of fork can compute") {
   int status = -1;
   waitpid(child, &status, 0);
   CHECK(status == 0);
+}
+
+TEST_CASE("the threads that yoke starts have the caller's floating-point mode") {
+  int rounding_up = 0;
+  std::thread([&] {  // It has no OpenMP threads yet.
+    std::fesetround(FE_UPWARD);
+    computes_right();
+#pragma omp parallel num_threads(4) default(none) reduction(+ : rounding_up)
+    rounding_up += unknown(1.0F) + unknown(1e-20F) > 1 ? 1 : 0;
+  })
+      .join();
+  CHECK(rounding_up == 4);
+}
+
+TEST_CASE("a thread works alone only once its team loses more than it saves") {
+  using namespace std::chrono_literals;
+  using yoke::detail::cpu::Contention;
+  const auto now = Contention::Clock::now() + 1h;  // No pause ends during the test.
+  const auto gives_up = [&](auto late, auto saved, int healthy_calls) {
+    Contention contention;
+    for (int call = 0; call < healthy_calls; ++call) contention.note(now, 5us, 20us);
+    for (int call = 0; call < 10; ++call) contention.note(now, late, saved);
+    return contention.patience() > 0ms;
+  };
+  CHECK(gives_up(4ms, 20us, 0));
+  CHECK_FALSE(gives_up(900us, 20us, 0));
+  CHECK_FALSE(gives_up(4ms, 50ms, 0));
+  CHECK_FALSE(gives_up(4ms, 20us, 10'000));
+
+  Contention earlier;
+  earlier.note(now - 2h, 50ms, 0ms);
+  CHECK(earlier.patience() == 0ms);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "planner.hpp"
+#include "support/float_state.hpp"
 #include "support/support.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -85,6 +86,35 @@ TEST_CASE("BLAS multiplies in place as if the inputs had been copied") {
   CHECK(a == Doubles{8, 12, 18, 26});
   cblas_dgemv(by_rows, plain, 2, 2, 1, a.data(), 2, a.data(), 1, 0, a.data(), 1);
   CHECK(a == Doubles{208, 456, 18, 26});
+}
+
+TEST_CASE("BLAS takes OpenBLAS's CblasConjNoTrans for no transpose") {
+  constexpr int conjugate = 114;
+  const Doubles a{1, 2, 3, 4};
+  Doubles c(4);
+  cblas_dgemm(by_rows, conjugate, conjugate, 2, 2, 2, 1, a.data(), 2, a.data(), 2, 0, c.data(), 2);
+  CHECK(c == Doubles{7, 10, 15, 22});
+  cblas_dgemv(by_rows, conjugate, 2, 2, 1, a.data(), 2, a.data(), 1, 0, c.data(), 1);
+  CHECK(c == Doubles{5, 11, 15, 22});
+}
+
+TEST_CASE("BLAS counts a subnormal alpha when the caller flushes subnormals") {
+  const double huge = 0x1p1000;
+  const double one = 1;
+  Doubles c(3);
+  {
+    const FloatScope scope;
+    flush_subnormals();
+    cblas_daxpy(1, 0x1p-1050, &huge, 1, c.data(), 1);
+    cblas_dgemv(by_rows, plain, 1, 1, 0x1p-1050, &huge, 1, &one, 1, 1, &c[1], 1);
+    cblas_dgemm(by_rows, plain, plain, 1, 1, 1, 0x1p-1050, &huge, 1, &one, 1, 1, &c[2], 1);
+  }
+  CHECK(c == Doubles(3, 0x1p-50));
+}
+
+TEST_CASE("BLAS answers at once while the program records a queue") {
+  const Doubles x{3, 4};
+  yoke::record(serial(), "step", [&] { CHECK(cblas_dnrm2(2, x.data(), 1) == 5); });
 }
 
 template <class T>

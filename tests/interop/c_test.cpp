@@ -3,6 +3,7 @@
 #include <thread>
 #include <tuple>
 
+#include "support/float_state.hpp"
 #include "support/scratch.hpp"
 #include "support/support.hpp"
 
@@ -267,6 +268,38 @@ TEST_CASE("C orders two queues, and reaches pinned memory after a fence") {
   CHECK_OK(yoke_fill(other, 8, pinned));
   CHECK(c.get<double>(pinned)[0] == 8);
   yoke_space_free(other);
+}
+
+TEST_CASE("C refuses a pitch at which rows or columns would overlap") {
+  Session c;
+  const auto* data = static_cast<const double*>(c.put(std::vector<double>(40, 1), {40}).data) + 20;
+  double total = 0;
+  const auto sum = [&](Index rows, yoke_layout layout, Index pitch) {
+    const yoke_view a =
+        yoke_matrix(data, YOKE_F64, rows, 4, layout, pitch, yoke_space_memory(c.space));
+    return yoke_sum(c.space, yoke_transposed(a), &total);
+  };
+  CHECK_REFUSED("x is 2x4 and was wrapped with a pitch of 3; the pitch must be at least a row's 4",
+                sum(2, YOKE_ROW_MAJOR, 3));
+  CHECK_REFUSED("pitch of 0; the pitch must be at least a column's 2",
+                sum(2, YOKE_COLUMN_MAJOR, 0));
+  CHECK_OK(sum(1, YOKE_ROW_MAJOR, 0));
+  CHECK_OK(sum(2, YOKE_ROW_MAJOR, -4));
+  CHECK_OK(sum(2, YOKE_COLUMN_MAJOR, 2));
+  CHECK(total == 8);
+}
+
+TEST_CASE("C rounds a scalar to nearest in any mode") {
+  Session c;
+  for (const double value : {0.1, 0.7}) {
+    const yoke_view x = c.put(std::vector<float>{1}, {1});
+    {
+      const FloatScope scope;
+      std::fesetround(value < 0.5 ? FE_DOWNWARD : FE_UPWARD);
+      CHECK_OK(yoke_scale(c.space, value, x));
+    }
+    CHECK(c.get<float>(x)[0] == (value < 0.5 ? 0.1F : 0.7F));
+  }
 }
 
 TEST_CASE("C refuses what C++ would not compile") {

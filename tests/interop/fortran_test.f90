@@ -16,6 +16,8 @@ program fortran_test
   call products()
   call sparse()
   call native_arrays()
+  call empty_sections()
+  call flushing_caller()
   call mistakes()
   call yoke_free(exec)
   if (failures > 0) error stop 1
@@ -190,6 +192,32 @@ contains
     ! Had either section been copied, the two would not overlap.
     call yoke_copy(exec, x(-4:2:2), x(-2:4:2), stat, message)
     call check_refusal(yoke_bad_argument, "overlap in memory")
+  end subroutine
+
+  subroutine empty_sections()
+    real(real64), pointer :: a(:, :)
+    integer, volatile :: first = 4
+    integer :: last
+    call yoke_allocate(exec, a, [4, 4])
+    call yoke_fill(exec, 1d0, a)
+    do last = 0, 3
+      call yoke_scale(exec, 2d0, a(first:last, 1))
+      call yoke_fill(exec, 5d0, a(:, first:last))
+      call yoke_copy(exec, a(first:last, :), a(2:1, :))
+      call check(yoke_sum(exec, a(first:last, first:last)) == 0, "the sum of an empty section")
+    end do
+    call check(yoke_sum(exec, a) == 16, "empty sections change nothing")
+    call yoke_deallocate(a)
+  end subroutine
+
+  subroutine flushing_caller()
+    use, intrinsic :: ieee_arithmetic
+    real(real32), pointer :: x(:)
+    call yoke_allocate(exec, x, [3])
+    call yoke_fill(exec, transfer(1_int32, 0.0), x)
+    if (ieee_support_underflow_control(0.0)) call ieee_set_underflow_mode(gradual=.false.)
+    call check(transfer(yoke_sum(exec, x), 0_int32) == 3, "a subnormal sum")
+    call yoke_deallocate(x)
   end subroutine
 
   subroutine mistakes()

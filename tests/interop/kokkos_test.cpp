@@ -3,6 +3,7 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include "yoke/kokkos.hpp"
 
+#include "support/run_tests.hpp"
 #include "support/support.hpp"
 
 namespace test {
@@ -126,5 +127,5 @@ TEST_CASE("a shared stream orders both libraries' work with no fence") {
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  return doctest::Context(argc, argv).run();
+  return test::run_tests(argc, argv);
 }

@@ -3,7 +3,9 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include "yoke/mpi.hpp"
 
+#include "cuda_support.hpp"
 #include "placement.hpp"
+#include "support/run_tests.hpp"
 #include "support/scratch.hpp"
 #include "support/support.hpp"
 #include "yoke/core/message.hpp"
@@ -17,6 +19,14 @@ using yoke::Indices;
 
 int rank = 0;
 int ranks = 0;
+
+bool is_current = false;
+std::array<int, 2> calls_by_currency{};
+
+int counted(int status) {
+  ++calls_by_currency[is_current];
+  return status;
+}
 
 ExecutionSpace my_space() { return mpi::select_space(MPI_COMM_WORLD); }
 
@@ -142,6 +152,52 @@ TEST_CASE("two halos with large messages can be in flight, and follow queued wor
   first.start(u);  // Its destructor must wait.
 }
 
+/// A queue of the CPU's that knows when it is the thread's current processor, as a GPU would be.
+class Watched final : public yoke::detail::Backend {
+ public:
+  explicit Watched(const ExecutionSpace& real)
+      : Backend(real.kind(), "watched", real.backend().kernels()), real_(real) {}
+
+  void as_current(yoke::detail::FunctionRef<void()> work) const override {
+    is_current = true;
+    work();
+    is_current = false;
+  }
+
+  std::shared_ptr<Backend> new_queue() const override { return real_.backend().new_queue(); }
+  void fence() override {}
+  std::shared_ptr<yoke::detail::Marker> mark(yoke::detail::Timed timed) override {
+    return real_.backend().mark(timed);
+  }
+  yoke::detail::Pool& pool(MemorySpace space) override { return real_.backend().pool(space); }
+  void zero(void* data, std::size_t bytes, MemorySpace) override { std::memset(data, 0, bytes); }
+  const char* obstacle(const void*, yoke::detail::Location, yoke::detail::Use) const override {
+    return nullptr;
+  }
+
+ private:
+  ExecutionSpace real_;
+};
+
+TEST_CASE("a halo's processor is current whenever MPI may touch its buffers") {
+  const ExecutionSpace exec(std::make_shared<Watched>(yoke::select_space("serial")));
+  mpi::Halo<double, 1> halo(exec, mpi::Decomposition<1>(MPI_COMM_WORLD, {100}, {true}));
+  Array<double> field(exec, halo.extents());
+  calls_by_currency = {};
+  halo.overlap(field, [](const auto&) {});
+  CHECK(calls_by_currency[false] == 0);
+  CHECK(calls_by_currency[true] >= 6);
+}
+
+TEST_CASE("only an MPI whose answer holds is asked about CUDA") {
+  using yoke::detail::mpi::answers_about_cuda;
+  CHECK(answers_about_cuda("Open MPI v5.0.7, package: Open MPI, ident: 5.0.7"));
+  CHECK(answers_about_cuda("MPICH Version:\t4.0.2\nMPICH Release date:\tThu Apr  7"));
+  CHECK_FALSE(answers_about_cuda("Open MPI v4.1.4, package: Debian OpenMPI"));
+  CHECK_FALSE(answers_about_cuda("MPICH Version:\t3.4.3\n"));
+  CHECK_FALSE(answers_about_cuda("MVAPICH2 Version      :\t2.3.7"));
+}
+
 TEST_CASE("reductions combine in rank order") {
   struct Digits {
     using Value = int;
@@ -242,6 +298,27 @@ TEST_CASE("ranks take GPUs in turn, and divide the cores that they share") {
 }  // namespace
 }  // namespace test
 
+// MPI's profiling interface lets a program stand between a library and MPI.
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+int MPI_Isend(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+              MPI_Request* request) {
+  return test::counted(PMPI_Isend(data, count, type, to, tag, comm, request));
+}
+
+int MPI_Irecv(void* data, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+              MPI_Request* request) {
+  return test::counted(PMPI_Irecv(data, count, type, from, tag, comm, request));
+}
+
+int MPI_Testall(int count, MPI_Request requests[], int* done, MPI_Status statuses[]) {
+  return test::counted(PMPI_Testall(count, requests, done, statuses));
+}
+
+int MPI_Waitall(int count, MPI_Request requests[], MPI_Status* statuses) {
+  return test::counted(PMPI_Waitall(count, requests, statuses));
+}
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+
 int main(int argc, char** argv) {
   if (!test::contains(test::error_of(test::my_space), "MPI is not running")) return 1;
   int provided = 0;
@@ -249,7 +326,7 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &test::rank);
   MPI_Comm_size(MPI_COMM_WORLD, &test::ranks);
   const yoke::mpi::Decomposition<1> outlives_mpi(MPI_COMM_WORLD, {100});
-  const int failed = doctest::Context(argc, argv).run();
+  const int failed = test::run_tests(argc, argv);
   MPI_Finalize();
   return failed;
 }

@@ -4,10 +4,10 @@
 
 namespace test {
 
-/// Checks a product of 16-bit numbers against one of floats on `reference`. The elements are small
+/// Checks a product of 16-bit numbers against one of floats on `other`. The elements are small
 /// whole numbers, so every order of summation is exact, and the bits must be equal.
 template <class In, class Out>
-void check_half_product(Random& random, const ExecutionSpace& reference, const Geometry<2>& a_at,
+void check_half_product(Random& random, const ExecutionSpace& other, const Geometry<2>& a_at,
                         const Geometry<2>& b_at, const Geometry<2>& c_at, float alpha, float beta) {
   Mirrored<In, 2> a(random, a_at);
   Mirrored<In, 2> b(random, b_at);
@@ -21,12 +21,12 @@ void check_half_product(Random& random, const ExecutionSpace& reference, const G
 
   const auto widened = [&](auto elements) {
     const auto narrow = download(elements, serial());
-    return upload<float, 2>({narrow.begin(), narrow.end()}, elements.extents(), reference);
+    return upload<float, 2>({narrow.begin(), narrow.end()}, elements.extents(), other);
   };
   Array<float, 2> expected = widened(c.on_host());
-  yoke::gemm(reference, alpha, widened(a.on_host()), widened(b.on_host()), beta, expected);
+  yoke::gemm(other, alpha, widened(a.on_host()), widened(b.on_host()), beta, expected);
   std::vector<Out> rounded(expected.size());
-  std::ranges::transform(download(expected, reference), rounded.begin(),
+  std::ranges::transform(download(expected, other), rounded.begin(),
                          [](float value) { return Out(value); });
   yoke::copy(serial(), yoke::view<2>(rounded, c_at.extents), c.on_host());
   REQUIRE(c.difference() == -1);

@@ -3,6 +3,7 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
+#include "run_tests.hpp"
 #include "skip.hpp"
 #include "support.hpp"
 
@@ -16,7 +17,13 @@ const yoke::ExecutionSpace& test::serial() {
   return exec;
 }
 
+const yoke::ExecutionSpace& test::reference() {
+  static const yoke::ExecutionSpace exec =
+      space().kind() == yoke::BackendKind::serial ? yoke::select_space("cpu:2") : serial();
+  return exec;
+}
+
 int main(int argc, char** argv) {
   if (const int status = test::check_backend(); status != 0) return status;
-  return doctest::Context(argc, argv).run();
+  return test::run_tests(argc, argv);
 }

@@ -56,7 +56,7 @@ Geometry<Rank> scattered(Random& random, const yoke::Extents<Rank>& extents) {
   return geometry;
 }
 
-/// A view amid guard cells, once on the host for `serial` and once on the space under test.
+/// A view amid guard cells, once on the host for the reference and once on the space under test.
 template <class T, int Rank>
 class Mirrored {
  public:
@@ -93,12 +93,12 @@ class Mirrored {
   Array<T> there_;
 };
 
-/// Calls `call(exec, views...)` on the space under test and on `serial`, and checks that every
+/// Calls `call(exec, views...)` on the space under test and on the reference, and checks that every
 /// buffer ends with the same bits.
 template <class Call, class... Operands>
-void check_against_serial(const Call& call, Operands&... operands) {
+void check_against_reference(const Call& call, Operands&... operands) {
   call(space(), operands.sent()...);
-  call(serial(), operands.on_host()...);
+  call(reference(), operands.on_host()...);
   for (const Index first_differing_cell : {operands.difference()...}) {
     REQUIRE(first_differing_cell == -1);
   }

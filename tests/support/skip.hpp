@@ -19,7 +19,7 @@ inline int check_backend() {
     const std::string_view message = error.what();
     const bool skip =
         (message.starts_with("cuda: no GPU") && environment("YOKE_REQUIRE_GPU") != "1") ||
-        message.starts_with("cpu: YOKE_ISA");
+        message.find("which this CPU cannot run") != std::string_view::npos;
     std::printf("%s: %s\n", skip ? "skipped" : "failed", error.what());
     return skip ? skipped : 1;
   }

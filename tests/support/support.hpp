@@ -25,6 +25,9 @@ using yoke::View;
 const ExecutionSpace& space();
 const ExecutionSpace& serial();
 
+/// What results are compared with: `serial`, or `cpu` when `serial` itself is under test.
+const ExecutionSpace& reference();
+
 /// A real one, or `sim`.
 inline bool on_gpu() { return space().memory_space() == MemorySpace::device; }
 inline bool on_cuda() { return space().kind() == yoke::BackendKind::cuda; }

@@ -1,0 +1,8 @@
+// It is built with -march=native and -ffp-contract=fast, and is linked first.
+
+#include "shared.hpp"
+
+double ordinary_series(double x) {
+  double (*volatile call)(double, double) = series;
+  return call(x, 0);
+}
