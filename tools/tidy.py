@@ -42,7 +42,7 @@ def preprocessor_flags(words: list[str], directory: Path) -> list[str]:
     """The flags of a g++ or nvcc command that decide what a file means."""
     flags: list[str] = []
     for word, following in zip(words, [*words[1:], ""], strict=True):
-        if word.startswith(("-I", "-D")) or word == "-fopenmp":
+        if word.startswith(("-I", "-D", "--include=")) or word == "-fopenmp":
             flags.append(word)
         elif word == "-isystem":
             flags += [word, following]

@@ -26,7 +26,8 @@ yoke_add_objects(yoke_cuda_hopper
 set_target_properties(yoke_cuda_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
 
 # CMake 3.31 would join the .cu files too, and the kernels are tuned and tested apart.
-set_target_properties(yoke_cuda yoke_cuda_hopper PROPERTIES UNITY_BUILD OFF)
+file(GLOB_RECURSE kernel_files src/*.cu)
+set_source_files_properties(${kernel_files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The static runtime loads the driver on first use, so the library starts where there is none.
 target_link_libraries(yoke PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -50,7 +50,7 @@ cublasOperation_t operation_for(bool transposed) { return transposed ? CUBLAS_OP
 
 // cuBLAS is column-major, so it sees every matrix transposed.
 template <class T>
-std::function<void()> bind(const Handle& handle, const Case& what, const Stage& stage) {
+std::function<void()> bind_reals(const Handle& handle, const Case& what, const Stage& stage) {
   using Blas = Routines<T>;
   static constexpr T scalar = static_cast<T>(alpha);
   static constexpr T zero = 0;
@@ -153,8 +153,8 @@ Peer cublas_peer(const ExecutionSpace& exec) {
   const Handle handle(created, cublasDestroy);
   check(cublasSetStream(created, cuda_stream(exec)));
   const auto bind_any = [handle](const Case& what, const Stage& stage) {
-    if (what.type == Type::f32) return bind<float>(handle, what, stage);
-    return (what.type == Type::f64 ? bind<double> : bind_halves)(handle, what, stage);
+    if (what.type == Type::f32) return bind_reals<float>(handle, what, stage);
+    return (what.type == Type::f64 ? bind_reals<double> : bind_halves)(handle, what, stage);
   };
   return {"cuBLAS", bind_any, false, restate};
 }

@@ -11,8 +11,8 @@ void cblas_sgemv(int, int, int, int, float, const float*, int, const float*, int
 
 static int noted;
 
-void xerbla_(const char* name, const int* position,
-             size_t length) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+void xerbla_(const char* name, const int* position, size_t length) {
   (void)name;
   (void)length;
   noted = 100 * noted + *position;

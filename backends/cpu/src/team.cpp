@@ -37,7 +37,7 @@ class TeamScope {
 struct Outcome {
   std::atomic<bool> failed{false};
   std::exception_ptr exception;  ///< The first.
-  std::atomic<Clock::duration> late{};
+  std::atomic<Clock::duration> late;
 };
 
 /// Returns when the member began.

@@ -19,7 +19,7 @@ constexpr T bound_of() {
   if constexpr (requires { requires Limits::has_infinity; }) {
     return Upper ? Limits::infinity() : -Limits::infinity();
   } else {
-    return Upper ? (Limits::max)() : Limits::lowest();
+    return Upper ? Limits::max() : Limits::lowest();
   }
 }
 
