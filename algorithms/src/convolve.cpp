@@ -46,8 +46,13 @@ struct Convolution {
   YOKE_FUNCTION void load(const Block<2>& block, const View<T, 2>& tile, Index top,
                           Index left) const {
     const Index extents[] = {tile.extent(0), tile.extent(1)};
-    if (top >= 0 && left >= 0 && top + extents[0] <= x.extent(0) &&
-        left + extents[1] <= x.extent(1)) {
+    const bool interior = top >= 0 && left >= 0 && top + extents[0] <= x.extent(0) &&
+                          left + extents[1] <= x.extent(1);
+    if (interior && x.stride(1) == 1) {
+      const T* corner = &x(top, left);
+      const Index pitch = x.stride(0);
+      block.for_each(extents, [&](int i, int j) { tile(i, j) = corner[i * pitch + j]; });
+    } else if (interior) {
       block.for_each(extents, [&](int i, int j) { tile(i, j) = x(top + i, left + j); });
     } else {
       block.for_each(extents, [&](int i, int j) { tile(i, j) = padded(top + i, left + j); });
@@ -61,7 +66,7 @@ struct Convolution {
     const Index top = block.index(0) * block.extent(0);
     const Index left = block.index(1) * width * item_outputs;
     const int items = block.size();
-    PerItem<T> sums[item_outputs] = {{0, items}, {0, items}, {0, items}, {0, items}};
+    PerItem<T, block_items> sums[item_outputs] = {{0, items}, {0, items}, {0, items}, {0, items}};
 
     for (Index a0 = 0; a0 < filter.extent(0); a0 += part_rows) {
       for (Index b0 = 0; b0 < filter.extent(1); b0 += part_columns) {
@@ -90,6 +95,14 @@ struct Convolution {
         top + block.extent(0) <= y.extent(0) && left + Index{width} * item_outputs <= y.extent(1);
     for (int k = 0; k < item_outputs; ++k) {
       const Index start = left + Index{k} * width;
+      if (whole && y.stride(1) == 1) {
+        T* corner = &y(top, start);
+        const Index rows_apart = y.stride(0);
+        block.for_each(no_barrier, [&](const Item<2>& item) {
+          corner[item.local[0] * rows_apart + item.local[1]] = sums[k](item);
+        });
+        continue;
+      }
       block.for_each(no_barrier, [&](const Item<2>& item) {
         const Index j = start + item.local[1];
         if (whole || (item.global[0] < y.extent(0) && j < y.extent(1))) {

@@ -41,7 +41,7 @@ struct Item {
 };
 
 /// A value that each item keeps from phase to phase: a register on the GPU.
-template <class T>
+template <class T, int MostItems = max_block_size>
 class PerItem {
  public:
 #ifdef YOKE_DETAIL_ON_DEVICE
@@ -69,7 +69,7 @@ class PerItem {
 #ifdef YOKE_DETAIL_ON_DEVICE
   T value_;
 #else
-  detail::FilledScratch<T> values_;
+  detail::Copies<T, MostItems> values_;
 #endif
 };
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <new>
+#include <type_traits>
 
 namespace yoke::detail {
 
@@ -58,16 +59,30 @@ class NearScratch {
   Scratch<T> far_;
 };
 
-/// Scratch that holds copies of a value of any type.
-template <class T>
-class FilledScratch : public Scratch<T> {
+/// Up to `Most` copies of a value of any type. Up to 8 KiB go on the stack, where the compiler
+/// knows that no other pointer reaches them, and so needs no checks to vectorise.
+template <class T, int Most, bool Small = Most * sizeof(T) <= 8192 && std::is_trivial_v<T>>
+class Copies {
  public:
-  FilledScratch(const T& value, int count) : Scratch<T>(count), count_(count) {
+  Copies(const T& value, int count) {
+    for (int i = 0; i < count; ++i) values_[i] = value;
+  }
+
+  T* data() { return values_; }
+
+ private:
+  alignas(scratch_line) alignas(T) T values_[Most];
+};
+
+template <class T, int Most>
+class Copies<T, Most, false> : public Scratch<T> {
+ public:
+  Copies(const T& value, int count) : Scratch<T>(count), count_(count) {
     std::uninitialized_fill_n(this->data(), count, value);
   }
-  FilledScratch(const FilledScratch&) = delete;
-  FilledScratch& operator=(const FilledScratch&) = delete;
-  ~FilledScratch() { std::destroy_n(this->data(), count_); }
+  Copies(const Copies&) = delete;
+  Copies& operator=(const Copies&) = delete;
+  ~Copies() { std::destroy_n(this->data(), count_); }
 
  private:
   int count_;
