@@ -65,21 +65,28 @@ TEST_CASE("the threads that yoke starts have the caller's floating-point mode") 
 TEST_CASE("a thread works alone only once its team loses more than it saves") {
   using namespace std::chrono_literals;
   using yoke::detail::cpu::Contention;
-  const auto now = Contention::Clock::now() + 1h;  // No pause ends during the test.
-  const auto gives_up = [&](auto late, auto saved, int healthy_calls) {
-    Contention contention;
+  const auto now = Contention::Clock::now();
+  const auto after = [&](int calls, auto late, auto saved, int healthy_calls, bool (*busy)()) {
+    Contention contention(busy);
     for (int call = 0; call < healthy_calls; ++call) contention.note(now, 5us, 20us);
-    for (int call = 0; call < 10; ++call) contention.note(now, late, saved);
-    return contention.patience() > 0ms;
+    for (int call = 0; call < calls; ++call) contention.note(now, late, saved);
+    return contention;
   };
-  CHECK(gives_up(4ms, 20us, 0));
-  CHECK_FALSE(gives_up(900us, 20us, 0));
-  CHECK_FALSE(gives_up(4ms, 50ms, 0));
-  CHECK_FALSE(gives_up(4ms, 20us, 10'000));
+  const auto busy = [] { return true; };
+  CHECK(after(10, 4ms, 20us, 0, busy).patience(now) == 8ms);
+  CHECK(after(10, 900us, 20us, 0, busy).patience(now) == 0ms);
+  CHECK(after(10, 4ms, 50ms, 0, busy).patience(now) == 0ms);
+  CHECK(after(10, 4ms, 20us, 10'000, busy).patience(now) == 0ms);
+  CHECK(after(2, 50ms, 0ms, 0, busy).patience(now) == 0ms);
+  CHECK(after(10, 4ms, 20us, 0, busy).patience(now + 2s) == 0ms);
+  CHECK(after(10, 4ms, 20us, 0, [] { return false; }).patience(now) == 0ms);
 
-  Contention earlier;
-  earlier.note(now - 2h, 50ms, 0ms);
-  CHECK(earlier.patience() == 0ms);
+  Contention contention(busy);
+  contention.note_length(now, 500us);
+  CHECK_FALSE(contention.watches(now));
+  contention.note_length(now, 4ms);
+  CHECK(contention.watches(now + 10ms));
+  CHECK_FALSE(contention.watches(now + 1s));
 }
 
 }  // namespace

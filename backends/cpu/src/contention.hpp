@@ -16,21 +16,39 @@ class Contention {
   /// A member that starts so late had no core. Waking one from sleep takes a tenth of it.
   static constexpr Duration least_stall = std::chrono::milliseconds(1);
 
+  /// `others_run` tells whether any other thread may want a core.
+  constexpr explicit Contention(bool (*others_run)()) : others_run_(others_run) {}
+
   /// Work that takes one thread less than this is quicker alone. It is 0 unless the cores are busy.
-  Duration patience() {
-    if (stall_ != Duration{} && Clock::now() >= alone_until_) stall_ = {};
+  Duration patience(Clock::time_point now) {
+    if (stall_ != Duration{} && now >= next_look_) look(now);
     return 2 * stall_;
   }
 
-  /// Counts a call whose last member started `late`, and which the other members' work made shorter
-  /// by `saved`.
+  /// Whether a call's members must be timed, which slows a short call by a tenth.
+  bool watches(Clock::time_point now) const { return now < watch_until_; }
+
+  /// Notes how long any call took. One that may have stalled starts a watch.
+  void note_length(Clock::time_point now, Duration length);
+
+  /// Counts a watched call whose last member started `late`, and which the other members' work made
+  /// shorter by `saved`.
   void note(Clock::time_point now, Duration late, Duration saved);
 
  private:
+  void look(Clock::time_point now);
+
+  bool (*others_run_)();
   Duration debt_{};   // What was lost, less what was saved.
+  int stalls_ = 0;    // Since there was no debt.
   Duration stall_{};  // The latest, until the pause is over.
   Duration pause_{};
   Clock::time_point alone_until_;
+  Clock::time_point next_look_;
+  Clock::time_point watch_until_;
 };
+
+/// False if Linux says that only the calling thread is ready to run.
+bool other_threads_run();
 
 }  // namespace yoke::detail::cpu

@@ -18,7 +18,7 @@ namespace {
 
 using Clock = Contention::Clock;
 
-thread_local constinit Contention contention;
+thread_local constinit Contention contention(other_threads_run);
 thread_local bool in_team = false;
 
 class TeamScope {
@@ -37,52 +37,54 @@ class TeamScope {
 struct Outcome {
   std::atomic<bool> failed{false};
   std::exception_ptr exception;  ///< The first.
-  std::atomic<Clock::duration> late;
 };
 
-/// Returns when the member began.
-Clock::time_point run_member(FunctionRef<void(Member)> work, Clock::time_point start,
-                             Outcome& outcome) {
+void run_member(FunctionRef<void(Member)> work, Outcome& outcome) {
   hint_acquire(&outcome.failed);
-  const Member member{omp_get_thread_num(), omp_get_num_threads()};
-  const Clock::time_point begun = Clock::now();
-  const Clock::duration late = begun - start;
-  if (late >= Contention::least_stall && late > outcome.late.load()) outcome.late = late;
   try {
     const TeamScope scope;
-    work(member);
+    work({omp_get_thread_num(), omp_get_num_threads()});
   } catch (...) {
     if (!outcome.failed.exchange(true)) outcome.exception = std::current_exception();
   }
   hint_release(&outcome.exception);
-  return begun;
 }
 
-/// Returns how long the calling thread's own part took. Workers read the region's variables before
-/// they can give a hint.
-[[gnu::no_sanitize_thread]] Clock::duration run_members(int threads, FunctionRef<void(Member)> work,
-                                                        Clock::time_point start, Outcome& outcome) {
-  thread_local constinit Clock::duration own_part{};
+/// Workers read the region's variables before they can give a hint.
+[[gnu::no_sanitize_thread]] void run_members(int threads, FunctionRef<void(Member)> work,
+                                             Outcome& outcome) {
   hint_release(&outcome.failed);
-#pragma omp parallel num_threads(threads) firstprivate(work, start) shared(outcome)
-  {
-    const Clock::time_point begun = run_member(work, start, outcome);
-    if (omp_get_thread_num() == 0) own_part = Clock::now() - begun;
-  }
+#pragma omp parallel num_threads(threads) firstprivate(work) shared(outcome)
+  run_member(work, outcome);
   hint_acquire(&outcome.exception);
-  return own_part;
 }
 
-void run_on_threads(int threads, FunctionRef<void(Member)> work) {
+/// The same, and tells `contention` how the team fared.
+void run_watched(int threads, Clock::time_point start, FunctionRef<void(Member)> work,
+                 Outcome& outcome) {
+  std::atomic<Clock::duration> latest;
+  Clock::duration own_part{};
+  const auto timed = [&](Member member) {
+    const Clock::time_point begun = Clock::now();
+    const Clock::duration late = begun - start;
+    if (late >= Contention::least_stall && late > latest.load()) latest = late;
+    work(member);
+    if (member.rank == 0) own_part = Clock::now() - begun;
+  };
+  run_members(threads, timed, outcome);
+  contention.note(start + latest.load() + own_part, latest, own_part * (threads - 1));
+}
+
+void run_on_threads(int threads, Clock::time_point start, FunctionRef<void(Member)> work) {
   const int granted = secure_workers(threads);
   Outcome outcome;
-  const Clock::time_point start = Clock::now();
-  const Clock::duration own_part = run_members(granted, work, start, outcome);
+  contention.watches(start) ? run_watched(granted, start, work, outcome)
+                            : run_members(granted, work, outcome);
 
   // Threads that sleep while they wait hold nobody up.
   if (once([] { return setting("OMP_WAIT_POLICY") != "passive"; })) {
-    const Clock::duration late = outcome.late;
-    contention.note(start + late + own_part, late, own_part * (granted - 1));
+    const Clock::time_point end = Clock::now();
+    contention.note_length(end, end - start);
   }
   try {
     if (outcome.exception) std::rethrow_exception(outcome.exception);
@@ -103,7 +105,7 @@ void start_alone(int threads, Clock::duration patience, FunctionRef<void(Member)
   for (int done = 1; done <= parts; ++done) {
     run_as({done - 1, parts}, work);
     if ((Clock::now() - start) * (parts - done) <= patience * done) continue;
-    return run_on_threads(threads, [&](Member member) {
+    return run_on_threads(threads, Clock::now(), [&](Member member) {
       for (int part = done + member.rank; part < parts; part += member.team_size)
         work({part, parts});
     });
@@ -114,14 +116,16 @@ void start_alone(int threads, Clock::duration patience, FunctionRef<void(Member)
 
 void run_team(int threads, FunctionRef<void(Member)> work) {
   if (threads == 1 || in_team) return run_as({0, 1}, work);
-  const Clock::duration patience = contention.patience();
-  patience.count() > 0 ? start_alone(threads, patience, work) : run_on_threads(threads, work);
+  const Clock::time_point now = Clock::now();
+  const Clock::duration patience = contention.patience(now);
+  patience.count() > 0 ? start_alone(threads, patience, work) : run_on_threads(threads, now, work);
 }
 
 void run_coupled_team(int threads, Index nanoseconds, FunctionRef<void(Member)> work) {
-  const bool alone =
-      threads == 1 || in_team || std::chrono::nanoseconds(nanoseconds) < contention.patience();
-  alone ? run_as({0, 1}, work) : run_on_threads(threads, work);
+  if (threads == 1 || in_team) return run_as({0, 1}, work);
+  const Clock::time_point now = Clock::now();
+  const bool alone = std::chrono::nanoseconds(nanoseconds) < contention.patience(now);
+  alone ? run_as({0, 1}, work) : run_on_threads(threads, now, work);
 }
 
 }  // namespace yoke::detail::cpu
