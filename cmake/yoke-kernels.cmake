@@ -78,7 +78,9 @@ function(_yoke_choose_linking target separable)
     endforeach()
   endforeach()
   if(separable)
-    set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+    get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+    string(REPLACE "-virtual" "" architectures "${architectures}")  # nvcc cannot link PTX alone.
+    set_target_properties(${target} PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "${architectures}")
   endif()
 endfunction()
 

@@ -23,7 +23,8 @@ if(YOKE_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(YOKE_HAS_CUDA)
-  add_package_test(package/unsupported-host unsupported_host -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CMAKE_CUDA_COMPILER})
+  add_package_test(package/unsupported-host unsupported_host -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CMAKE_CUDA_COMPILER}
+                   -DHIGHWAY=${YOKE_HIGHWAY_INCLUDE_DIR})
 endif()
 
 # With a default build, which is g++, shared and CUDA, these cover every pair of those three choices.

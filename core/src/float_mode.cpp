@@ -3,6 +3,11 @@
 #include <cfenv>
 #include <cstring>
 
+// g++ 13 does not see that a scope's destructor takes back the address that its constructor stored.
+#if __GNUC__ >= 12 && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 namespace yoke::detail {
 namespace {
 

@@ -34,7 +34,7 @@ class ForkSafe {
 /// What a lambda returned the first time. It is never destroyed, so it serves a global's destructor
 /// too. Threads that come at once may each call the lambda, and all get the same result.
 template <class Make>
-auto& once(const Make& make) {
+auto& once(Make make) {
   using T = decltype(make());
   static constinit std::atomic<T*> kept{nullptr};
   T* value = kept.load(std::memory_order_acquire);
