@@ -84,7 +84,11 @@ TEST_CASE("a thread works alone only once its team loses more than it saves") {
   Contention contention(busy);
   contention.note_length(now, 500us);
   CHECK_FALSE(contention.watches(now));
+  int skipped = 0;
+  while (skipped < 100 && contention.skips_call()) ++skipped;
+  CHECK((skipped > 0 && skipped < 100));
   contention.note_length(now, 4ms);
+  CHECK_FALSE(contention.skips_call());
   CHECK(contention.watches(now + 10ms));
   CHECK_FALSE(contention.watches(now + 1s));
 }

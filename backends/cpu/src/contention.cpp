@@ -29,6 +29,9 @@ constexpr int least_stalls = 3;
 /// Busy cores stall a team several times within this.
 constexpr Duration watch_length = 30ms;
 
+/// Between two timed calls.
+constexpr int calm_skips = 6;
+
 /// How soon a pause ends after the machine has gone quiet.
 constexpr Duration look_interval = 2ms;
 
@@ -36,6 +39,7 @@ constexpr Duration look_interval = 2ms;
 
 void Contention::note_length(Clock::time_point now, Duration length) {
   if (length >= least_stall) watch_until_ = now + watch_length;
+  if (!watches(now) && stall_ == Duration{}) skips_ = calm_skips;
 }
 
 void Contention::note(Clock::time_point now, Duration late, Duration saved) {

@@ -19,6 +19,14 @@ class Contention {
   /// `others_run` tells whether any other thread may want a core.
   constexpr explicit Contention(bool (*others_run)()) : others_run_(others_run) {}
 
+  /// Whether the next call may do without the clock, which costs a short call 4%. Most may, while
+  /// nothing stalls.
+  bool skips_call() {
+    if (skips_ == 0) return false;
+    --skips_;
+    return true;
+  }
+
   /// Work that takes one thread less than this is quicker alone. It is 0 unless the cores are busy.
   Duration patience(Clock::time_point now) {
     if (stall_ != Duration{} && now >= next_look_) look(now);
@@ -28,7 +36,7 @@ class Contention {
   /// Whether a call's members must be timed, which slows a short call by a tenth.
   bool watches(Clock::time_point now) const { return now < watch_until_; }
 
-  /// Notes how long any call took. One that may have stalled starts a watch.
+  /// Notes how long a call took. One that may have stalled starts a watch.
   void note_length(Clock::time_point now, Duration length);
 
   /// Counts a watched call whose last member started `late`, and which the other members' work made
@@ -42,6 +50,7 @@ class Contention {
   Duration debt_{};   // What was lost, less what was saved.
   int stalls_ = 0;    // Since there was no debt.
   Duration stall_{};  // The latest, until the pause is over.
+  int skips_ = 0;
   Duration pause_{};
   Clock::time_point alone_until_;
   Clock::time_point next_look_;

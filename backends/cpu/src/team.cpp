@@ -75,22 +75,32 @@ void run_watched(int threads, Clock::time_point start, FunctionRef<void(Member)>
   contention.note(start + latest.load() + own_part, latest, own_part * (threads - 1));
 }
 
-void run_on_threads(int threads, Clock::time_point start, FunctionRef<void(Member)> work) {
-  const int granted = secure_workers(threads);
-  Outcome outcome;
-  contention.watches(start) ? run_watched(granted, start, work, outcome)
-                            : run_members(granted, work, outcome);
-
-  // Threads that sleep while they wait hold nobody up.
-  if (once([] { return setting("OMP_WAIT_POLICY") != "passive"; })) {
-    const Clock::time_point end = Clock::now();
-    contention.note_length(end, end - start);
-  }
+void rethrow(const Outcome& outcome) {
   try {
     if (outcome.exception) std::rethrow_exception(outcome.exception);
   } catch (const AccessError& error) {
     throw_access_error(error.access());  // Only this thread knows the kernel's label.
   }
+}
+
+void run_untimed(int threads, FunctionRef<void(Member)> work) {
+  Outcome outcome;
+  run_members(secure_workers(threads), work, outcome);
+  rethrow(outcome);
+}
+
+void run_timed(int threads, Clock::time_point start, FunctionRef<void(Member)> work) {
+  // Threads that sleep while they wait hold nobody up.
+  if (once([] { return setting("OMP_WAIT_POLICY") == "passive"; }))
+    return run_untimed(threads, work);
+
+  const int granted = secure_workers(threads);
+  Outcome outcome;
+  contention.watches(start) ? run_watched(granted, start, work, outcome)
+                            : run_members(granted, work, outcome);
+  const Clock::time_point end = Clock::now();
+  contention.note_length(end, end - start);
+  rethrow(outcome);
 }
 
 void run_as(Member member, FunctionRef<void(Member)> work) {
@@ -105,7 +115,7 @@ void start_alone(int threads, Clock::duration patience, FunctionRef<void(Member)
   for (int done = 1; done <= parts; ++done) {
     run_as({done - 1, parts}, work);
     if ((Clock::now() - start) * (parts - done) <= patience * done) continue;
-    return run_on_threads(threads, Clock::now(), [&](Member member) {
+    return run_timed(threads, Clock::now(), [&](Member member) {
       for (int part = done + member.rank; part < parts; part += member.team_size)
         work({part, parts});
     });
@@ -116,16 +126,18 @@ void start_alone(int threads, Clock::duration patience, FunctionRef<void(Member)
 
 void run_team(int threads, FunctionRef<void(Member)> work) {
   if (threads == 1 || in_team) return run_as({0, 1}, work);
+  if (contention.skips_call()) return run_untimed(threads, work);
   const Clock::time_point now = Clock::now();
   const Clock::duration patience = contention.patience(now);
-  patience.count() > 0 ? start_alone(threads, patience, work) : run_on_threads(threads, now, work);
+  patience.count() > 0 ? start_alone(threads, patience, work) : run_timed(threads, now, work);
 }
 
 void run_coupled_team(int threads, Index nanoseconds, FunctionRef<void(Member)> work) {
   if (threads == 1 || in_team) return run_as({0, 1}, work);
+  if (contention.skips_call()) return run_untimed(threads, work);
   const Clock::time_point now = Clock::now();
   const bool alone = std::chrono::nanoseconds(nanoseconds) < contention.patience(now);
-  alone ? run_as({0, 1}, work) : run_on_threads(threads, now, work);
+  alone ? run_as({0, 1}, work) : run_timed(threads, now, work);
 }
 
 }  // namespace yoke::detail::cpu
