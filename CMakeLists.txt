@@ -8,6 +8,7 @@ option(YOKE_SHARED "Build a shared library" ON)
 option(YOKE_PROGRAMS "Build the yoke and yoke-peers programs" ${PROJECT_IS_TOP_LEVEL})
 option(YOKE_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 set(YOKE_INTEROP ${PROJECT_IS_TOP_LEVEL} CACHE BOOL "Build each part of interop/ whose needs are found, unless its own option says otherwise")
+option(YOKE_SIMD "Build the CPU's kernels for each SIMD instruction set" ON)
 option(YOKE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(YOKE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
