@@ -94,9 +94,9 @@ int startable(int count) {
 }  // namespace
 
 int secure_workers(int wanted) {
-  using Clock = std::chrono::steady_clock;
+  using std::chrono::steady_clock;
   thread_local constinit int team = 1;  // OpenMP keeps the threads of the latest.
-  thread_local constinit Clock::time_point next_trial;
+  thread_local constinit steady_clock::time_point next_trial;
 
   if (workers_lost) return 1;
   if (omp_get_level() > 0) {  // A nested team is started anew each time, if at all.
@@ -105,10 +105,10 @@ int secure_workers(int wanted) {
   }
   if (wanted > team) wanted = std::min(wanted, omp_get_thread_limit());
   if (wanted <= team) return team = wanted;
-  if (Clock::now() < next_trial) return team;
+  if (steady_clock::now() < next_trial) return team;
 
   team += startable(wanted - team);
-  if (team < wanted) next_trial = Clock::now() + std::chrono::seconds(10);
+  if (team < wanted) next_trial = steady_clock::now() + std::chrono::seconds(10);
   // The program's own parallel regions will get these threads, with the mode that they inherit.
   DefaultFloatMode::as_caller([size = team] {
 #pragma omp parallel num_threads(size) default(none)
