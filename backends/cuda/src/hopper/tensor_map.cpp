@@ -29,14 +29,14 @@ std::optional<TensorMap> make_tensor_map(const Lines& lines, int box_lines) {
   static_assert(sizeof(TensorMap) == sizeof(CUtensorMap));
   const Encode encode = once([] { return find_encoder(); });
   constexpr Index alignment = 16;
-  constexpr Index most_extent = Index{1} << 30;  // Leaves a box's corner room in 32 bits.
+  constexpr Index most_side = Index{1} << 30;  // Leaves a box's corner room in 32 bits.
 
   const Index line_bytes = lines.line_stride * lines.element_bytes;
   const Index matrix_bytes = lines.count > 1 ? lines.stride * lines.element_bytes : line_bytes;
   const auto aligned = [](Index bytes) { return bytes > 0 && bytes % alignment == 0; };
   if (encode == nullptr || lines.element_stride != 1 || !aligned(line_bytes) ||
       !aligned(matrix_bytes) || !aligned(reinterpret_cast<std::intptr_t>(lines.data)) ||
-      larger(lines.elements, lines.lines) > most_extent) {
+      larger(lines.elements, lines.lines) > most_side) {
     return std::nullopt;
   }
 
