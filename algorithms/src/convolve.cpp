@@ -148,8 +148,9 @@ void convolve(const ExecutionSpace& exec, const Operand& filter, const Operand& 
   kernel.part_rows = static_cast<int>(rows);
   kernel.part_columns = static_cast<int>(columns);
 
-  const Grid<2> grid({pieces(kernel.y.extent(0), height), pieces(kernel.y.extent(1), tile_width)},
-                     {height, width});
+  const Grid<2> grid(
+      {ceil_div(kernel.y.extent(0), height), ceil_div(kernel.y.extent(1), tile_width)},
+      {height, width});
   parallel_blocks(exec, "convolve", grid.with_scratch<T>((height + rows - 1) * pitch), kernel);
 }
 

@@ -52,7 +52,7 @@ class Sums {
     if (level == count_) return true;
     if (high / term.divisor * term.divisor < low) return false;
 
-    const Index first = pieces(std::max(low - terms_[level + 1].span, Index{0}), term.step);
+    const Index first = ceil_div(std::max(low - terms_[level + 1].span, Index{0}), term.step);
     const Index last = std::min(high / term.step, term.most);
     for (Index count = first; count <= last; ++count) {
       if (--tries_left_ < 0) return true;

@@ -10,7 +10,7 @@
 namespace yoke::bench {
 namespace {
 
-using detail::pieces;
+using detail::ceil_div;
 
 template <class T>
 __global__ void axpy_kernel(Index n, T a, const T* __restrict__ x, T* __restrict__ y) {
@@ -69,9 +69,9 @@ std::function<void()> best_stencil(const Shape& shape, const Stage& stage) {
     for (const dim3 block :
          {dim3(32, 4), dim3(32, 8), dim3(64, 2), dim3(64, 4), dim3(64, 8), dim3(128, 1),
           dim3(128, 2), dim3(128, 4), dim3(256, 1), dim3(256, 2)}) {
-      const dim3 grid(static_cast<unsigned>(pieces(sides[2] - 1, block.x)),
-                      static_cast<unsigned>(pieces(sides[1] - 2, block.y)),
-                      static_cast<unsigned>(pieces(sides[0] - 2, planes)));
+      const dim3 grid(static_cast<unsigned>(ceil_div(sides[2] - 1, block.x)),
+                      static_cast<unsigned>(ceil_div(sides[1] - 2, block.y)),
+                      static_cast<unsigned>(ceil_div(sides[0] - 2, planes)));
       const auto run = launcher(stage, kernel, grid, block, sides[0], sides[1], sides[2],
                                 stage.data<T>(0), stage.data<T>(1));
       const double seconds = measure(stage.exec(), run, 0).seconds;
@@ -100,7 +100,7 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
     };
   }
   if (name != "axpy_lambda" && name != "launch") return {};
-  return launcher(stage, axpy_kernel<T>, static_cast<unsigned>(pieces(what.shape[0], threads)),
+  return launcher(stage, axpy_kernel<T>, static_cast<unsigned>(ceil_div(what.shape[0], threads)),
                   threads, what.shape[0], static_cast<T>(alpha), stage.data<T>(0),
                   stage.data<T>(1));
 }

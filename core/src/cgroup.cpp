@@ -45,7 +45,7 @@ std::optional<Index> cgroup_cpus(const fs::path& root) {
       std::ifstream(folder / "cpu.cfs_quota_us") >> quota;
       std::ifstream(folder / "cpu.cfs_period_us") >> period;
     }
-    return quota > 0 && period > 0 ? pieces(quota, period) : 0;
+    return quota > 0 && period > 0 ? ceil_div(quota, period) : 0;
   });
 }
 

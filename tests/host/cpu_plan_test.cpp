@@ -38,18 +38,18 @@ TEST_CASE("gemm's workspace stays under 32 MiB a thread at any size") {
 }
 
 TEST_CASE("threads get whole subtrees of a reduction, in about even shares") {
+  using yoke::detail::ceil_div;
   using yoke::detail::leaf_size;
-  using yoke::detail::pieces;
   Random random(2);
   for (int round = 0; round < 2000; ++round) {
     const Index count = random.integer(1, Index{1} << random.integer(1, 40));
     const auto threads = static_cast<int>(random.integer(2, 200));
     const Index length = subtree_length(threads, count);
-    const Index even = pieces(count, threads);
+    const Index even = ceil_div(count, threads);
     INFO(count, " on ", threads);
     REQUIRE(length >= leaf_size);
     REQUIRE((length & (length - 1)) == 0);
-    REQUIRE(pieces(pieces(count, length), threads) * length <= even + even / 32 + leaf_size);
+    REQUIRE(ceil_div(ceil_div(count, length), threads) * length <= even + even / 32 + leaf_size);
   }
 }
 

@@ -81,7 +81,7 @@ class StagedCopy {
   }
 
  private:
-  Index count() const { return pieces(job_.walk.size, piece_); }
+  Index count() const { return ceil_div(job_.walk.size, piece_); }
   Index begin(Index piece) const { return piece * piece_; }
   Index end(Index piece) const { return smaller(begin(piece + 1), job_.walk.size); }
 

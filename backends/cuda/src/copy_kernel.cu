@@ -49,7 +49,7 @@ void store(Backend& backend, const StoreJob& job) {
 void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end) {
   with_word(job, [&]<class W>(W) {
     launch(queue, copy_kernel<Machine<W>>,
-           linear_shape(pieces(end - begin, Index{threads} * words_per_thread), threads), job,
+           linear_shape(ceil_div(end - begin, Index{threads} * words_per_thread), threads), job,
            begin, end);
   });
 }

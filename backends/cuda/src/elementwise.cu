@@ -88,12 +88,12 @@ void elementwise(Backend& backend, const ElementwiseJob<T>& job) {
   if (job.walk.contiguous() && misalignment(job.x) == skew && misalignment(job.y) == skew) {
     const Index head =
         smaller(Index{(packet_bytes - skew) % packet_bytes} / Index{sizeof(T)}, size);
-    const Index blocks = pieces(size * Index{sizeof(T)}, Index{threads} * bytes_per_thread);
+    const Index blocks = ceil_div(size * Index{sizeof(T)}, Index{threads} * bytes_per_thread);
     launch(queue, packed_kernel<T>, linear_shape(blocks, threads), job, head,
            (size - head) / packet_width<T>);
   } else {
     launch(queue, job.walk.rank == 1 ? strided_kernel<T, true> : strided_kernel<T, false>,
-           linear_shape(pieces(size, threads * strided_count<T>), threads), job);
+           linear_shape(ceil_div(size, threads * strided_count<T>), threads), job);
   }
 }
 

@@ -108,7 +108,7 @@ __global__ void __launch_bounds__(threads, 4)
   using Add = PacketSum<T, Width>;
   using Rows = typename Add::Value;
   const Matrix<const T>& a = sums.job.a;
-  const auto bands = static_cast<unsigned>(pieces(a.rows, warp_size * Width));
+  const auto bands = static_cast<unsigned>(ceil_div(a.rows, warp_size * Width));
   const Index row = (Index{blockIdx.x % bands} * warp_size + lane_id()) * Width;
   const Index leaf = blockIdx.x / bands;
   const int terms = sums.terms(leaf);
@@ -152,13 +152,13 @@ template <class T>
 void gemv(Backend& backend, const ProductJob<T>& job) {
   Queue& queue = queue_of(backend);
   const Matrix<const T>& a = job.a;
-  const Index leaves = larger(pieces(a.columns, leaf_size), Index{1});
+  const Index leaves = larger(ceil_div(a.columns, leaf_size), Index{1});
   const Allocation workspace =
       leaves == 1 ? Allocation()
                   : Allocation(backend, leaves * a.rows * sizeof(T), MemorySpace::device, "gemv");
   const LeafSums<T> sums{job, leaves, workspace.as<T>()};
   const auto run = [&](void (*kernel)(LeafSums<T>), Index rows_per_block) {
-    launch(queue, kernel, linear_shape(pieces(a.rows, rows_per_block) * leaves, threads), sums);
+    launch(queue, kernel, linear_shape(ceil_div(a.rows, rows_per_block) * leaves, threads), sums);
   };
 
   constexpr int width = 2;  // Wider bands make too few blocks to keep the GPU busy to the end.

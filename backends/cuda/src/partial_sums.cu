@@ -52,9 +52,9 @@ void combine_partial_sums(Queue& queue, const ProductJob<T, In, Out>& job, T* pa
   const Target<T, Out> target{job.alpha, job.beta, job.c, job.batch.c_stride,
                               job.batch.count * job.c.rows * job.c.columns};
   for (Index gap = target.outputs; count > 1; gap *= run_length) {
-    const Index runs = pieces(count, run_length);
+    const Index runs = ceil_div(count, run_length);
     launch(queue, combine_kernel<T, Out>,
-           linear_shape(pieces(runs * target.outputs, threads), threads), target, partial, count,
+           linear_shape(ceil_div(runs * target.outputs, threads), threads), target, partial, count,
            gap);
     count = runs;
   }

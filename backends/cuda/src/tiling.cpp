@@ -45,7 +45,7 @@ void launch_in_parts(int rank, const Index* begin, const Index* extents, const P
   Index blocks_left = most_blocks;
   for (int d = rank - 1; d >= 0; --d) {
     part[d] = std::min(extents[d], std::min(blocks_left, most_extent / spans[d]) * spans[d]);
-    blocks_left /= pieces(part[d], spans[d]);
+    blocks_left /= ceil_div(part[d], spans[d]);
   }
 
   for (PerAxis done{};;) {
@@ -57,7 +57,7 @@ void launch_in_parts(int rank, const Index* begin, const Index* extents, const P
       const Index extent = std::min(part[d], extents[d] - done[d]);
       Tiling::Axis& axis = tiling.axes[d];
       axis = {begin[d] + done[d], static_cast<unsigned>(extent), static_cast<unsigned>(spans[d]),
-              Divider(threads[d]), Divider(pieces(extent, spans[d]))};
+              Divider(threads[d]), Divider(ceil_div(extent, spans[d]))};
       tiling.blocks *= axis.tiles.divisor;
       tiling.threads *= axis.threads.divisor;
     }
@@ -92,7 +92,7 @@ void tile_range(int multiprocessors, int rank, const Index* begin, const Index* 
   const PerAxis threads = choose_threads(rank, extents);
   PerAxis spans = threads;
   Index blocks = 1;
-  for (int d = 0; d < rank; ++d) blocks *= pieces(extents[d], threads[d]);
+  for (int d = 0; d < rank; ++d) blocks *= ceil_div(extents[d], threads[d]);
   spans[0] *= std::clamp(blocks / (multiprocessors * least_blocks_per_multiprocessor), Index{1},
                          Index{most_steps});
 

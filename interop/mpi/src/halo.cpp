@@ -291,7 +291,7 @@ void Exchange::overlap(const Operand& field, FunctionRef<void(const Region&)> up
     const bool blocks_host = state.exec.memory_space() == MemorySpace::host;
     int arrived = state.neighbours.empty() || !blocks_host ? 1 : 0;
     for (Region slab = state.interior; slab.begin[slowest] < first + planes;) {
-      const Index step = arrived != 0 ? planes : pieces(planes, interior_slabs);
+      const Index step = arrived != 0 ? planes : ceil_div(planes, interior_slabs);
       slab.end[slowest] = smaller(slab.begin[slowest] + step, first + planes);
       update_any(slab);
       slab.begin[slowest] = slab.end[slowest];

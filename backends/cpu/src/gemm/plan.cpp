@@ -36,7 +36,7 @@ constexpr double task_cycles = 600;
 constexpr double straggling = 0.4;
 
 Cut cut_into_at_most(Index count, Index longest, Index grain) {
-  return {pieces(pieces(count, grain), std::max(longest / grain, Index{1})), grain};
+  return {ceil_div(ceil_div(count, grain), std::max(longest / grain, Index{1})), grain};
 }
 
 /// The deepest level, and the bytes of B that a task may hold.
@@ -67,12 +67,12 @@ void cut_sections(GemmPlan& plan, const GemmShape& shape, const TileShape& tile,
 void cut_for_team(GemmPlan& plan, Index m, Index n, Index depth, const TileShape& tile) {
   const Cut least_bands = plan.bands;
   const Cut least_panels = plan.panels;
-  const Index strips = pieces(m, tile.rows);
-  const Index tiles = pieces(n, tile.columns);
+  const Index strips = ceil_div(m, tile.rows);
+  const Index tiles = ceil_div(n, tile.columns);
   const auto real = [](Index value) { return static_cast<double>(value); };
   double best = std::numeric_limits<double>::infinity();
   for (const Index rounds : {1, 2, 4}) {
-    const Index wanted = pieces(rounds * plan.threads, plan.chains);
+    const Index wanted = ceil_div(rounds * plan.threads, plan.chains);
     for (Index down = 1; down < 2 * wanted; down *= 2) {
       const Cut bands{std::clamp(std::min(down, wanted), least_bands.parts, strips), tile.rows};
       const Cut panels{std::clamp(wanted / bands.parts, least_panels.parts, tiles), tile.columns};
@@ -88,7 +88,7 @@ void cut_for_team(GemmPlan& plan, Index m, Index n, Index depth, const TileShape
       const Index tasks = lanes * plan.levels.parts;
       // A lane's levels run one after another, so the slowest thread may set their pace.
       const double time = task * std::max({real(tasks) / plan.threads + straggling * uneven,
-                                           real(pieces(tasks, plan.threads)),
+                                           real(ceil_div(tasks, plan.threads)),
                                            real(plan.levels.parts) * uneven * (1 + straggling)});
       if (time < best) {
         best = time;
@@ -115,7 +115,7 @@ GemmPlan plan_gemm(const GemmShape& shape, int threads, const TileShape& tile,
                      ? 1
                      : threads;
   plan.chain = chain_length(m, n, k);
-  plan.chains = pieces(k, plan.chain);
+  plan.chains = ceil_div(k, plan.chain);
   // A narrow B leaves room for deeper levels, which read A in longer runs.
   const Index room = blocking.panel_bytes / (round_up(n, tile.columns) * bytes);
   plan.levels =
@@ -150,7 +150,7 @@ GemmPlan plan_gemm(const GemmShape& shape, int threads, const TileShape& tile,
 
   const Index band_rows = plan.bands.longest(rows);
   const Index steps = plan.levels.parts * plan.chains * plan.bands.parts;
-  const Index steps_at_once = plan.threads == 1 ? 1 : pieces(plan.threads, plan.panels.parts) + 2;
+  const Index steps_at_once = plan.threads == 1 ? 1 : ceil_div(plan.threads, plan.panels.parts) + 2;
   plan.a_slots = packs_a ? std::min(steps, steps_at_once) : 0;
   const bool distant = rows * (k + columns) * bytes > plan.threads * blocking.panel_bytes;
   const Index most_rows_in_place = (distant ? few_strips : strips_that_repay_packing) * tile.rows;

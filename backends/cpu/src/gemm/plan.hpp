@@ -29,7 +29,7 @@ struct Cut {
   Index grain;
 
   Share part(Index number, Index count) const { return even_share(number, parts, count, grain); }
-  Index longest(Index count) const { return pieces(pieces(count, grain), parts) * grain; }
+  Index longest(Index count) const { return ceil_div(ceil_div(count, grain), parts) * grain; }
 };
 
 struct GemmPlan {

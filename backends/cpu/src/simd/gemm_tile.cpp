@@ -151,8 +151,8 @@ HWY_NOINLINE void multiply_distant_tiles(const Panel<T>& panel, Index top, const
   constexpr Index a_step = PackedA ? tile_rows : 1;
   const Index a_stride = PackedA ? 1 : panel.a.stride;
   const Index a_run_bytes = (PackedA ? panel.depth : a_stride) * bytes;
-  const Index a_share_bytes = pieces(panel.depth * bytes, tiles);
-  const Index a_round_bytes = pieces(a_share_bytes, larger(rounds, Index{1}));
+  const Index a_share_bytes = ceil_div(panel.depth * bytes, tiles);
+  const Index a_round_bytes = ceil_div(a_share_bytes, larger(rounds, Index{1}));
 
   for (Index number = 0; number < tiles; ++number) {
     const Index left = number * tile_columns<T>;

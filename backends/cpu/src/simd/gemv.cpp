@@ -65,8 +65,8 @@ struct alignas(cache_line_bytes) Tasks {
   T* partial;    ///< Each row's sum over each subtree, if there are several.
 
   void operator()(Member member) const {
-    const Index bands = pieces(a.rows, band_rows);
-    const Index subtrees = pieces(a.columns, length);
+    const Index bands = ceil_div(a.rows, band_rows);
+    const Index subtrees = ceil_div(a.columns, length);
     const Share mine = member.share(bands * subtrees);
     NearScratch<T> memory(sums_size(a, band_rows, length));
     T* const sums = memory.data();
@@ -119,21 +119,22 @@ HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
 
   const Index bytes = a.rows * a.columns * Index{sizeof(T)};
   const int threads = threads_for(backend, bytes);
-  const Index leaves = pieces(a.columns, leaf_size);
+  const Index leaves = ceil_div(a.columns, leaf_size);
   // By columns, a narrow band wastes most of each page, so long rows are cut first.
   const bool by_columns = goes_by_columns(a);
   const Index grain = by_columns ? cache_line_bytes / sizeof(T) : 1;
-  const Index wanted_bands = by_columns ? pieces(threads, leaves) : threads;
-  const Index bands = round_up(pieces(a.rows, most_band_rows<T>), wanted_bands);
-  const Index band_rows = round_up(pieces(a.rows, bands), grain);
-  const Index found_bands = pieces(a.rows, band_rows);
+  const Index wanted_bands = by_columns ? ceil_div(threads, leaves) : threads;
+  const Index bands = round_up(ceil_div(a.rows, most_band_rows<T>), wanted_bands);
+  const Index band_rows = round_up(ceil_div(a.rows, bands), grain);
+  const Index found_bands = ceil_div(a.rows, band_rows);
   // Several tasks per thread even out a count that the threads do not divide.
   const bool divides = found_bands * leaves % threads == 0 &&
                        std::has_single_bit(static_cast<std::uint64_t>(leaves));
   const Index wanted_tasks = Index{threads} * (divides ? 1 : 4);
-  const Index wanted_subtrees = found_bands % threads == 0 ? 1 : pieces(wanted_tasks, found_bands);
-  const Index length = leaf_size * power_of_two_above(pieces(leaves, wanted_subtrees));
-  const Index subtrees = pieces(a.columns, length);
+  const Index wanted_subtrees =
+      found_bands % threads == 0 ? 1 : ceil_div(wanted_tasks, found_bands);
+  const Index length = leaf_size * power_of_two_above(ceil_div(leaves, wanted_subtrees));
+  const Index subtrees = ceil_div(a.columns, length);
 
   const Allocation partial = workspace(subtrees == 1 ? 0 : a.rows * subtrees);
   const Tasks<T> tasks{a,         x,      job.c,          Scaling<T>(job), reach_of(bytes, threads),

@@ -93,8 +93,8 @@ HWY_NOINLINE void push_leaf(const Matrix<const T>& leaf, const T* x, Stack<T>& s
   const Index rows = leaf.rows;
   const Index columns = leaf.columns;
   const Index stride = leaf.column_stride;
-  const auto passes =
-      static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(pieces(columns, pass_columns))));
+  const auto passes = static_cast<Index>(
+      std::bit_ceil(static_cast<std::uint64_t>(ceil_div(columns, pass_columns))));
   const int unused_bits =
       std::countr_zero(unsigned{tree_lanes}) - std::countr_zero(static_cast<std::uint64_t>(passes));
   const Index pitch = stack.pitch;

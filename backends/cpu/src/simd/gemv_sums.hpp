@@ -27,7 +27,7 @@ constexpr Index level_pitch(Index rows) {
 
 template <class T>
 constexpr Index column_stack_size(Index rows, Index columns) {
-  const auto passes = static_cast<std::uint64_t>(pieces(columns, leaf_size) * tree_lanes);
+  const auto passes = static_cast<std::uint64_t>(ceil_div(columns, leaf_size) * tree_lanes);
   return static_cast<Index>(std::bit_width(passes)) * level_pitch<T>(rows);
 }
 

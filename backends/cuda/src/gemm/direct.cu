@@ -34,8 +34,8 @@ bool gemm_tiny(Queue& queue, const ProductJob<T>& job) {
 template <class T>
 void gemm_plainly(Queue& queue, const ProductJob<T>& job, Index chain_length) {
   const Index outputs = job.batch.count * job.c.rows * job.c.columns;
-  launch(queue, plain_kernel<T>, linear_shape(pieces(outputs, direct_threads), direct_threads), job,
-         chain_length);
+  launch(queue, plain_kernel<T>, linear_shape(ceil_div(outputs, direct_threads), direct_threads),
+         job, chain_length);
 }
 
 template bool gemm_tiny(Queue&, const ProductJob<float>&);

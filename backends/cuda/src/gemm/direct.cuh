@@ -68,11 +68,11 @@ __global__ void __launch_bounds__(direct_threads)
 
 template <int Side, int Steps, class T>
 void launch_tiny(Queue& queue, const ProductJob<T>& job) {
-  const Index down = pieces(job.c.rows, Side);
-  const Index across = pieces(job.c.columns, Side);
+  const Index down = ceil_div(job.c.rows, Side);
+  const Index across = ceil_div(job.c.columns, Side);
   launch(queue, tiny_kernel<T, Side, Steps>,
-         linear_shape(pieces(job.batch.count * down * across, direct_threads), direct_threads), job,
-         Divider(down), Divider(across));
+         linear_shape(ceil_div(job.batch.count * down * across, direct_threads), direct_threads),
+         job, Divider(down), Divider(across));
 }
 
 }  // namespace yoke::detail::cuda

@@ -14,7 +14,7 @@ std::pair<ChainedProduct<Job>, Allocation> in_chains(const Job& job, WorkspaceBu
   using T = typename Job::Sum;
   const Index depth = larger(job.a.columns, Index{1});
   const Index length = chain_length(job.c.rows, job.c.columns, depth);
-  const Index chains = pieces(depth, length);
+  const Index chains = ceil_div(depth, length);
   const Index sums = chains * job.batch.count * job.c.rows * job.c.columns;
   Allocation partial = chains > 1 ? budget.take(sums * Index{sizeof(T)}) : Allocation();
   const ChainedProduct<Job> product{job, length, chains, partial.as<T>(), nullptr};

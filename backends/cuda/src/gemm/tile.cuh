@@ -27,11 +27,11 @@ class TileOrder {
  public:
   template <class Job>
   TileOrder(const ChainedProduct<Job>& product, int rows, int columns)
-      : down_(static_cast<unsigned>(pieces(product.job.c.rows, rows))),
+      : down_(static_cast<unsigned>(ceil_div(product.job.c.rows, rows))),
         rows_(rows),
         columns_(columns),
-        patch_(pieces(product.job.c.columns, columns) * smaller(down_, unsigned{patch_height})),
-        tiles_(pieces(product.job.c.columns, columns) * down_),
+        patch_(ceil_div(product.job.c.columns, columns) * smaller(down_, unsigned{patch_height})),
+        tiles_(ceil_div(product.job.c.columns, columns) * down_),
         chains_(product.chains),
         count_(static_cast<unsigned>(product.job.batch.count * product.chains * tiles_.divisor)) {}
 

@@ -64,8 +64,8 @@ bool half_gemm_on_hopper(Queue& queue, const ChainedProduct<Job>& product,
 
   // A small tile is half the work of a large one, and takes about 0.6 of its time.
   const auto rounds = [&]<class Shape>(Shape) {
-    return pieces(TileOrder(product, Shape::rows * Shape::cluster_blocks, Shape::columns).count(),
-                  queue.multiprocessors() / Shape::cluster_blocks);
+    return ceil_div(TileOrder(product, Shape::rows * Shape::cluster_blocks, Shape::columns).count(),
+                    queue.multiprocessors() / Shape::cluster_blocks);
   };
   if (3 * rounds(Small<In>{}) < 5 * rounds(Large<In>{})) {
     launch_halves<Small<In>>(queue, product, a.prepare(queue), b.prepare(queue));

@@ -66,7 +66,7 @@ struct HalfPipeline {
          number += gridDim.x / cluster_blocks) {
       Place place = order.at(number);
       place.row += rank() * Shape::rows;
-      visit(place, static_cast<int>(pieces(chain_depth(product, place.chain), half_box)));
+      visit(place, static_cast<int>(ceil_div(chain_depth(product, place.chain), half_box)));
     }
   }
 

@@ -22,7 +22,7 @@ class Plan {
  public:
   Plan(Queue& queue, const RealProduct<T>& product, const WorkspaceBudget& budget, Speed speed)
       : order_(product, Kernel::rows, Kernel::columns),
-        slabs_(pieces(product.chain_length, Kernel::depth)) {
+        slabs_(ceil_div(product.chain_length, Kernel::depth)) {
     const Index places = order_.count();
     const Index multiprocessors = queue.multiprocessors();
     const Index slots = multiprocessors * Kernel::resident_blocks;
@@ -35,7 +35,7 @@ class Plan {
     const Index whole_rounds = places / slots;
     blocks_ = smaller(places, slots);
     microseconds_ = static_cast<double>(whole_rounds) * round(Kernel::resident_blocks) +
-                    round(pieces(places % slots, multiprocessors));
+                    round(ceil_div(places % slots, multiprocessors));
 
     if (std::is_same_v<T, double> && slabs_ == 1 && product.job.batch.count > 1) {
       // Memory sets the pace, which differs between multiprocessors. Short-lived blocks even it

@@ -220,8 +220,8 @@ Parts lay_out(const ProductJob<float>& job, std::byte* memory) {
     panel.pitch = round_up(lines.elements, 16);  // Whole sectors.
     panel.plane_size = panel.pitch * lines.lines;
     panel.planes = carver.take<__half>(2 * panel.plane_size);
-    panel.blocks_per_line =
-        Divider(pieces(lines.elements, panel.along_k ? elements_per_thread * warp_size : threads));
+    panel.blocks_per_line = Divider(
+        ceil_div(lines.elements, panel.along_k ? elements_per_thread * warp_size : threads));
   }
   parts.bytes = carver.bytes();
   return parts;
@@ -251,7 +251,7 @@ Allocation fast_gemm_on_hopper(Queue& queue, const ProductJob<float>& job,
   for (const Panel& panel : parts.panels) {
     const Index lines_per_block = panel.along_k ? threads / warp_size : elements_per_thread;
     const LaunchShape shape = linear_shape(
-        pieces(lines_of(panel.source).lines, lines_per_block) * panel.blocks_per_line.divisor,
+        ceil_div(lines_of(panel.source).lines, lines_per_block) * panel.blocks_per_line.divisor,
         threads);
     launch(queue, panel.along_k ? measure_kernel<true> : measure_kernel<false>, shape, panel);
     launch(queue, panel.along_k ? split_kernel<true> : split_kernel<false>, shape, panel);

@@ -79,7 +79,7 @@ inline Index chain_length(Index m, Index n, Index k) {
 
   if (k <= most_whole_k || m * n > most_split_outputs) return k;
   const Index chains = smaller(smaller(most_chains, wanted_sums / (m * n)), k / least_length);
-  return round_up(pieces(k, chains), slab);
+  return round_up(ceil_div(k, chains), slab);
 }
 
 /// GEMM's definition, one element at a time. It is `serial`'s kernel, and every backend's when

@@ -55,13 +55,13 @@ YOKE_FUNCTION constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 
-/// How many pieces of `piece` items cover `count` items.
-YOKE_FUNCTION constexpr Index pieces(Index count, Index piece) {
-  return count / piece + (count % piece != 0 ? 1 : 0);
+/// The quotient, rounded up.
+YOKE_FUNCTION constexpr Index ceil_div(Index count, Index divisor) {
+  return count / divisor + (count % divisor != 0 ? 1 : 0);
 }
 
 YOKE_FUNCTION constexpr Index round_up(Index count, Index multiple) {
-  return pieces(count, multiple) * multiple;
+  return ceil_div(count, multiple) * multiple;
 }
 
 /// The least power of two that is not below `count`.

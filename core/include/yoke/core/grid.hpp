@@ -41,7 +41,7 @@ class Grid {
   static Grid covering(const Extents<Rank>& extents, const Extents<Rank>& items) {
     Grid grid(extents, items);
     for (int d = 0; d < Rank; ++d) {
-      if (extents[d] > 0 && items[d] > 0) grid.blocks_[d] = detail::pieces(extents[d], items[d]);
+      if (extents[d] > 0 && items[d] > 0) grid.blocks_[d] = detail::ceil_div(extents[d], items[d]);
     }
     return grid;
   }

@@ -17,7 +17,7 @@ typename Reducer::Value reduce_in_subtrees(const Reducer& reducer, int threads, 
   using Value = typename Reducer::Value;
   if (count == 0) return reducer.identity();
   const Index length = subtree_length(threads, count);
-  const Index subtrees = pieces(count, length);
+  const Index subtrees = ceil_div(count, length);
 
   NearScratch<Value> memory(subtrees);
   Value* slots = memory.data();

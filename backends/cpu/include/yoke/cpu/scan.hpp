@@ -70,7 +70,7 @@ struct ScanJob {
   void work(Member member, Value* buffers, ScanCarry<Value>& end) const {
     const Private<Term> term = shared_term;
     const Private<Write> write = shared_write;
-    const Index tasks = pieces(count, task_size);
+    const Index tasks = ceil_div(count, task_size);
     const Index task_tiles = task_size / scan_tile_size;
     const auto for_each_tile = [&](Index task, Value* values, const auto& step) {
       const Index stop = smaller(task * task_size + task_size, count);
@@ -128,12 +128,12 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
   for (Index done = 0; done < box.count; done += smaller(most_part_size, box.count - done)) {
     if (done > 0) carry = {reducer.combine(carry.sections, carry.tiles), reducer.identity()};
     const Index count = smaller(most_part_size, box.count - done);
-    const Index tiles = pieces(count, scan_tile_size);
+    const Index tiles = ceil_div(count, scan_tile_size);
     // If it fits, each thread takes the share that other loops give it.
-    const Index share = pieces(tiles, backend.threads());
+    const Index share = ceil_div(tiles, backend.threads());
     const Index task_size =
         scan_tile_size * (share <= buffer_tiles ? share : larger(buffer_tiles / 2, Index{1}));
-    const Index tasks = pieces(count, task_size);
+    const Index tasks = ceil_div(count, task_size);
     const auto sums_bytes = static_cast<std::size_t>(tiles) * sizeof(Value);
 
     NearScratch<std::byte> memory(sums_bytes + static_cast<std::size_t>(tasks));

@@ -17,7 +17,7 @@ struct Share {
 /// One of `parts` even parts of `count` items, which are cut at multiples of `grain`.
 inline Share even_share(Index part, Index parts, Index count, Index grain) {
   if (parts == 1) return {0, count};
-  const Index grains = pieces(count, grain);
+  const Index grains = ceil_div(count, grain);
   const Index each = grains / parts;
   const Index extra = grains % parts;
   const auto start = [&](Index at) {

@@ -80,10 +80,10 @@ __device__ bool combine_blocks(const Reducer& reducer, Value& value, ReductionSc
     const Value* mine = values + Index{group} * group_size;
     value = cuda::combine_run<values_per_thread>(reducer, lane_id() * values_per_thread, members,
                                                  [&](int i) { return mine[i]; });
-    value =
-        cuda::combine_threads(reducer, value, static_cast<int>(pieces(members, values_per_thread)));
+    value = cuda::combine_threads(reducer, value,
+                                  static_cast<int>(ceil_div(members, values_per_thread)));
     values += count;
-    count = static_cast<unsigned>(pieces(count, group_size));
+    count = static_cast<unsigned>(ceil_div(count, group_size));
     tickets += count;
     place = group;
   }
@@ -111,10 +111,10 @@ __global__ void __launch_bounds__(reduce_threads,
   const auto& reducer = terms.reducer;
   Value* totals = shared_values<Value, round_size>();
   const Index block_first = blockIdx.x * leaves_per_block;
-  const Index leaves = smaller(pieces(terms.count, leaf_size) - block_first, leaves_per_block);
+  const Index leaves = smaller(ceil_div(terms.count, leaf_size) - block_first, leaves_per_block);
 
   // Every warp follows the rounds, so that all reach the barriers.
-  const auto rounds = static_cast<unsigned>(pieces(leaves, round_size));
+  const auto rounds = static_cast<unsigned>(ceil_div(leaves, round_size));
   Value value = cuda::combine_leaves(reducer, rounds, [&](unsigned round) {
     const Index done = Index{round} * round_size;
     const auto count = static_cast<int>(smaller(leaves - done, Index{round_size}));
@@ -154,17 +154,17 @@ void send_result(Queue& queue, void* result, bool to_caller, const Launch& launc
 /// blocks, or as many as the scratch demands.
 template <class Value>
 Index block_leaves(const Queue& queue, Index leaves, Index least, Index wanted) {
-  const Index filling = smaller(pieces(leaves, Index{16} * queue.multiprocessors()), wanted);
+  const Index filling = smaller(ceil_div(leaves, Index{16} * queue.multiprocessors()), wanted);
   return power_of_two_above(
-      larger(larger(least, filling), pieces(leaves, reduce_block_limit<Value>())));
+      larger(larger(least, filling), ceil_div(leaves, reduce_block_limit<Value>())));
 }
 
 template <class Terms>
 void launch_reduction(Queue& queue, const Terms& terms, Destination destination) {
   using Value = typename Terms::Value;
-  const Index leaves = larger(pieces(terms.count, leaf_size), Index{1});
+  const Index leaves = larger(ceil_div(terms.count, leaf_size), Index{1});
   const Index each = block_leaves<Value>(queue, leaves, reduce_warps, leaves_per_round<Value>);
-  cuda::launch(queue, reduce_kernel<Terms>, linear_shape(pieces(leaves, each), reduce_threads),
+  cuda::launch(queue, reduce_kernel<Terms>, linear_shape(ceil_div(leaves, each), reduce_threads),
                terms, each, queue.reduction_scratch(), destination);
 }
 

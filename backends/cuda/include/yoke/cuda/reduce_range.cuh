@@ -103,11 +103,11 @@ __global__ void __launch_bounds__(tree_lanes)
   Value* lanes = shared_values<Value, round_leaves*(tree_lanes + 1)>();
   Value* totals = lanes + round_leaves * tree_lanes;
   const Index block_first = blockIdx.x * leaves_per_block;
-  const Index leaves = smaller(pieces(terms.count, leaf_size) - block_first, leaves_per_block);
+  const Index leaves = smaller(ceil_div(terms.count, leaf_size) - block_first, leaves_per_block);
 
   // Every warp follows the rounds, so that all reach the barriers.
   Value value = cuda::combine_leaves(
-      reducer, static_cast<unsigned>(pieces(leaves, round_leaves)), [&](unsigned round) {
+      reducer, static_cast<unsigned>(ceil_div(leaves, round_leaves)), [&](unsigned round) {
         const Index done = Index{round} * round_leaves;
         const auto count = static_cast<int>(smaller(leaves - done, Index{round_leaves}));
         typename Terms::Cursor cursor(terms, (block_first + done) * leaf_size);
@@ -152,10 +152,10 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
     if constexpr (sizeof(Value) > most_lane_value_bytes) {
       cuda::launch_reduction(queue, terms, destination);
     } else {
-      const Index leaves = larger(pieces(box.count, leaf_size), Index{1});
+      const Index leaves = larger(ceil_div(box.count, leaf_size), Index{1});
       const Index leaves_per_block = block_leaves<Value>(queue, leaves, 1, 4 * round_leaves);
       cuda::launch(queue, reduce_range_kernel<Terms>,
-                   linear_shape(pieces(leaves, leaves_per_block), tree_lanes), terms,
+                   linear_shape(ceil_div(leaves, leaves_per_block), tree_lanes), terms,
                    leaves_per_block, queue.reduction_scratch(), destination);
     }
   });

@@ -187,7 +187,7 @@ __global__ void __launch_bounds__(scan_threads,
   const Index start = Index{tile} * scan_tile_size;
   const Index first = job.begin + start;
   const auto count = static_cast<int>(smaller(job.count - start, Index{scan_tile_size}));
-  const auto runs = static_cast<int>(pieces(count, scan_radix));
+  const auto runs = static_cast<int>(ceil_div(count, scan_radix));
   if (tile == 0 && thread == 0) {
     job.section_posts->write(Posted::running_sum,
                              job.first_launch ? reducer.identity() : *job.carry);
@@ -207,7 +207,7 @@ __global__ void __launch_bounds__(scan_threads,
   __syncthreads();
 
   // Thread 0 has no groups before it, so it sums them all for the tile instead.
-  const auto groups = static_cast<int>(pieces(runs, scan_radix));
+  const auto groups = static_cast<int>(ceil_div(runs, scan_radix));
   Value groups_before = cuda::sum_in_order<scan_radix>(
       reducer, group_sums, thread == 0 ? groups : smaller(group, groups));
   const Value tile_sum = groups_before;
@@ -249,8 +249,8 @@ void scan(Queue& queue, const Box<1>& box, Scan kind, const Reducer& reducer, co
     Index done = 0;
     do {
       const Index count = smaller(box.count - done, most_sections * scan_section_size);
-      const Index tiles = larger(pieces(count, scan_tile_size), Index{1});
-      const Index post_count = tiles + 1 + pieces(tiles, scan_section_tiles);
+      const Index tiles = larger(ceil_div(count, scan_tile_size), Index{1});
+      const Index post_count = tiles + 1 + ceil_div(tiles, scan_section_tiles);
       queue.zero(zeroed, counter_bytes + static_cast<std::size_t>(post_count) * sizeof(Post<Value>),
                  MemorySpace::device);
       cuda::launch(queue, scan_kernel<Job>, linear_shape(tiles, scan_threads),

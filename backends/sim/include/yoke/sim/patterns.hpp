@@ -80,7 +80,7 @@ void scan(Backend& queue, const Box<1>& box, Scan kind, const Reducer& reducer, 
   sim::launch(queue, Wait{to_caller}, [box, kind, reducer, term, write, total](const Turn& turn) {
     // With several windows, a term that reads another index's write sometimes finds it done.
     constexpr Index longest_window = 256;
-    Window<Value> window(box.count, smaller(pieces(box.count, 2), longest_window), turn.seed);
+    Window<Value> window(box.count, smaller(ceil_div(box.count, 2), longest_window), turn.seed);
     const Index begin = box.begin[0];
     const Value sum = serial::scan(
         box, kind, reducer,
