@@ -1,12 +1,25 @@
 cmake_minimum_required(VERSION 3.25)
-project(yoke VERSION 0.2.0 LANGUAGES CXX
+
+set(version_header ${CMAKE_CURRENT_LIST_DIR}/core/include/yoke/version.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${version_header})
+file(STRINGS ${version_header} version REGEX "^#define YOKE_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(yoke VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Portable compute for CPUs and CUDA GPUs, with the same bits on both")
 
 set(YOKE_CUDA AUTO CACHE STRING "Build the cuda backend: ON, OFF, or AUTO if nvcc is found")
 set_property(CACHE YOKE_CUDA PROPERTY STRINGS AUTO ON OFF)
 option(YOKE_SHARED "Build a shared library" ON)
 option(YOKE_PROGRAMS "Build the yoke and yoke-peers programs" ${PROJECT_IS_TOP_LEVEL})
-option(YOKE_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+set(YOKE_TESTS AUTO CACHE STRING "Build the tests and the examples: ON, OFF, or AUTO for a top-level build unless BUILD_TESTING is off")
+set_property(CACHE YOKE_TESTS PROPERTY STRINGS AUTO ON OFF)
+if(YOKE_TESTS STREQUAL "AUTO")
+  set(YOKE_TESTS ${PROJECT_IS_TOP_LEVEL})
+  if(DEFINED BUILD_TESTING AND NOT BUILD_TESTING)
+    set(YOKE_TESTS OFF)
+  endif()
+endif()
 set(YOKE_INTEROP ${PROJECT_IS_TOP_LEVEL} CACHE BOOL "Build each part of interop/ whose needs are found, unless its own option says otherwise")
 option(YOKE_SIMD "Build the CPU's kernels for each SIMD instruction set" ON)
 option(YOKE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
@@ -14,6 +27,11 @@ set(YOKE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+# A unity build then reads each target's headers only once.
+if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
 include(GNUInstallDirs)

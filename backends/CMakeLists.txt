@@ -13,5 +13,6 @@ add_subdirectory(cuda)
 add_subdirectory(sim)
 
 yoke_add_objects(yoke_backends
-  SOURCES src/host_backend.cpp src/host_copy.cpp src/scratch.cpp src/select_space.cpp src/workspace.cpp
+  SOURCES src/host_backend.cpp src/host_copy.cpp src/kernel_table.cpp src/scratch.cpp src/select_space.cpp
+          src/workspace.cpp
   USES yoke_serial_headers yoke_cpu_headers yoke_cuda_headers yoke_sim_headers)

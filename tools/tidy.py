@@ -96,6 +96,9 @@ def entries_of(builds: list[Path]) -> dict[Path, Entry]:
             for source in sources(Path(entry["file"])):
                 entries.setdefault(source.resolve(), entry)
     for name, (lender, extra) in BORROWED_FLAGS.items():
+        for file in (name, lender):
+            if not (ROOT / file).exists():
+                sys.exit(f"tidy.py: BORROWED_FLAGS names {file}, which does not exist")
         if lent := entries.get(ROOT / lender):
             command = f"{lent['command']} {shlex.join(extra)}"
             entries.setdefault(ROOT / name, {**lent, "command": command, "file": str(ROOT / name)})

@@ -3,8 +3,8 @@
 // halo would not fit is taken in parts, in the same order of taps. A vector is a matrix of one row.
 
 #include "yoke/convolve.hpp"
+#include "yoke/detail/checks.hpp"
 
-#include "checks.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/parallel_blocks.hpp"
 
@@ -154,9 +154,6 @@ void convolve(const ExecutionSpace& exec, const Operand& filter, const Operand& 
   parallel_blocks(exec, "convolve", grid.with_scratch<T>((height + rows - 1) * pitch), kernel);
 }
 
-template void convolve<float>(const ExecutionSpace&, const Operand&, const Operand&, const Operand&,
-                              Boundary);
-template void convolve<double>(const ExecutionSpace&, const Operand&, const Operand&,
-                               const Operand&, Boundary);
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(convolve)
 
 }  // namespace yoke::detail

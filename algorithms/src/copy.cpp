@@ -4,20 +4,21 @@
 #include <array>
 #include <cstdint>
 
-#include "checks.hpp"
-#include "overlap.hpp"
-#include "plan_walk.hpp"
-#include "yoke/backends/kernel_table.hpp"
+#include "yoke/core/activity.hpp"
 #include "yoke/core/fork.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke::detail {
 namespace {
 
-/// Restates a walk over elements in the widest words to which everything is aligned.
-CopyJob in_words(const PlannedWalk<2>& plan, Index element_bytes) {
-  CopyJob job{plan.starts[0], plan.starts[1], {}, {}, 1, plan.walk};
+/// Describes a copy in the widest words to which everything is aligned.
+CopyJob in_words(const Operand& from, const Operand& to) {
+  const Index element_bytes = to.element_bytes;
+  CopyJob job{nullptr, nullptr, from.location, to.location, 1, {}};
   Walk<2>& walk = job.walk;
+  const auto start = plan_walk(walk, Order::memory, from, to);
+  job.from = static_cast<const std::byte*>(from.data) + start.of[0] * element_bytes;
+  job.to = static_cast<std::byte*>(to.data) + start.of[1] * element_bytes;
   for (auto& strides : walk.strides) {
     for (int d = 0; d < walk.rank; ++d) strides[d] *= element_bytes;
     strides[walk.rank] = 1;
@@ -48,11 +49,7 @@ CopyJob in_words(const PlannedWalk<2>& plan, Index element_bytes) {
 
 void run_copy(const ExecutionSpace& exec, const char* label, std::size_t bytes, const Operand& from,
               const Operand& to) {
-  if (to.size() == 0) return;
-  CopyJob job = in_words(plan_walk<2>({&from, &to}, Order::memory), to.element_bytes);
-  job.from_location = from.location;
-  job.to_location = to.location;
-  submit(exec.backend(), label, bytes, exec.backend().kernels().copy, job);
+  if (to.size() > 0) dispatch(exec.backend(), label, in_words(from, to), bytes);
 }
 
 /// Such as "copy host to device".
@@ -99,7 +96,7 @@ void fill_with_bytes(const ExecutionSpace& exec, const void* value, const Operan
                  static_cast<int>(std::min<Index>(StoreJob::capacity, x.element_bytes - done)),
                  {}};
     std::copy_n(static_cast<const std::byte*>(value) + done, job.count, job.bytes);
-    submit(backend, "fill: send the value", 0, backend.kernels().store, job);
+    dispatch(backend, "fill: send the value", job);
   }
   fill(exec, {stored.as<void>(), "value", "", stored.location(), 0, x.element_bytes, {}, {}}, x);
 }
@@ -107,10 +104,10 @@ void fill_with_bytes(const ExecutionSpace& exec, const void* value, const Operan
 void prefetch(const ExecutionSpace& exec, const Operand& x, bool to_host) {
   if (x.location.space != MemorySpace::unified || x.size() == 0) return;
   Checks(exec, "prefetch").reachable(x);
-  const auto [low, high] = bounds(x);
-  const auto bytes = static_cast<std::size_t>(high - low + 1);
-  const auto* first =
-      static_cast<const std::byte*>(x.data) - (reinterpret_cast<std::intptr_t>(x.data) - low);
+  const AddressRange range = address_range(x);
+  const std::size_t bytes = range.end - range.begin;
+  const auto* first = static_cast<const std::byte*>(x.data) -
+                      (reinterpret_cast<std::uintptr_t>(x.data) - range.begin);
   submit(exec.backend(), to_host ? "prefetch to host" : "prefetch to device", bytes,
          [=](Backend& backend) { backend.prefetch(first, bytes, to_host); });
 }

@@ -1,7 +1,7 @@
 #include "yoke/detail/launch.hpp"
 
-#include "checks.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/detail/checks.hpp"
 #include "yoke/parallel_scan.hpp"
 
 namespace yoke::detail {

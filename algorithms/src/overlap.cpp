@@ -2,13 +2,14 @@
 // That is a knapsack problem, but with the longest strides taken first, nested strides leave only a
 // count or two to try at each level.
 
-#include "overlap.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <numeric>
+
+#include "yoke/core/message.hpp"
+#include "yoke/detail/checks.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -66,23 +67,9 @@ class Sums {
   Index tries_left_ = Index{1} << 22;
 };
 
-}  // namespace
-
-Bounds bounds(const Operand& operand) {
-  const auto address = static_cast<Index>(reinterpret_cast<std::uintptr_t>(operand.data));
-  Bounds result{address, address + operand.element_bytes - 1};
-  for (int d = 0; d < operand.rank; ++d) {
-    const Index reach = (operand.extents[d] - 1) * operand.strides[d] * operand.element_bytes;
-    (reach < 0 ? result.low : result.high) += reach;
-  }
-  return result;
-}
-
+/// Whether two operands whose address ranges intersect share a byte.
 bool overlap(const Operand& a, const Operand& b) {
   if (a.size() == 0 || b.size() == 0) return false;
-  const Bounds a_bounds = bounds(a);
-  const Bounds b_bounds = bounds(b);
-  if (a_bounds.high < b_bounds.low || b_bounds.high < a_bounds.low) return false;
 
   // Walk up from a's lowest byte and down from b's highest, and see whether the two can meet.
   Sums sums;
@@ -92,10 +79,11 @@ bool overlap(const Operand& a, const Operand& b) {
       sums.add(std::abs(operand->strides[d]) * operand->element_bytes, operand->extents[d] - 1);
     }
   }
-  const Index distance = b_bounds.high - a_bounds.low;
+  const auto distance = static_cast<Index>(address_range(b).end - 1 - address_range(a).begin);
   return sums.reach(distance - (a.element_bytes - 1) - (b.element_bytes - 1), distance);
 }
 
+/// Whether two sets of subscripts name one element.
 bool overlaps_itself(const Operand& operand) {
   if (operand.size() <= 1) return false;
   if (operand.rank == 1) return operand.strides[0] == 0;
@@ -119,11 +107,20 @@ bool overlaps_itself(const Operand& operand) {
   return false;
 }
 
-bool identical(const Operand& a, const Operand& b) {
-  for (int d = 0; d < a.rank; ++d) {
-    if (a.extents[d] > 1 && a.strides[d] != b.strides[d]) return false;
+}  // namespace
+
+void expect_no_overlap(const char* operation, const Operand& input, const Operand& output) {
+  if (overlap(input, output)) {
+    fail(operation, ": ", describe(input), " and ", describe(output), " overlap in memory; copy ",
+         input.name, " to a separate array first");
   }
-  return a.data == b.data;
+}
+
+void expect_distinct_elements(const char* operation, const Operand& output) {
+  if (overlaps_itself(output)) {
+    fail(operation, ": the elements of ", describe(output),
+         " overlap each other; an output's strides must keep them apart");
+  }
 }
 
 }  // namespace yoke::detail

@@ -1,9 +1,9 @@
 #include "yoke/sparse.hpp"
 
-#include "checks.hpp"
 #include "yoke/backends/products.hpp"
 #include "yoke/copy.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/detail/checks.hpp"
 #include "yoke/parallel_for.hpp"
 #include "yoke/parallel_reduce.hpp"
 
@@ -83,8 +83,8 @@ void spmv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const CsrOp
   }
   checks.writable(y);
 
-  const Scalar<T> of_sum = checks.scalar(alpha, y);
-  const Scalar<T> of_y = checks.scalar(beta, y);
+  const Scalar<T> of_sum = checks.scalar<T>(alpha, y);
+  const Scalar<T> of_y = checks.scalar<T>(beta, y);
   const auto* starts = static_cast<const I*>(a.row_starts.data);
   const auto* columns = static_cast<const I*>(a.columns.data);
   const auto* values = static_cast<const T*>(a.values.data);
@@ -104,17 +104,8 @@ void spmv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const CsrOp
 
 template void check_csr<std::int32_t>(const ExecutionSpace&, const CsrOperands&);
 template void check_csr<std::int64_t>(const ExecutionSpace&, const CsrOperands&);
-template void spmv<float, std::int32_t>(const ExecutionSpace&, const ScalarOperand<float>&,
-                                        const CsrOperands&, const Operand&,
-                                        const ScalarOperand<float>&, const Operand&);
-template void spmv<float, std::int64_t>(const ExecutionSpace&, const ScalarOperand<float>&,
-                                        const CsrOperands&, const Operand&,
-                                        const ScalarOperand<float>&, const Operand&);
-template void spmv<double, std::int32_t>(const ExecutionSpace&, const ScalarOperand<double>&,
-                                         const CsrOperands&, const Operand&,
-                                         const ScalarOperand<double>&, const Operand&);
-template void spmv<double, std::int64_t>(const ExecutionSpace&, const ScalarOperand<double>&,
-                                         const CsrOperands&, const Operand&,
-                                         const ScalarOperand<double>&, const Operand&);
+#define YOKE_SPMV(T, I) template decltype(spmv<T, I>) spmv<T, I>;
+YOKE_DETAIL_FOR_EACH_REAL(YOKE_SPMV, std::int32_t)
+YOKE_DETAIL_FOR_EACH_REAL(YOKE_SPMV, std::int64_t)
 
 }  // namespace yoke::detail

@@ -29,10 +29,7 @@ class ClockMarker final : public Marker {
 
 HostBackend::HostBackend(BackendKind kind, std::string name, const KernelTable& kernels,
                          int threads, LoopTarget target)
-    : Backend(kind, std::move(name), kernels,
-              kernels.direct_table != nullptr ? kernels.direct_table() : nullptr),
-      threads_(threads),
-      target_(target) {}
+    : Backend(kind, std::move(name), kernels), threads_(threads), target_(target) {}
 
 std::shared_ptr<Backend> HostBackend::new_queue() const {
   return std::make_shared<HostBackend>(kind(), name(), kernels(), threads_, target_);
@@ -48,9 +45,14 @@ void HostBackend::zero(void* data, std::size_t bytes, MemorySpace) {
   auto* floats = static_cast<float*>(data);
   const std::size_t count = bytes / sizeof(float);
   if (count > 0) {
-    kernels().floats.elementwise(
-        *this,
-        {Formula::fill, {}, {}, floats, floats, floats, Walk<3>::line(static_cast<Index>(count))});
+    kernels().run(*this, ElementwiseJob<float>{Formula::fill,
+                                               true,
+                                               {},
+                                               {},
+                                               floats,
+                                               floats,
+                                               floats,
+                                               Walk<3>::line(static_cast<Index>(count))});
   }
   std::memset(floats + count, 0, bytes % sizeof(float));
 }

@@ -4,7 +4,7 @@
 
 namespace yoke::detail {
 
-void store_on_host(Backend&, const StoreJob& job) { std::memcpy(job.to, job.bytes, job.count); }
+void store_on_host(const StoreJob& job) { std::memcpy(job.to, job.bytes, job.count); }
 
 void copy_on_host(const CopyJob& job, Index begin, Index end) {
   with_word(job, [&]<class W>(W word) {

@@ -4,6 +4,7 @@
 
 #include "timing.hpp"
 #include "yoke/backends/kernel_table.hpp"
+#include "yoke/backends/probes.hpp"
 #include "yoke/yoke.hpp"
 
 namespace yoke::bench {
@@ -32,7 +33,7 @@ double bandwidth(const ExecutionSpace& exec, std::size_t most_bytes) {
   fill(exec, 0.7, data);
   const auto rate = [&](Traffic traffic, int transfers) {
     const auto pass = [&] {
-      exec.backend().kernels().memory_probe(exec.backend(), data.data(), data.size(), traffic);
+      exec.backend().kernels().probes->memory(exec.backend(), data.data(), data.size(), traffic);
     };
     return static_cast<double>(data.size()) * sizeof(double) * transfers /
            measure(exec, pass, seconds_per_probe / 2).seconds;
@@ -41,12 +42,9 @@ double bandwidth(const ExecutionSpace& exec, std::size_t most_bytes) {
                    rate(Traffic::update_in_one_stream, 2)});
 }
 
-template <class T>
-double flops(const ExecutionSpace& exec) {
+double flops(const ExecutionSpace& exec, double (*arithmetic)(detail::Backend&)) {
   double operations = 0;
-  const auto probe = [&] {
-    operations = exec.backend().kernels().of<T>().arithmetic_probe(exec.backend());
-  };
+  const auto probe = [&] { operations = arithmetic(exec.backend()); };
   const double seconds = measure(exec, probe, seconds_per_probe).seconds;
   return operations / seconds;
 }
@@ -55,9 +53,10 @@ double flops(const ExecutionSpace& exec) {
 
 Ceilings measure_ceilings(const ExecutionSpace& exec, std::size_t most_bytes) {
   const ExecutionSpace probed =
-      exec.backend().kernels().memory_probe == nullptr ? select_space("cpu:1") : exec;
-  const Ceilings ceilings{bandwidth(probed, most_bytes), flops<float>(probed),
-                          flops<double>(probed)};
+      exec.backend().kernels().probes == nullptr ? select_space("cpu:1") : exec;
+  const detail::Probes& probes = *probed.backend().kernels().probes;
+  const Ceilings ceilings{bandwidth(probed, most_bytes), flops(probed, probes.float_arithmetic),
+                          flops(probed, probes.double_arithmetic)};
   probed.release_cached_memory();
   return ceilings;
 }

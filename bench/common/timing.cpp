@@ -1,23 +1,18 @@
 #include "timing.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <utility>
+
+#include "yoke/core/stopwatch.hpp"
 
 namespace yoke::bench {
 
 namespace {
 
-constexpr double long_call_seconds = 0.1;
+using detail::seconds_of;
 
-template <class Work>
-double seconds_of(const Work& work) {
-  using Clock = std::chrono::steady_clock;
-  const auto start = Clock::now();
-  work();
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
+constexpr double long_call_seconds = 0.1;
 
 Timing timing_of(std::vector<double> samples) {
   std::sort(samples.begin(), samples.end());

@@ -53,12 +53,11 @@ void Marker::refuse_other_clock() {
   fail("seconds_between: the events are on different processors, whose clocks cannot be compared");
 }
 
-Backend::Backend(BackendKind kind, std::string name, const KernelTable& kernels,
-                 const DirectTable* direct)
+Backend::Backend(BackendKind kind, std::string name, const KernelTable& kernels)
     : kind_(kind),
+      needs_labels_(!is_synchronous() || profiling() || tracing()),
       name_(std::move(name)),
       kernels_(&kernels),
-      direct_(profiling() || tracing() ? nullptr : direct),
       end_of_life_(std::make_shared<EndOfLife>()) {
   static std::atomic<std::uint64_t> queues_made{0};
   id_ = ++queues_made;

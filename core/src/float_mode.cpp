@@ -67,13 +67,9 @@ T convert_in_default_mode(Number value) {
   return to;
 }
 
-template float convert_in_default_mode<float>(double);
-template float convert_in_default_mode<float>(long double);
-template float convert_in_default_mode<float>(Index);
-template float convert_in_default_mode<float>(std::uint64_t);
-template double convert_in_default_mode<double>(float);
-template double convert_in_default_mode<double>(long double);
-template double convert_in_default_mode<double>(Index);
-template double convert_in_default_mode<double>(std::uint64_t);
+#define YOKE_CONVERT(Number, T) template T convert_in_default_mode<T>(Number);
+#define YOKE_CONVERT_TO(T, APPLY) \
+  APPLY(float, T) APPLY(double, T) APPLY(long double, T) APPLY(Index, T) APPLY(std::uint64_t, T)
+YOKE_DETAIL_FOR_EACH_REAL(YOKE_CONVERT_TO, YOKE_CONVERT)
 
 }  // namespace yoke::detail

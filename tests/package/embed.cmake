@@ -4,7 +4,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/steps.cmake)
 string(COMPARE EQUAL ${TYPE} shared shared)
 set(options -DYOKE_SHARED=${shared} -DYOKE_CUDA=${CUDA} -DYOKE_C=ON -DYOKE_BLAS=ON -DYOKE_FORTRAN=ON -DYOKE_WARNINGS_AS_ERRORS=ON)
-list(APPEND options -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)  # Quicker, and a parent may ask for it.
+list(APPEND options -DCMAKE_UNITY_BUILD=ON)  # Quicker, and a parent may ask for it.
 foreach(package doctest CLI11 nlohmann_json)
   list(APPEND options -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON)
 endforeach()

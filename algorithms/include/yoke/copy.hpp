@@ -2,8 +2,7 @@
 
 #include "yoke/core/execution_space.hpp"
 #include "yoke/core/half.hpp"
-#include "yoke/detail/operand.hpp"
-#include "yoke/detail/shortcut.hpp"
+#include "yoke/detail/elementwise.hpp"
 
 namespace yoke {
 
@@ -18,9 +17,6 @@ void fill(const ExecutionSpace& exec, const Operand& value, const Operand& x);
 void fill_with_bytes(const ExecutionSpace& exec, const void* value, const Operand& x);
 
 void prefetch(const ExecutionSpace& exec, const Operand& x, bool to_host);
-
-template <Real T>
-void fill(const ExecutionSpace& exec, const ScalarOperand<T>& value, const Operand& x);
 
 }  // namespace detail
 
@@ -39,8 +35,9 @@ template <class Value, Output X>
 void fill(const ExecutionSpace& exec, const Value& value, X&& x) {
   using T = ElementOf<X>;
   if constexpr (Real<T>) {
-    if (detail::ran_elementwise(exec, detail::Formula::fill, value, x, 0, x, x)) return;
-    detail::fill(exec, detail::scalar<T>("value", value), detail::operand("x", x));
+    const auto output = detail::named("x", x);
+    detail::run_formula<T>(exec, "fill", detail::Formula::fill,
+                           detail::named_scalar<T>("value", value), output, T{0}, output, output);
   } else if constexpr (ArrayOrView<Value>) {
     detail::expect_alike<Value, View<T, 0>>();
     detail::fill(exec, detail::operand("value", value), detail::operand("x", x));

@@ -5,39 +5,60 @@
 // rank-0 `result` is queued. Each throws for memory that `exec` cannot reach, and for a `result`
 // that is one of the input's elements.
 
-#include "yoke/backends/reduction_kind.hpp"
-#include "yoke/core/execution_space.hpp"
-#include "yoke/detail/operand.hpp"
-#include "yoke/detail/shortcut.hpp"
+#include "yoke/backends/kernel_table.hpp"
+#include "yoke/detail/checks.hpp"
+#include "yoke/detail/plan_walk.hpp"
 
 namespace yoke {
 
 namespace detail {
 
-/// The result goes to `queued` if that is set, and else to the host variable `returned`.
-template <Real T>
-void reduce(const ExecutionSpace& exec, Reduction reduction, const Operand& x, const Operand& y,
-            const Operand* queued, void* returned);
+/// Only `dot` has a y of its own, and the others pass x again. `result` is a rank-0 operand, or
+/// else the address of the caller's variable.
+template <Real T, class X, class Y, class Result>
+[[gnu::always_inline]] inline void reduce(const ExecutionSpace& exec, Reduction reduction,
+                                          const X& x, const Y& y, const Result& result) {
+  const char* const operation = name_of(reduction);
+  const Checks checks(exec, operation);
+  checks.same_shape(x, y);
+  ReductionJob<T> job;
+  if constexpr (std::is_pointer_v<Result>) {
+    checks.reachable(x);
+    if (reduction == Reduction::dot) checks.reachable(y);
+    checks.returned_value();
+    job.result = result;
+  } else {
+    checks.separate_input(x, result);
+    if (reduction == Reduction::dot) checks.separate_input(y, result);
+    checks.writable(result);
+    job.result = result.address();
+  }
+  const auto start = detail::plan_walk(
+      job.walk, has_any_order(reduction) ? Order::memory : Order::subscripts, x, y);
+  job.reduction = reduction;
+  job.to_caller = std::is_pointer_v<Result>;
+  job.plain = job.walk.contiguous();
+  job.x = static_cast<const T*>(x.address()) + start.of[0];
+  job.y = static_cast<const T*>(y.address()) + start.of[1];
+  detail::dispatch(exec.backend(), operation, job);
+}
 
 template <class Result, class X, class Y>
-Result reduce_now(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y) {
+[[gnu::always_inline]] inline Result reduce_now(const ExecutionSpace& exec, Reduction reduction,
+                                                const X& x, const Y& y) {
   expect_alike<X, Y>();
   Result result{};
-  if (detail::ran_reduction(exec, reduction, x, y, &result)) return result;
-  detail::reduce<ElementOf<X>>(exec, reduction, detail::operand("x", x), detail::operand("y", y),
-                               nullptr, &result);
+  detail::reduce<ElementOf<X>>(exec, reduction, detail::named("x", x), detail::named("y", y),
+                               &result);
   return result;
 }
 
 template <class X, class Y, class R>
-void reduce_into(const ExecutionSpace& exec, Reduction reduction, const X& x, const Y& y,
-                 R& result) {
+[[gnu::always_inline]] inline void reduce_into(const ExecutionSpace& exec, Reduction reduction,
+                                               const X& x, const Y& y, R& result) {
   expect_alike<X, Y>();
-  if (detail::is_on_host(result) && detail::ran_reduction(exec, reduction, x, y, result.data()))
-    return;
-  const Operand queued = detail::operand("result", result);
-  detail::reduce<ElementOf<X>>(exec, reduction, detail::operand("x", x), detail::operand("y", y),
-                               &queued, nullptr);
+  detail::reduce<ElementOf<X>>(exec, reduction, detail::named("x", x), detail::named("y", y),
+                               detail::named("result", result));
 }
 
 }  // namespace detail

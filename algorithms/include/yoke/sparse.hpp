@@ -75,8 +75,8 @@ template <ScalarInput Alpha, class T, class Position, RealInput X, ScalarInput B
 void spmv(const ExecutionSpace& exec, const Alpha& alpha, const CsrMatrix<T, Position>& a,
           const X& x, const Beta& beta, Y&& y) {
   detail::expect_alike<View<T>, X, Y>();
-  detail::spmv<T, Position>(exec, detail::scalar<T>("alpha", alpha), a.operands(),
-                            detail::operand("x", x), detail::scalar<T>("beta", beta),
+  detail::spmv<T, Position>(exec, detail::named_scalar<T>("alpha", alpha), a.operands(),
+                            detail::operand("x", x), detail::named_scalar<T>("beta", beta),
                             detail::operand("y", y));
 }
 

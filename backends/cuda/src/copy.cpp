@@ -116,7 +116,7 @@ bool is_pageable(const void* data) {
 
 }  // namespace
 
-void copy(Backend& backend, const CopyJob& job) {
+void execute(Backend& backend, const CopyJob& job) {
   Queue& queue = queue_of(backend);
   const DeviceScope scope(queue.ordinal());
   const bool from_host = job.from_location.space == MemorySpace::host;

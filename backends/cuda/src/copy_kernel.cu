@@ -42,7 +42,7 @@ using Machine = std::conditional_t<
 
 }  // namespace
 
-void store(Backend& backend, const StoreJob& job) {
+void execute(Backend& backend, const StoreJob& job) {
   launch(queue_of(backend), store_kernel, linear_shape(1, job.count), job);
 }
 

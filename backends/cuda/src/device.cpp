@@ -98,22 +98,15 @@ bool has(const GpuInfo& gpu, cudaDeviceAttr attribute) {
   return value != 0;
 }
 
-Pool make_pool(const GpuInfo& gpu, MemorySpace space, std::size_t cache_limit) {
-  return {make_allocator(gpu, has(gpu, cudaDevAttrIntegrated), space),
-          {space, static_cast<std::int16_t>(gpu.device)},
-          cache_limit};
-}
-
 }  // namespace
 
-// Other libraries allocate from the same memory and cannot ask a pool for it, hence the limits.
 Device::Device(GpuInfo description)
     : info(std::move(description)),
       shares_unified_memory(has(info, cudaDevAttrConcurrentManagedAccess)),
       reads_pageable_memory(has(info, cudaDevAttrPageableMemoryAccess)),
-      device_pool(make_pool(info, MemorySpace::device, info.memory_bytes / 4)),
-      pinned_pool(make_pool(info, MemorySpace::pinned, host_memory_bytes() / 32)),
-      unified_pool(make_pool(info, MemorySpace::unified, info.memory_bytes / 32)) {}
+      pools(static_cast<std::int16_t>(info.device), info.memory_bytes, [&](MemorySpace space) {
+        return make_allocator(info, has(info, cudaDevAttrIntegrated), space);
+      }) {}
 
 void refuse_architecture(const std::string& operation, const GpuInfo& gpu, const char* subject,
                          const std::string& built) {

@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "yoke/backends/gpu_pools.hpp"
 #include "yoke/backends/machine.hpp"
-#include "yoke/core/pool.hpp"
 #include "yoke/cuda/queue.hpp"
 
 namespace yoke::detail::cuda {
@@ -17,9 +17,7 @@ struct Device {
   GpuInfo info;
   bool shares_unified_memory;  ///< Whether the host may use it while a kernel runs.
   bool reads_pageable_memory;  ///< Whether kernels reach what malloc gave, as under HMM or ATS.
-  Pool device_pool;
-  Pool pinned_pool;
-  Pool unified_pool;
+  GpuPools pools;
 };
 
 /// The GPU with this ordinal, by default the caller's current one. Throws if it is not usable.

@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(threads)
 
 // An output's elements are distinct and in memory, so the blocks always fit one grid.
 template <class T>
-void elementwise(Backend& backend, const ElementwiseJob<T>& job) {
+void execute(Backend& backend, const ElementwiseJob<T>& job) {
   Queue& queue = queue_of(backend);
   const Index size = job.walk.size;
   const int skew = misalignment(job.z);
@@ -97,7 +97,6 @@ void elementwise(Backend& backend, const ElementwiseJob<T>& job) {
   }
 }
 
-template void elementwise(Backend&, const ElementwiseJob<float>&);
-template void elementwise(Backend&, const ElementwiseJob<double>&);
+YOKE_DETAIL_INSTANTIATE_KERNELS(ElementwiseJob)
 
 }  // namespace yoke::detail::cuda

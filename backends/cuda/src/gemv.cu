@@ -149,7 +149,8 @@ __global__ void __launch_bounds__(threads, 4)
 }  // namespace
 
 template <class T>
-void gemv(Backend& backend, const ProductJob<T>& job) {
+void execute(Backend& backend, const GemvJob<T>& product) {
+  const ProductJob<T> job = product.tidied();
   Queue& queue = queue_of(backend);
   const Matrix<const T>& a = job.a;
   const Index leaves = larger(ceil_div(a.columns, leaf_size), Index{1});
@@ -176,7 +177,6 @@ void gemv(Backend& backend, const ProductJob<T>& job) {
   if (leaves > 1) combine_partial_sums(queue, job, sums.partial, leaves);
 }
 
-template void gemv(Backend&, const ProductJob<float>&);
-template void gemv(Backend&, const ProductJob<double>&);
+YOKE_DETAIL_INSTANTIATE_KERNELS(GemvJob)
 
 }  // namespace yoke::detail::cuda

@@ -1,25 +1,24 @@
 #pragma once
 
 #include "yoke/backends/kernel_table.hpp"
+#include "yoke/backends/probes.hpp"
 #include "yoke/cuda/queue.hpp"
 
 namespace yoke::detail::cuda {
 
+// The kernel table's entries.
+void execute(Backend& backend, const CopyJob& job);
+void execute(Backend& backend, const StoreJob& job);
 template <class T>
-void elementwise(Backend& backend, const ElementwiseJob<T>& job);
+void execute(Backend& backend, const ElementwiseJob<T>& job);
 template <class T>
-void reduce(Backend& backend, const ReductionJob<T>& job);
+void execute(Backend& backend, const ReductionJob<T>& job);
 template <class T>
-void gemv(Backend& backend, const ProductJob<T>& job);
-template <class T>
-void gemm(Backend& backend, const ProductJob<T>& job);
-void half_gemm(Backend& backend, const HalfProduct& product);
-void copy(Backend& backend, const CopyJob& job);
-void store(Backend& backend, const StoreJob& job);
+void execute(Backend& backend, const GemvJob<T>& job);
+template <class T, class In, class Out>
+void execute(Backend& backend, const ProductJob<T, In, Out>& job);
 
-template <class T>
-double arithmetic_probe(Backend& backend);
-void memory_probe(Backend& backend, double* data, Index count, Traffic traffic);
+extern const Probes probes;
 
 /// A kernel built for the library's architectures, to ask whether a GPU can run them.
 const void* any_kernel();

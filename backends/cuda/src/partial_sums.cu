@@ -60,14 +60,8 @@ void combine_partial_sums(Queue& queue, const ProductJob<T, In, Out>& job, T* pa
   }
 }
 
-template void combine_partial_sums(Queue&, const ProductJob<float>&, float*, Index);
-template void combine_partial_sums(Queue&, const ProductJob<double>&, double*, Index);
-template void combine_partial_sums(Queue&, const ProductJob<float, Float16, Float16>&, float*,
-                                   Index);
-template void combine_partial_sums(Queue&, const ProductJob<float, Float16, float>&, float*, Index);
-template void combine_partial_sums(Queue&, const ProductJob<float, BFloat16, BFloat16>&, float*,
-                                   Index);
-template void combine_partial_sums(Queue&, const ProductJob<float, BFloat16, float>&, float*,
-                                   Index);
+#define YOKE_COMBINE(...) \
+  template void combine_partial_sums(Queue&, const __VA_ARGS__&, __VA_ARGS__::Sum*, Index);
+YOKE_DETAIL_FOR_EACH_PRODUCT(YOKE_COMBINE)
 
 }  // namespace yoke::detail::cuda

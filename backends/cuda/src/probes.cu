@@ -42,8 +42,6 @@ __global__ void __launch_bounds__(probe_threads)
   keep(total, never);
 }
 
-}  // namespace
-
 template <class T>
 double arithmetic_probe(Backend& backend) {
   Queue& queue = queue_of(backend);
@@ -51,14 +49,15 @@ double arithmetic_probe(Backend& backend) {
   return run_probe(queue, arithmetic_kernel<T>) * 2 * chains * steps;
 }
 
-template double arithmetic_probe<float>(Backend&);
-template double arithmetic_probe<double>(Backend&);
-
 void memory_probe(Backend& backend, double* data, Index count, Traffic traffic) {
   launch(queue_of(backend), memory_kernel,
          linear_shape(count / (Index{2} * packets_per_thread * probe_threads), probe_threads), data,
          traffic, nullptr);
 }
+
+}  // namespace
+
+constinit const Probes probes{memory_probe, arithmetic_probe<float>, arithmetic_probe<double>};
 
 const void* any_kernel() { return reinterpret_cast<const void*>(memory_kernel); }
 

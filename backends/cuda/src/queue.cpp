@@ -23,13 +23,8 @@ constexpr std::size_t reduction_bytes = ticket_bytes + ReductionScratch::value_b
 constexpr std::size_t scratch_bytes = reduction_bytes + ScanScratch::bytes;
 constexpr std::size_t mailbox_bytes = 2 * Mailbox::capacity;
 
-constexpr KernelTable table{
-    copy,
-    store,
-    memory_probe,
-    {elementwise<float>, reduce<float>, gemv<float>, gemm<float>, arithmetic_probe<float>},
-    {elementwise<double>, reduce<double>, gemv<double>, gemm<double>, arithmetic_probe<double>},
-    half_gemm};
+constexpr KernelTable table =
+    KernelTable::of([]<class Job>() -> JobKernel<Job> { return execute; }, &probes);
 
 /// No later GPU has `wgmma`, or an FP64 instruction known to round as a chain of multiply-adds.
 bool wants_hopper_kernels(const GpuInfo& gpu) {
@@ -57,8 +52,8 @@ Queue::Queue(Device& device, std::optional<CUstream_st*> adopted)
   if (!adopted) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cuda");
   owns_stream_ = !adopted;
   try {
-    scratch_ = take(device.device_pool, scratch_bytes, *this);
-    mailbox_ = take(device.pinned_pool, mailbox_bytes, *this);
+    scratch_ = take(device.pools[MemorySpace::device], scratch_bytes, *this);
+    mailbox_ = take(device.pools[MemorySpace::pinned], mailbox_bytes, *this);
     std::memset(mailbox_, 0, mailbox_bytes);
     check(cudaMemsetAsync(scratch_, 0, ticket_bytes, stream_), "cuda");
   } catch (const Error&) {
@@ -72,8 +67,8 @@ Queue::~Queue() { release(); }
 void Queue::release() noexcept {
   const DeviceScope scope(ordinal_);
   worked(cudaStreamSynchronize(stream_));
-  if (scratch_ != nullptr) device_.device_pool.release(scratch_, scratch_bytes, {});
-  if (mailbox_ != nullptr) device_.pinned_pool.release(mailbox_, mailbox_bytes, {});
+  if (scratch_ != nullptr) device_.pools[MemorySpace::device].release(scratch_, scratch_bytes, {});
+  if (mailbox_ != nullptr) device_.pools[MemorySpace::pinned].release(mailbox_, mailbox_bytes, {});
   if (owns_stream_) worked(cudaStreamDestroy(stream_));
 }
 
@@ -86,7 +81,7 @@ std::size_t Queue::check_shared_bytes(std::size_t bytes, std::size_t own) const 
 }
 
 AccessReport* Queue::access_report() {
-  return report_for(Activity::current(), device_.pinned_pool);
+  return report_for(Activity::current(), device_.pools[MemorySpace::pinned]);
 }
 
 void Queue::refuse_launch(int code, const char* architectures) const {
@@ -201,14 +196,7 @@ void Queue::as_current(FunctionRef<void()> work) const {
   work();
 }
 
-Pool& Queue::pool(MemorySpace space) {
-  switch (space) {
-    case MemorySpace::device: return device_.device_pool;
-    case MemorySpace::pinned: return device_.pinned_pool;
-    case MemorySpace::unified: return device_.unified_pool;
-    default: return host_pool();
-  }
-}
+Pool& Queue::pool(MemorySpace space) { return device_.pools[space]; }
 
 void Queue::zero(void* data, std::size_t bytes, MemorySpace space) {
   if (space == MemorySpace::host || space == MemorySpace::pinned) {

@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(tree_lanes)
 }  // namespace
 
 template <class T>
-void reduce(Backend& backend, const ReductionJob<T>& job) {
+void execute(Backend& backend, const ReductionJob<T>& job) {
   Queue& queue = queue_of(backend);
   const bool packed = job.walk.contiguous() && misalignment(job.x) == 0 && misalignment(job.y) == 0;
   with_reduction<T>(job.reduction, [&]<class R>(R) {
@@ -86,7 +86,6 @@ void reduce(Backend& backend, const ReductionJob<T>& job) {
   });
 }
 
-template void reduce(Backend&, const ReductionJob<float>&);
-template void reduce(Backend&, const ReductionJob<double>&);
+YOKE_DETAIL_INSTANTIATE_KERNELS(ReductionJob)
 
 }  // namespace yoke::detail::cuda

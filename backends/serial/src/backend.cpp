@@ -10,10 +10,11 @@
 namespace yoke::detail::serial {
 namespace {
 
-void copy(Backend&, const CopyJob& job) { copy_on_host(job, 0, job.walk.size); }
+void execute(Backend&, const CopyJob& job) { copy_on_host(job, 0, job.walk.size); }
+void execute(Backend&, const StoreJob& job) { store_on_host(job); }
 
 template <class T>
-void elementwise(Backend&, const ElementwiseJob<T>& job) {
+void execute(Backend&, const ElementwiseJob<T>& job) {
   const DefaultFloatMode mode;
   with_step(job, [&](auto step) {
     for (Index i = 0; i < job.walk.size; ++i) {
@@ -24,7 +25,7 @@ void elementwise(Backend&, const ElementwiseJob<T>& job) {
 }
 
 template <class T>
-void reduce(Backend&, const ReductionJob<T>& job) {
+void execute(Backend&, const ReductionJob<T>& job) {
   const DefaultFloatMode mode;
   with_reduction<T>(job.reduction, [&]<class R>(R reduction) {
     const auto total = reduce_tree(reduction, job.walk.size, [&](typename R::Value lane, Index i) {
@@ -37,7 +38,7 @@ void reduce(Backend&, const ReductionJob<T>& job) {
 
 /// Each sum is the `dot` of a row with x.
 template <class T>
-void gemv(Backend&, const ProductJob<T>& job) {
+void execute(Backend&, const GemvJob<T>& job) {
   const DefaultFloatMode mode;
   const Scaling<T> scaling(job);
   const Index depth = scaling.alpha == 0 ? 0 : job.a.columns;
@@ -49,12 +50,12 @@ void gemv(Backend&, const ProductJob<T>& job) {
   }
 }
 
-template <class Job>
-void gemm(Backend&, const Job& job) {
+template <class T, class In, class Out>
+void execute(Backend&, const ProductJob<T, In, Out>& job) {
   const DefaultFloatMode mode;
   const Index length = chain_length(job.c.rows, job.c.columns, job.a.columns);
   for (Index number = 0; number < job.batch.count; ++number) {
-    const Job member = job.members(number);
+    const auto member = job.members(number);
     for (Index row = 0; row < job.c.rows; ++row) {
       for (Index column = 0; column < job.c.columns; ++column) {
         gemm_element(member, length, row, column);
@@ -63,16 +64,8 @@ void gemm(Backend&, const Job& job) {
   }
 }
 
-void half_gemm(Backend& backend, const HalfProduct& product) {
-  std::visit([&](const auto& job) { gemm(backend, job); }, product);
-}
-
-template <class T>
-constexpr RealKernels<T> real_kernels{elementwise<T>, reduce<T>, gemv<T>, gemm<ProductJob<T>>,
-                                      nullptr};
-
-constexpr KernelTable table{
-    copy, store_on_host, nullptr, real_kernels<float>, real_kernels<double>, half_gemm};
+constexpr KernelTable table =
+    KernelTable::of([]<class Job>() -> JobKernel<Job> { return execute; });
 
 }  // namespace
 

@@ -12,44 +12,32 @@ Backend& engine() {
   return *once([] { return cpu::make_backend(1); });
 }
 
+/// Whether a GPU's call would return only once the job has run.
 template <class Job>
-void defer(Backend& queue, void (*kernel)(Backend&, const Job&), const Job& job,
-           Wait wait = Wait::no) {
-  launch(queue, wait, [kernel, job](const Turn&) { kernel(engine(), job); });
-}
-
-void copy(Backend& queue, const CopyJob& job) {
-  const bool pageable =
-      job.from_location.space == MemorySpace::host || job.to_location.space == MemorySpace::host;
-  if (pageable) queue.refuse_while_recording("copy", "a copy to or from pageable memory");
-  defer(queue, engine().kernels().copy, job, Wait{pageable});
+bool waits_for(Backend&, const Job&) {
+  return false;
 }
 
 template <class T>
-constexpr RealKernels<T> real_kernels{[](Backend& queue, const ElementwiseJob<T>& job) {
-                                        defer(queue, engine().kernels().of<T>().elementwise, job);
-                                      },
-                                      [](Backend& queue, const ReductionJob<T>& job) {
-                                        defer(queue, engine().kernels().of<T>().reduce, job,
-                                              Wait{job.to_caller});
-                                      },
-                                      [](Backend& queue, const ProductJob<T>& job) {
-                                        defer(queue, engine().kernels().of<T>().gemv, job);
-                                      },
-                                      [](Backend& queue, const ProductJob<T>& job) {
-                                        defer(queue, engine().kernels().of<T>().gemm, job);
-                                      },
-                                      nullptr};
+bool waits_for(Backend&, const ReductionJob<T>& job) {
+  return job.to_caller;
+}
 
-constexpr KernelTable table{
-    copy,
-    [](Backend& queue, const StoreJob& job) { defer(queue, store_on_host, job); },
-    nullptr,
-    real_kernels<float>,
-    real_kernels<double>,
-    [](Backend& queue, const HalfProduct& job) {
-      defer(queue, engine().kernels().half_gemm, job);
-    }};
+bool waits_for(Backend& queue, const CopyJob& job) {
+  const bool pageable =
+      job.from_location.space == MemorySpace::host || job.to_location.space == MemorySpace::host;
+  if (pageable) queue.refuse_while_recording("copy", "a copy to or from pageable memory");
+  return pageable;
+}
+
+template <class Job>
+void execute(Backend& queue, const Job& job) {
+  launch(queue, Wait{waits_for(queue, job)},
+         [job](const Turn&) { engine().kernels().run(engine(), job); });
+}
+
+constexpr KernelTable table =
+    KernelTable::of([]<class Job>() -> JobKernel<Job> { return execute; });
 
 }  // namespace
 

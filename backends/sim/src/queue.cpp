@@ -6,6 +6,7 @@
 #include "launch.hpp"
 #include "stream.hpp"
 #include "trap.hpp"
+#include "yoke/backends/gpu_pools.hpp"
 #include "yoke/backends/gpu_rules.hpp"
 #include "yoke/core/activity.hpp"
 #include "yoke/sim/backend.hpp"
@@ -24,22 +25,14 @@ std::shared_ptr<Gpu> make_gpu(SimOptions options) {
   return gpu;
 }
 
-/// A GPU with its pools, which keep the same shares as a real one's.
 struct Device {
   explicit Device(const SimOptions& options)
       : gpu(make_gpu(options)),
-        device_pool(make_pool(MemorySpace::device, gpu->options.memory_bytes / 4)),
-        pinned_pool(make_pool(MemorySpace::pinned, host_memory_bytes() / 32)),
-        unified_pool(make_pool(MemorySpace::unified, gpu->options.memory_bytes / 32)) {}
-
-  Pool make_pool(MemorySpace space, std::size_t cache_limit) const {
-    return {make_allocator(gpu, space), {space, gpu->number}, cache_limit};
-  }
+        pools(gpu->number, gpu->options.memory_bytes,
+              [&](MemorySpace space) { return make_allocator(gpu, space); }) {}
 
   std::shared_ptr<Gpu> gpu;
-  Pool device_pool;
-  Pool pinned_pool;
-  Pool unified_pool;
+  GpuPools pools;
 };
 
 class Queue final : public Backend {
@@ -66,14 +59,7 @@ class Queue final : public Backend {
   std::shared_ptr<Marker> mark(Timed timed) override { return stream_->mark(timed); }
   void wait_for(const Marker& marker) override { stream_->wait_for(marker); }
 
-  Pool& pool(MemorySpace space) override {
-    switch (space) {
-      case MemorySpace::device: return device_->device_pool;
-      case MemorySpace::pinned: return device_->pinned_pool;
-      case MemorySpace::unified: return device_->unified_pool;
-      default: return host_pool();
-    }
-  }
+  Pool& pool(MemorySpace space) override { return device_->pools[space]; }
 
   const char* note_allocation(void* data, const char* label) override {
     const auto lock = lock_all();

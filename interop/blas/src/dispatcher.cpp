@@ -1,7 +1,6 @@
 #include "dispatcher.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "yoke/backends/select_space.hpp"
 #include "yoke/copy.hpp"
@@ -9,6 +8,7 @@
 #include "yoke/core/message.hpp"
 #include "yoke/core/settings.hpp"
 #include "yoke/core/slice.hpp"
+#include "yoke/core/stopwatch.hpp"
 #include "yoke/matrix.hpp"
 
 namespace yoke::detail::blas {
@@ -20,13 +20,6 @@ bool is_automatic(std::string_view backend) { return backend.empty() || backend 
 ExecutionSpace cpu_space() {
   const std::string backend = setting("YOKE_BACKEND");
   return is_automatic(backend) || names_gpu(backend) ? select_space("cpu") : select_space();
-}
-
-template <class Work>
-double seconds_of(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 /// The best of several runs. One that was disturbed would else keep every product off the GPU.

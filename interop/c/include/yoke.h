@@ -12,6 +12,8 @@
 
 #include <stdint.h>
 
+#include "yoke/version.h"
+
 // Lets C++ hold, and so refuse, any number that a C caller passes as an enumerator.
 #ifdef __cplusplus
 #define YOKE_DETAIL_ENUM(name) enum name : int

@@ -18,7 +18,8 @@ struct yoke_space {  // NOLINT(readability-identifier-naming)
 
 namespace yoke::detail::c {
 
-/// The ranks by which `yoke_matrix`, which cannot fail, leaves a refusal to the view's first use.
+/// `yoke_matrix` cannot fail, so it puts one of these in place of the rank. The view's first use is
+/// then refused.
 inline constexpr int unknown_layout = -0x10000;
 inline constexpr int short_pitch = -0x10001;
 
@@ -73,16 +74,17 @@ class Call {
   [[noreturn]] void refuse_type(const char* name, yoke_type type, const char* wanted) const;
 
   template <Real T>
-  ScalarOperand<T> scalar(const char* name, double value) const {
-    return detail::scalar<T>(name, value);
+  T scalar(const char*, double value) const {
+    return nearest<T>(value);
   }
 
   template <Real T>
   ScalarOperand<T> scalar(const char* name, const yoke_view& view) const {
     const Operand stored = operand(name, view, std::is_same_v<T, float> ? YOKE_F32 : YOKE_F64, 0);
-    ScalarOperand<T> result{0, view.memory != YOKE_HOST, stored};
-    if (!result.in_memory) std::memcpy(&result.value, view.data, sizeof(T));
-    return result;
+    if (view.memory != YOKE_HOST) return stored;
+    T value;
+    std::memcpy(&value, view.data, sizeof(T));
+    return value;
   }
 
  private:

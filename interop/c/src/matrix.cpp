@@ -20,9 +20,9 @@ yoke_status multiply_vector(const yoke_space* space, const Scalar& alpha, const 
                             const yoke_view& x, const Scalar& beta, const yoke_view& y) {
   return guarded("gemv", [&](const Call& call) {
     call.with_real("A", a, [&]<class T>(T) {
-      gemv(call.exec(space), call.scalar<T>("alpha", alpha), call.operand("A", a, a.type, 2),
-           call.operand("x", x, a.type, 1), call.scalar<T>("beta", beta),
-           call.operand("y", y, a.type, 1));
+      gemv<T>(call.exec(space), call.scalar<T>("alpha", alpha), call.operand("A", a, a.type, 2),
+              call.operand("x", x, a.type, 1), call.scalar<T>("beta", beta),
+              call.operand("y", y, a.type, 1));
     });
   });
 }

@@ -7,12 +7,11 @@ namespace yoke::detail::c {
 namespace {
 
 /// Only `dot` has a y of its own.
-template <class T>
+template <class T, class Result>
 void run(const Call& call, const yoke_space* space, Reduction reduction, const yoke_view& x,
-         const yoke_view& y, const Operand* queued, void* returned) {
+         const yoke_view& y, const Result& result) {
   const Operand first = call.operand("x", x);
-  reduce<T>(call.exec(space), reduction, first, call.operand("y", y, x.type, x.rank), queued,
-            returned);
+  reduce<T>(call.exec(space), reduction, first, call.operand("y", y, x.type, x.rank), result);
 }
 
 template <class Result>
@@ -22,7 +21,7 @@ yoke_status reduce_now(const char* operation, const yoke_space* space, Reduction
     Result& place = call.required("the result", result);
     call.with_real("x", x, [&]<class T>(T) {
       std::conditional_t<std::is_integral_v<Result>, Index, T> value = 0;
-      run<T>(call, space, reduction, x, y, nullptr, &value);
+      run<T>(call, space, reduction, x, y, static_cast<void*>(&value));
       const DefaultFloatMode mode;  // The caller's might flush a subnormal float as it widens.
       place = value;
     });
@@ -35,7 +34,7 @@ yoke_status reduce_later(const char* operation, const yoke_space* space, Reducti
     call.with_real("x", x, [&]<class T>(T) {
       const Operand queued =
           call.operand("result", result, reduction == Reduction::argmax_abs ? YOKE_I64 : x.type, 0);
-      run<T>(call, space, reduction, x, y, &queued, nullptr);
+      run<T>(call, space, reduction, x, y, queued);
     });
   });
 }

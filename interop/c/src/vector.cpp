@@ -1,7 +1,5 @@
 // Copies and element-wise operations. `Scalar` is a double, or a yoke_view of one.
 
-#include "yoke/vector.hpp"
-
 #include <cmath>
 #include <limits>
 
@@ -17,29 +15,36 @@ Operand like(const Call& call, const char* name, const yoke_view& input, const y
   return call.operand(name, input, output.type, output.rank);
 }
 
-/// Calls `work(call, exec, T{}, output)`, with the output checked.
-template <class Work>
-yoke_status elementwise(const char* operation, const yoke_space* space, const char* name,
-                        const yoke_view& output, const Work& work) {
+/// A view, and the name of its parameter.
+struct Parameter {
+  const char* name;
+  const yoke_view& view;
+};
+
+/// An input that the formula lacks is passed as z, and a scalar that it lacks as 0.
+template <class A, class B>
+yoke_status apply(const char* operation, const yoke_space* space, Formula formula, const A& a,
+                  Parameter x, const B& b, Parameter y, Parameter z) {
   return guarded(operation, [&](const Call& call) {
-    call.with_real(name, output, [&](auto zero) {
-      work(call, call.exec(space), zero, call.operand(name, output));
+    call.with_real(z.name, z.view, [&]<class T>(T) {
+      const Operand output = call.operand(z.name, z.view);
+      const auto input = [&](Parameter in) {
+        return &in.view == &z.view ? output : like(call, in.name, in.view, z.view);
+      };
+      run_formula<T>(call.exec(space), operation, formula,
+                     call.scalar<T>(formula == Formula::fill ? "value" : "a", a), input(x),
+                     call.scalar<T>("b", b), input(y), output);
     });
   });
 }
 
-using Exec = const ExecutionSpace&;
-
 template <class Scalar>
 yoke_status fill_reals(const yoke_space* space, const Scalar& value, const yoke_view& x) {
-  return elementwise("fill", space, "x", x,
-                     [&]<class T>(const Call& call, Exec exec, T, const Operand& output) {
-                       detail::fill(exec, call.scalar<T>("value", value), output);
-                     });
+  return apply("fill", space, Formula::fill, value, {"x", x}, 0.0, {"x", x}, {"x", x});
 }
 
 template <class T>
-void fill_with(const Call& call, Exec exec, double value, const Operand& x) {
+void fill_with(const Call& call, const ExecutionSpace& exec, double value, const Operand& x) {
   const DefaultFloatMode mode;
   if constexpr (std::is_integral_v<T>) {
     using Limits = std::numeric_limits<T>;
@@ -50,42 +55,6 @@ void fill_with(const Call& call, Exec exec, double value, const Operand& x) {
   }
   const auto element = static_cast<T>(value);
   fill_with_bytes(exec, &element, x);
-}
-
-template <class Scalar>
-yoke_status scale(const yoke_space* space, const Scalar& a, const yoke_view& x) {
-  return elementwise("scale", space, "x", x,
-                     [&]<class T>(const Call& call, Exec exec, T, const Operand& output) {
-                       VectorOperations<T>::scale(exec, call.scalar<T>("a", a), output);
-                     });
-}
-
-template <class Scalar>
-yoke_status axpy(const yoke_space* space, const Scalar& a, const yoke_view& x, const yoke_view& y) {
-  return elementwise(
-      "axpy", space, "y", y, [&]<class T>(const Call& call, Exec exec, T, const Operand& output) {
-        VectorOperations<T>::axpy(exec, call.scalar<T>("a", a), like(call, "x", x, y), output);
-      });
-}
-
-template <class Scalar>
-yoke_status axpby(const yoke_space* space, const Scalar& a, const yoke_view& x, const Scalar& b,
-                  const yoke_view& y) {
-  return elementwise(
-      "axpby", space, "y", y, [&]<class T>(const Call& call, Exec exec, T, const Operand& output) {
-        VectorOperations<T>::axpby(exec, call.scalar<T>("a", a), like(call, "x", x, y),
-                                   call.scalar<T>("b", b), output);
-      });
-}
-
-template <class Scalar>
-yoke_status triad(const yoke_space* space, const Scalar& a, const yoke_view& x, const yoke_view& y,
-                  const yoke_view& z) {
-  return elementwise(
-      "triad", space, "z", z, [&]<class T>(const Call& call, Exec exec, T, const Operand& output) {
-        VectorOperations<T>::triad(exec, call.scalar<T>("a", a), like(call, "x", x, z),
-                                   like(call, "y", y, z), output);
-      });
 }
 
 bool holds_reals(const yoke_view& x) { return x.type == YOKE_F32 || x.type == YOKE_F64; }
@@ -134,52 +103,45 @@ yoke_status yoke_fill_indirect(const yoke_space* space, yoke_view value, yoke_vi
 }
 
 yoke_status yoke_add(const yoke_space* space, yoke_view x, yoke_view y, yoke_view z) {
-  return elementwise(
-      "add", space, "z", z, [&]<class T>(const Call& call, Exec exec, T, const Operand& output) {
-        VectorOperations<T>::add(exec, like(call, "x", x, z), like(call, "y", y, z), output);
-      });
+  return apply("add", space, Formula::add, 0.0, {"x", x}, 0.0, {"y", y}, {"z", z});
 }
 
 yoke_status yoke_multiply(const yoke_space* space, yoke_view x, yoke_view y, yoke_view z) {
-  return elementwise("multiply", space, "z", z,
-                     [&]<class T>(const Call& call, Exec exec, T, const Operand& output) {
-                       VectorOperations<T>::multiply(exec, like(call, "x", x, z),
-                                                     like(call, "y", y, z), output);
-                     });
+  return apply("multiply", space, Formula::multiply, 0.0, {"x", x}, 0.0, {"y", y}, {"z", z});
 }
 
 yoke_status yoke_scale(const yoke_space* space, double a, yoke_view x) {
-  return scale(space, a, x);
+  return apply("scale", space, Formula::scale_x, a, {"x", x}, 0.0, {"x", x}, {"x", x});
 }
 
 yoke_status yoke_scale_indirect(const yoke_space* space, yoke_view a, yoke_view x) {
-  return scale(space, a, x);
+  return apply("scale", space, Formula::scale_x, a, {"x", x}, 0.0, {"x", x}, {"x", x});
 }
 
 yoke_status yoke_axpy(const yoke_space* space, double a, yoke_view x, yoke_view y) {
-  return axpy(space, a, x, y);
+  return apply("axpy", space, Formula::triad, a, {"x", x}, 0.0, {"y", y}, {"y", y});
 }
 
 yoke_status yoke_axpy_indirect(const yoke_space* space, yoke_view a, yoke_view x, yoke_view y) {
-  return axpy(space, a, x, y);
+  return apply("axpy", space, Formula::triad, a, {"x", x}, 0.0, {"y", y}, {"y", y});
 }
 
 yoke_status yoke_axpby(const yoke_space* space, double a, yoke_view x, double b, yoke_view y) {
-  return axpby(space, a, x, b, y);
+  return apply("axpby", space, Formula::axpby, a, {"x", x}, b, {"y", y}, {"y", y});
 }
 
 yoke_status yoke_axpby_indirect(const yoke_space* space, yoke_view a, yoke_view x, yoke_view b,
                                 yoke_view y) {
-  return axpby(space, a, x, b, y);
+  return apply("axpby", space, Formula::axpby, a, {"x", x}, b, {"y", y}, {"y", y});
 }
 
 yoke_status yoke_triad(const yoke_space* space, double a, yoke_view x, yoke_view y, yoke_view z) {
-  return triad(space, a, x, y, z);
+  return apply("triad", space, Formula::triad, a, {"x", x}, 0.0, {"y", y}, {"z", z});
 }
 
 yoke_status yoke_triad_indirect(const yoke_space* space, yoke_view a, yoke_view x, yoke_view y,
                                 yoke_view z) {
-  return triad(space, a, x, y, z);
+  return apply("triad", space, Formula::triad, a, {"x", x}, 0.0, {"y", y}, {"z", z});
 }
 
 }  // extern "C"

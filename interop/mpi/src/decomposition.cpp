@@ -8,7 +8,7 @@
 namespace yoke::detail::mpi {
 namespace {
 
-constexpr const char* operation = "Decomposition";
+constexpr const char* decomposition_name = "Decomposition";
 
 using Counts = std::array<Index, 3>;
 
@@ -41,7 +41,7 @@ Counts best_counts(std::span<const Axis> axes, Index ranks) {
 }  // namespace
 
 Communicator decompose(MPI_Comm comm, std::span<Axis> axes) {
-  expect_usable(comm, operation);
+  expect_usable(comm, decomposition_name);
   const auto rank = static_cast<int>(axes.size());
   Counts cells{};
   Counts asked{};
@@ -53,12 +53,12 @@ Communicator decompose(MPI_Comm comm, std::span<Axis> axes) {
     periodic[d] = axes[d].periodic ? 1 : 0;
     arguments.insert(arguments.end(), {cells[d], asked[d], periodic[d]});
   }
-  expect_agreement(comm, operation, "the cells, periodic edges or blocks", arguments);
-  checked_bytes(operation, "", cells.data(), rank, 1);
+  expect_agreement(comm, decomposition_name, "the cells, periodic edges or blocks", arguments);
+  checked_bytes(decomposition_name, "", cells.data(), rank, 1);
 
   const Counts counts = best_counts(axes, size_of(comm));
   if (counts[0] == 0) {
-    fail(operation, ": a grid of ", shape_text(cells.data(), rank), " cannot be cut into ",
+    fail(decomposition_name, ": a grid of ", shape_text(cells.data(), rank), " cannot be cut into ",
          size_of(comm), " blocks, one for each rank",
          asked == Counts{} ? "" : join(", as ", shape_text(asked.data(), rank), " (0 for any)"),
          "; each block needs a cell");
@@ -66,10 +66,10 @@ Communicator decompose(MPI_Comm comm, std::span<Axis> axes) {
   std::array<int, 3> sides{};
   for (int d = 0; d < rank; ++d) sides[d] = static_cast<int>(counts[d]);
   MPI_Comm made = MPI_COMM_NULL;
-  check(MPI_Cart_create(comm, rank, sides.data(), periodic.data(), 0, &made), operation);
+  check(MPI_Cart_create(comm, rank, sides.data(), periodic.data(), 0, &made), decomposition_name);
   Communicator cartesian(made);
   std::array<int, 3> places{};
-  check(MPI_Cart_coords(made, rank_in(made), rank, places.data()), operation);
+  check(MPI_Cart_coords(made, rank_in(made), rank, places.data()), decomposition_name);
   for (int d = 0; d < rank; ++d) {
     axes[d].blocks = counts[d];
     axes[d].place = places[d];

@@ -18,7 +18,7 @@
 namespace yoke::detail::mpi {
 namespace {
 
-constexpr const char* operation = "Halo";
+constexpr const char* halo_name = "Halo";
 constexpr int directions = 27;
 
 /// Without a thread of its own, MPI moves messages only inside its calls. So a CPU does the
@@ -29,7 +29,7 @@ bool mpi_reads_device_memory() {
   // Both are asked at run time, since a job may load another build.
   std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
   int length = 0;
-  check(MPI_Get_library_version(version.data(), &length), operation);
+  check(MPI_Get_library_version(version.data(), &length), halo_name);
   if (!answers_about_cuda(version.data())) return false;
   auto* ask = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
   return ask != nullptr && ask() == 1;
@@ -98,13 +98,13 @@ struct Exchange::State {
   }
 
   void measure_block() {
-    if (width < 1) fail(operation, ": the width is ", width, "; it must be at least 1");
+    if (width < 1) fail(halo_name, ": the width is ", width, "; it must be at least 1");
     for (int d = 0; d < rank(); ++d) {
       const Index extent = axes[d].extent();
       const bool below = has_neighbour(d, -1);
       const bool above = has_neighbour(d, 1);
       if (extent < width && (below || above)) {
-        fail(operation, ": the block has ", extent, " cells along dimension ", d,
+        fail(halo_name, ": the block has ", extent, " cells along dimension ", d,
              ", which is less than the width of ", width, "; use fewer ranks or a larger grid");
       }
       owned.begin[d] = width;
@@ -137,11 +137,11 @@ struct Exchange::State {
         continue;
       }
       if (cells_in(next.rim) > std::numeric_limits<int>::max() / element_bytes) {
-        fail(operation, ": a side has ", cells_in(next.rim), " cells of ", element_bytes,
+        fail(halo_name, ": a side has ", cells_in(next.rim), " cells of ", element_bytes,
              " bytes, but a message holds less than 2 GiB; use more ranks");
       }
       next.bytes = static_cast<int>(cells_in(next.rim) * element_bytes);
-      check(MPI_Cart_rank(comm.get(), places.data(), &next.rank), operation);
+      check(MPI_Cart_rank(comm.get(), places.data(), &next.rank), halo_name);
       neighbours.push_back(next);
       offset += round_up(next.bytes, 256);  // Aligned for the widest copies.
     }
@@ -182,11 +182,11 @@ struct Exchange::State {
 
 Exchange::Exchange(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Axis> axes,
                    Index width, yoke::mpi::Stencil stencil, Index element_bytes, Layout layout) {
-  expect_usable(comm, operation);
-  expect_agreement(comm, operation, "the width, stencil, element size or layout",
+  expect_usable(comm, halo_name);
+  expect_agreement(comm, halo_name, "the width, stencil, element size or layout",
                    {width, static_cast<Index>(stencil), element_bytes, static_cast<Index>(layout)});
   MPI_Comm own = MPI_COMM_NULL;
-  check(MPI_Comm_dup(comm, &own), operation);
+  check(MPI_Comm_dup(comm, &own), halo_name);
   // NOLINTNEXTLINE(modernize-make-unique): clang 14 cannot make an aggregate that way.
   state_.reset(new State{exec,
                          {axes.begin(), axes.end()},
@@ -201,7 +201,7 @@ Exchange::Exchange(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Ax
                          {},
                          {},
                          {}});
-  check(MPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN), operation);
+  check(MPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN), halo_name);
 
   all_or_none(own, [&, &state = *state_] {
     state.measure_block();
@@ -224,14 +224,14 @@ MemorySpace Exchange::buffers() const { return state_->outgoing.memory_space(); 
 
 void Exchange::start(const Operand& field) {
   State& state = *state_;
-  expect_usable(state.comm.get(), operation);
+  expect_usable(state.comm.get(), halo_name);
   if (state.field) {
-    fail(operation, ": start was called twice; call finish between, or use a Halo for each field");
+    fail(halo_name, ": start was called twice; call finish between, or use a Halo for each field");
   }
   Indices<3> wanted = state.owned.end;
   for (int d = 0; d < field.rank; ++d) wanted[d] += state.width;
   if (!std::equal(field.extents, field.extents + field.rank, wanted.data())) {
-    fail(operation, ": the field is ", shape_text(field.extents, field.rank),
+    fail(halo_name, ": the field is ", shape_text(field.extents, field.rank),
          ", but the block with its ghost cells is ", shape_text(wanted.data(), field.rank),
          "; make it with the Halo's extents()");
   }
@@ -254,23 +254,23 @@ void Exchange::start(const Operand& field) {
                        neighbour.rank, directions - 1 - neighbour.direction, state.comm.get(),
                        request++);
     }),
-          operation);
+          halo_name);
   }
   for (const Neighbour& neighbour : state.neighbours) {
     check(state.call_mpi([&] {
       return MPI_Isend(state.outgoing.data() + neighbour.offset, neighbour.bytes, MPI_BYTE,
                        neighbour.rank, neighbour.direction, state.comm.get(), request++);
     }),
-          operation);
+          halo_name);
   }
 }
 
 void Exchange::finish() {
   State& state = *state_;
-  if (!state.field) fail(operation, ": finish was called without start");
+  if (!state.field) fail(halo_name, ": finish was called without start");
   const Operand field = std::exchange(state.field, std::nullopt).value();
   if (state.neighbours.empty()) return;
-  check(state.wait_for_messages(), operation);
+  check(state.wait_for_messages(), halo_name);
   for (const Neighbour& neighbour : state.neighbours) {
     const Operand ghosts = part_of(field, neighbour.ghosts);
     detail::copy(state.mover.value(), state.message(state.incoming, neighbour, ghosts), ghosts);
@@ -299,7 +299,7 @@ void Exchange::overlap(const Operand& field, FunctionRef<void(const Region&)> up
         return MPI_Testall(static_cast<int>(state.requests.size()), state.requests.data(), &arrived,
                            MPI_STATUSES_IGNORE);
       }),
-            operation);
+            halo_name);
     }
   } catch (...) {
     finish();  // The neighbours are waiting.

@@ -17,25 +17,26 @@ using detail::join;
 using detail::mpi::check;
 using detail::mpi::Claim;
 
-constexpr const char* operation = "mpi::select_space";
+constexpr const char* select_space_name = "mpi::select_space";
 
 /// Those of the ranks on this machine, and this rank's place among them.
 std::pair<std::vector<Claim>, int> gather_claims(MPI_Comm comm, Claim::Want want) {
   Claim mine{want, {}};
   for (const int cpu : detail::cpu::allowed_cpus()) CPU_SET(cpu, &mine.cores);
   MPI_Comm split = MPI_COMM_NULL;
-  check(MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &split), operation);
+  check(MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &split),
+        select_space_name);
   const detail::mpi::Communicator machine(split);
   std::vector<Claim> claims(detail::mpi::size_of(split));
   check(MPI_Allgather(&mine, sizeof(mine), MPI_BYTE, claims.data(), sizeof(mine), MPI_BYTE, split),
-        operation);
+        select_space_name);
   return {claims, detail::mpi::rank_in(split)};
 }
 
 }  // namespace
 
 ExecutionSpace select_space(MPI_Comm comm, std::string_view name) {
-  detail::mpi::expect_usable(comm, operation);
+  detail::mpi::expect_usable(comm, select_space_name);
   // Listing the GPUs makes no context on any.
   const GpuList list = name == "auto" || name == "cuda" ? gpu_info() : GpuList{};
   Claim::Want want = Claim::Want::nothing;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Front functions are thin templates. They strip the types from their arguments and call compiled
-// code, which keeps a caller's compile time short.
+// The arguments of a front function. Templates take them as `Named`, whose rank and layout let the
+// compiler settle most checks. Compiled code and the C interface take them as `Operand`.
 
 #include <type_traits>
 
@@ -54,6 +54,11 @@ struct Operand {
   Index extents[max_rank];  ///< Set up to the rank.
   Index strides[max_rank];
 
+  void* address() const { return data; }
+  MemorySpace space() const { return location.space; }
+  Index extent(int dimension) const { return extents[dimension]; }
+  Index stride(int dimension) const { return strides[dimension]; }
+
   Index size() const {
     Index count = 1;
     for (int d = 0; d < rank; ++d) count *= extents[d];
@@ -61,8 +66,9 @@ struct Operand {
   }
 };
 
+/// It is not inlined, which keeps the seldom taken branches of the checks small.
 template <ArrayOrView A>
-Operand operand(const char* name, const A& source) {
+[[gnu::noinline]] Operand operand(const char* name, const A& source) {
   const auto elements = yoke::view(source);
   Operand result;
   result.data = const_cast<ElementOf<A>*>(elements.data());
@@ -79,27 +85,57 @@ Operand operand(const char* name, const A& source) {
   return result;
 }
 
-template <class T>
-struct ScalarOperand {
-  T value;
-  bool in_memory;
-  Operand memory;  ///< Set if `in_memory`.
+/// An Array or a View, and the name of its parameter. It has the accessors of an Operand.
+template <ArrayOrView A>
+struct Named {
+  static constexpr int rank = A::rank;
+  static constexpr Index element_bytes = sizeof(ElementOf<A>);
+
+  const char* name;
+  const A& source;
+
+  void* address() const { return const_cast<ElementOf<A>*>(source.data()); }
+  MemorySpace space() const { return source.memory_space(); }
+  Index extent(int dimension) const { return source.extent(dimension); }
+  Index size() const { return source.size(); }
+
+  Index stride(int dimension) const {
+    return dimension == unit_dimension(A::layout, rank) ? 1 : yoke::view(source).stride(dimension);
+  }
+
+  [[gnu::always_inline]] operator Operand() const { return detail::operand(name, source); }
 };
 
+template <ArrayOrView A>
+Named<A> named(const char* name, const A& source) {
+  return {name, source};
+}
+
+/// A scalar argument: the nearest T if it is a number, and else `Named`.
 template <class T, ScalarInput S>
-ScalarOperand<T> scalar(const char* name, const S& source) {
-  ScalarOperand<T> result;
-  result.in_memory = ArrayOrView<S>;
+auto named_scalar(const char* name, const S& source) {
   if constexpr (ArrayOrView<S>) {
     static_assert(std::is_same_v<ElementOf<S>, T>,
                   "a scalar in memory must have the operands' element type");
-    result.value = 0;
-    result.memory = detail::operand(name, source);
+    return detail::named(name, source);
   } else {
-    result.value = detail::nearest<T>(source);
+    return detail::nearest<T>(source);
   }
-  return result;
 }
+
+/// The same, for compiled code.
+template <class T>
+struct ScalarOperand {
+  ScalarOperand(T number) : value(number), in_memory(false) {}
+  ScalarOperand(const Operand& stored) : value(0), in_memory(true), memory(stored) {}
+
+  template <class A>
+  ScalarOperand(Named<A> stored) : ScalarOperand(Operand(stored)) {}
+
+  T value;
+  bool in_memory;
+  Operand memory{};  ///< Set if `in_memory`.
+};
 
 template <class First, class... Rest>
 constexpr void expect_same_elements() {

@@ -256,13 +256,10 @@ void multiply_one(Backend& backend, const ProductJob<T, In, Out>& job,
   if (plan.chains > 1) combine_chains(job, plan, workspace.sums);
 }
 
-}  // namespace
-
 /// Threads take whole members where there are enough of them, and else share each.
 template <class T>
-void multiply(Backend& backend, const ProductJob<T>& job, const TileKernels<T>& kernels) {
+void multiply_batch(Backend& backend, const ProductJob<T>& job, const TileKernels<T>& kernels) {
   constexpr Index least_members_per_thread = 4;
-  const DefaultFloatMode mode;  // The caller's mode may take a subnormal alpha for 0.
   const Index count = job.batch.count;
   const Index m = job.c.rows;
   const Index n = job.c.columns;
@@ -289,13 +286,20 @@ void multiply(Backend& backend, const ProductJob<T>& job, const TileKernels<T>& 
   });
 }
 
-template void multiply(Backend&, const ProductJob<float>&, const TileKernels<float>&);
-template void multiply(Backend&, const ProductJob<double>&, const TileKernels<double>&);
+}  // namespace
 
-void multiply(Backend& backend, const HalfProduct& product, const TileKernels<float>& kernels) {
-  const DefaultFloatMode mode;
-  std::visit([&](const auto& job) { multiply_one(backend, job, kernels, backend.threads()); },
-             product);
+template <class T, class In, class Out>
+void multiply(Backend& backend, const ProductJob<T, In, Out>& job, const TileKernels<T>& kernels) {
+  const DefaultFloatMode mode;  // The caller's mode may take a subnormal alpha for 0.
+  if constexpr (Half<In>) {
+    multiply_one(backend, job, kernels, backend.threads());  // These come in no batches.
+  } else {
+    multiply_batch(backend, job, kernels);
+  }
 }
+
+#define YOKE_MULTIPLY(...) \
+  template void multiply(Backend&, const __VA_ARGS__&, const TileKernels<__VA_ARGS__::Sum>&);
+YOKE_DETAIL_FOR_EACH_PRODUCT(YOKE_MULTIPLY)
 
 }  // namespace yoke::detail::cpu

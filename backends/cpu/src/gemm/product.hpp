@@ -7,10 +7,8 @@
 namespace yoke::detail::cpu {
 
 /// A product or a batch of them, on the backend's threads.
-template <class T>
-void multiply(Backend& backend, const ProductJob<T>& job, const TileKernels<T>& kernels);
-
-void multiply(Backend& backend, const HalfProduct& product, const TileKernels<float>& kernels);
+template <class T, class In, class Out>
+void multiply(Backend& backend, const ProductJob<T, In, Out>& job, const TileKernels<T>& kernels);
 
 /// Combines `count` arrays of `size` partial sums pairwise, into the first, within one share.
 template <class T>
@@ -33,8 +31,9 @@ void scale_output(Backend& backend, const ProductJob<T>& job) {
     strides[0] = c.row_stride;
     strides[1] = c.column_stride;
   }
-  backend.kernels().of<T>().elementwise(
-      backend, {Formula::axpby, {}, job.beta, c.data, c.data, c.data, walk});
+  backend.kernels().run(
+      backend,
+      ElementwiseJob<T>{Formula::axpby, false, {}, job.beta, c.data, c.data, c.data, walk});
 }
 
 }  // namespace yoke::detail::cpu

@@ -24,7 +24,7 @@ void copy_past_caches(const std::byte* from, std::byte* to, Index bytes, bool pr
   std::memcpy(to + i, from + i, bytes - i);
 }
 
-void copy(Backend& backend, const CopyJob& job) {
+void execute(Backend& backend, const CopyJob& job) {
   constexpr Index grain = 64;  // Keeps two threads out of one cache line.
   const Index bytes = 2 * job.walk.size * job.word_bytes;
   const int threads = threads_for(backend, bytes);

@@ -1,6 +1,4 @@
-#include <array>
 #include <cstdint>
-#include <utility>
 
 #include "../reach.hpp"
 #include "kernels.hpp"
@@ -33,9 +31,9 @@ Index unaligned_head(const T* z, Index bytes) {
 }
 
 template <class T, class S>
-HWY_NOINLINE void near_run(S step, const T* x, const T* y, T* z, Index count) {
+HWY_INLINE void near_loop(S step, const T* x, const T* y, T* z, Index count) {
   constexpr int unroll = HWY_TARGET == HWY_AVX3 ? 4 : 8;
-  constexpr Index stretch = Index{unroll} * width<T>;
+  constexpr Index unrolled = Index{unroll} * width<T>;
   const T* const end = z + count;
   const auto partial = [&](Index some) YOKE_INLINED {
     const FirstLanes<Tag<T>> lanes(some);
@@ -43,11 +41,11 @@ HWY_NOINLINE void near_run(S step, const T* x, const T* y, T* z, Index count) {
   };
   const auto advance = [&](Index some) YOKE_INLINED { x += some, y += some, z += some; };
   // A store that straddles two cache lines costs double.
-  if (const Index head = unaligned_head(z, sizeof(Vector<T>)); head > 0 && count >= 4 * stretch) {
+  if (const Index head = unaligned_head(z, sizeof(Vector<T>)); head > 0 && count >= 4 * unrolled) {
     partial(head);
     advance(head);
   }
-  const T* const last = z + (end - z) / stretch * stretch;
+  const T* const last = z + (end - z) / unrolled * unrolled;
   while (z != last) {
     Vector<T> results[unroll];
 #pragma GCC unroll 8
@@ -56,11 +54,16 @@ HWY_NOINLINE void near_run(S step, const T* x, const T* y, T* z, Index count) {
     }
 #pragma GCC unroll 8
     for (Index u = 0; u < unroll; ++u) store(results[u], z + u * width<T>);
-    advance(stretch);
+    advance(unrolled);
   }
 #pragma GCC unroll 1
   for (; end - z >= width<T>; advance(width<T>)) store(vector_step(step, x, y), z);
   if (z != end) partial(end - z);
+}
+
+template <class T, class S>
+HWY_NOINLINE void near_run(S step, const T* x, const T* y, T* z, Index count) {
+  near_loop(step, x, y, z, count);
 }
 
 /// Goes by whole cache lines of z. A line that is stored whole past the caches need not be read
@@ -127,7 +130,7 @@ struct alignas(cache_line_bytes) DensePass {
 };
 
 template <class T>
-void run(Backend& backend, const ElementwiseJob<T>& job) {
+HWY_NOINLINE void run_on_team(Backend& backend, const ElementwiseJob<T>& job) {
   const DefaultFloatMode mode;
   const Walk<3>& walk = job.walk;
   const Index streams = 1 + (job.x != job.z ? 1 : 0) + (job.y != job.z && job.y != job.x ? 1 : 0);
@@ -154,40 +157,27 @@ void run(Backend& backend, const ElementwiseJob<T>& job) {
   });
 }
 
-template <class T>
-HWY_NOINLINE void run_line(Backend& backend, T a, const T* x, T b, const T* y, T* z, Index count,
-                           Formula formula) {
-  run<T>(backend, {formula, {a}, {b}, x, y, z, Walk<3>::line(count)});
-}
-
+/// Runs a short, dense job here and now, and leaves any other to the team.
 template <Formula F, class T>
-void run_directly(Backend& backend, T a, const T* x, T b, const T* y, T* z, Index count) {
+HWY_NOINLINE void run(Backend& backend, const ElementwiseJob<T>& job) {
   const KeptFloatState state;
-  // `with_step` has the rules for a scalar of 0.
-  const auto drops_term = [&] {
-    return (F == Formula::triad && a == 0) || (F == Formula::axpby && (a == 0 || b == 0));
-  };
-  if (!state.has_default_mode() || drops_term() || !is_short(3 * count * Index{sizeof(T)})) {
-    return run_line(backend, a, x, b, y, z, count, F);
+  const Step<T, F> step{job.a.value, job.b.value};
+  const Index count = job.walk.size;
+  if (!state.has_default_mode() || !job.plain || without_zero_terms(F, step.a, step.b) != F ||
+      !is_short(3 * count * Index{sizeof(T)})) [[unlikely]] {
+    return run_on_team(backend, job);
   }
-  near_run(Step<T, F>{a, b}, x, y, z, count);
+  near_loop(step, job.x, job.y, job.z, count);
 }
 
 }  // namespace
 
-void elementwise(Backend& backend, const ElementwiseJob<float>& job) { run(backend, job); }
-void elementwise(Backend& backend, const ElementwiseJob<double>& job) { run(backend, job); }
-
 template <class T>
-typename DirectKernels<T>::Elementwise direct_elementwise(Formula formula) {
-  return [=]<int... Formulas>(std::integer_sequence<int, Formulas...>) {
-    return std::array{
-        run_directly<static_cast<Formula>(Formulas), T>...}[static_cast<int>(formula)];
-  }(std::make_integer_sequence<int, formula_count>());
+[[gnu::flatten]] void execute(Backend& backend, const ElementwiseJob<T>& job) {
+  with_formula(job.formula, T{}, T{}, [&]<class S>(S) { run<S::formula>(backend, job); });
 }
 
-template DirectKernels<float>::Elementwise direct_elementwise<float>(Formula);
-template DirectKernels<double>::Elementwise direct_elementwise<double>(Formula);
+YOKE_DETAIL_INSTANTIATE_KERNELS(ElementwiseJob)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

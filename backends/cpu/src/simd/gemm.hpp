@@ -15,7 +15,7 @@ inline constexpr int tile_vectors = many_registers ? 3 : 2;
 template <class T>
 inline constexpr int tile_columns = tile_vectors * width<T>;
 
-// The members of TileKernels.
+// Members of TileKernels.
 
 template <class T>
 void pack_a(const Matrix<const T>& from, T* to, Index strip_stride);
@@ -28,9 +28,6 @@ void multiply_nearby(const Panel<T>& panel);
 
 template <class T>
 void multiply_distant(const Panel<T>& panel);
-
-template <class T>
-void multiply_small(const ProductJob<T>& job, Reach reach);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -119,10 +119,8 @@ void pack_b(const Matrix<const T>& from, T* to, Index strip_stride) {
   pack_strips<tile_columns<T>>(from, to, strip_stride);
 }
 
-template void pack_a(const Matrix<const float>&, float*, Index);
-template void pack_a(const Matrix<const double>&, double*, Index);
-template void pack_b(const Matrix<const float>&, float*, Index);
-template void pack_b(const Matrix<const double>&, double*, Index);
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(pack_a)
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(pack_b)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,11 +1,12 @@
-// Small products, where planning and packing would cost more than the arithmetic. A is always read
-// where it lies. A tiny B is held in registers. Any other is read where it lies if its rows are
-// dense and close together, and else packed in scratch.
+// GEMM's entry, and the small products where planning and packing would cost more than the
+// arithmetic. A is always read where it lies. A tiny B is held in registers. Any other is read
+// where it lies if its rows are dense and close together, and else packed in scratch.
 
 #include <array>
 #include <cstdlib>
 #include <utility>
 
+#include "../gemm/product.hpp"
 #include "kernels.hpp"
 #include "yoke/backends/scratch.hpp"
 // Last:
@@ -193,8 +194,6 @@ HWY_INLINE void multiply_in_tiles(T alpha, const Matrix<const T>& a, Matrix<cons
   multiply_packed(panel, b);
 }
 
-}  // namespace
-
 template <class T>
 void multiply_small(const ProductJob<T>& job, Reach reach) {
   if constexpr (width<T> > 1) {
@@ -211,23 +210,38 @@ void multiply_small(const ProductJob<T>& job, Reach reach) {
 }
 
 template <class T>
-void gemm_directly(Backend& backend, T alpha, const Matrix<const T>& a, const Matrix<const T>& b,
-                   T beta, const Matrix<T>& c) {
-  constexpr Index most_side = 48;  // Not worth a team on any CPU.
+constexpr TileKernels<T> tile_kernels{
+    {tile_rows, tile_columns<T>, width<T>, sizeof(T), FirstLanes<Tag<T>>::has_masks},
+    pack_a<T>,
+    pack_b<T>,
+    multiply_nearby<T>,
+    multiply_distant<T>,
+    multiply_small<T>};
+
+template <class T, class In, class Out>
+HWY_NOINLINE void multiply_by_rows(Backend& backend, const ProductJob<T, In, Out>& job) {
   const KeptFloatState state;
-  if (!state.has_default_mode() || alpha == 0 ||
-      larger(larger(c.rows, c.columns), b.rows) > most_side) {
-    return backend.kernels().of<T>().gemm(backend, {{alpha}, {beta}, a, b, c});
+  if constexpr (Real<In>) {
+    constexpr Index most_side = 48;  // Not worth a team on any CPU.
+    const Scaling<T> scaling(job);
+    if (state.has_default_mode() && scaling.alpha != 0 && job.batch.count == 1 &&
+        job.c.column_stride == 1 &&
+        larger(larger(job.c.rows, job.c.columns), job.b.rows) <= most_side) {
+      return multiply_in_tiles(scaling.alpha, job.a, job.b, scaling.beta, job.c);
+    }
   }
-  multiply_in_tiles(alpha, a, b, beta, c);
+  multiply(backend, job, tile_kernels<T>);
 }
 
-template void gemm_directly(Backend&, float, const Matrix<const float>&, const Matrix<const float>&,
-                            float, const Matrix<float>&);
-template void gemm_directly(Backend&, double, const Matrix<const double>&,
-                            const Matrix<const double>&, double, const Matrix<double>&);
-template void multiply_small(const ProductJob<float>&, Reach);
-template void multiply_small(const ProductJob<double>&, Reach);
+}  // namespace
+
+template <class T, class In, class Out>
+void execute(Backend& backend, const ProductJob<T, In, Out>& job) {
+  if (job.c.column_stride == 1) return multiply_by_rows(backend, job);
+  multiply_by_rows(backend, job.c.row_stride == 1 ? job.transposed() : job.by_rows());
+}
+
+YOKE_DETAIL_FOR_EACH_PRODUCT(YOKE_DETAIL_INSTANTIATE_KERNEL)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

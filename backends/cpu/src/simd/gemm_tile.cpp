@@ -259,10 +259,8 @@ void multiply_distant(const Panel<T>& panel) {
   }
 }
 
-template void multiply_nearby(const Panel<float>&);
-template void multiply_nearby(const Panel<double>&);
-template void multiply_distant(const Panel<float>&);
-template void multiply_distant(const Panel<double>&);
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(multiply_nearby)
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(multiply_distant)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

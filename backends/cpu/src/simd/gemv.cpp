@@ -145,28 +145,24 @@ HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
 
 }  // namespace
 
-void gemv(Backend& backend, const ProductJob<float>& job) { run(backend, job); }
-void gemv(Backend& backend, const ProductJob<double>& job) { run(backend, job); }
-
 template <class T>
-void gemv_directly(Backend& backend, T alpha, const Matrix<const T>& a, const T* x, T beta, T* y) {
+void execute(Backend& backend, const GemvJob<T>& job) {
   constexpr Index most_rows = 256;
   const KeptFloatState state;
-  if (!state.has_default_mode() || alpha == 0 || a.rows > most_rows || a.columns > leaf_size ||
-      !is_short(a.rows * a.columns * Index{sizeof(T)})) {
-    return run<T>(backend,
-                  {{alpha}, {beta}, a, {x, a.columns, 1, 1, a.columns}, {y, a.rows, 1, 1, a.rows}});
+  const Matrix<const T>& a = job.a;
+  const Scaling<T> scaling(job);
+  if (!state.has_default_mode() || scaling.alpha == 0 || a.rows > most_rows ||
+      a.columns > leaf_size || job.b.row_stride != 1 ||
+      !is_short(a.rows * a.columns * Index{sizeof(T)})) [[unlikely]] {
+    return run<T>(backend, job);
   }
   NearScratch<T> memory(sums_size(a, a.rows, a.columns));
   T* const sums = memory.data();
-  goes_by_columns(a) ? sum_by_columns(a, x, sums) : sum_by_rows(a, x, sums, {});
-  finish<T>(sums, a.rows, {{alpha}, {beta}}, y, 1);
+  goes_by_columns(a) ? sum_by_columns(a, job.b.data, sums) : sum_by_rows(a, job.b.data, sums, {});
+  finish<T>(sums, a.rows, scaling, job.c.data, job.c.row_stride);
 }
 
-template void gemv_directly(Backend&, float, const Matrix<const float>&, const float*, float,
-                            float*);
-template void gemv_directly(Backend&, double, const Matrix<const double>&, const double*, double,
-                            double*);
+YOKE_DETAIL_INSTANTIATE_KERNELS(GemvJob)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -140,8 +140,7 @@ void sum_by_columns(const Matrix<const T>& a, const T* x, T* memory) {
   }
 }
 
-template void sum_by_columns(const Matrix<const float>&, const float*, float*);
-template void sum_by_columns(const Matrix<const double>&, const double*, double*);
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(sum_by_columns)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

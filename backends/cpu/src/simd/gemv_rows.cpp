@@ -120,8 +120,7 @@ void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach) {
   sum_leaves(a, x, sums, reach, rows_at_once * a.row_stride);
 }
 
-template void sum_by_rows(const Matrix<const float>&, const float*, float*, Reach);
-template void sum_by_rows(const Matrix<const double>&, const double*, double*, Reach);
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(sum_by_rows)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -62,11 +62,6 @@ Vector<double> update(double* at) {
   return values;
 }
 
-}  // namespace
-
-double float_probe(Backend& backend) { return arithmetic_probe<float>(backend); }
-double double_probe(Backend& backend) { return arithmetic_probe<double>(backend); }
-
 void memory_probe(Backend& backend, double* data, Index count, Traffic traffic) {
   constexpr Index streams = 4;  // One stream leaves some cores' prefetchers partly idle.
   switch (traffic) {
@@ -86,6 +81,10 @@ void memory_probe(Backend& backend, double* data, Index count, Traffic traffic) 
       });
   }
 }
+
+}  // namespace
+
+constinit const Probes probes{memory_probe, arithmetic_probe<float>, arithmetic_probe<double>};
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

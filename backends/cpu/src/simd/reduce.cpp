@@ -201,52 +201,42 @@ HWY_INLINE void finish(typename R::Value total, const Source<T>& source, Index c
 }
 
 template <class R, class T>
-HWY_NOINLINE void run(Backend& backend, const T* x, const T* y, Index count, void* result,
-                      const Walk<2>* walk) {
+HWY_NOINLINE void run_on_team(Backend& backend, const ReductionJob<T>& job) {
   const DefaultFloatMode mode;
+  const Index count = job.walk.size;
   const Index bytes = count * Index{sizeof(T)} * (R::reads_y ? 2 : 1);
   const int threads = threads_for(backend, bytes);
-  const Source<T> source{x, y, walk, !reach_of(bytes, threads).beyond_own_cache};
+  const Source<T> source{job.x, job.y, job.walk.contiguous() ? nullptr : &job.walk,
+                         !reach_of(bytes, threads).beyond_own_cache};
   const auto sum = [source](Index begin, Index end) { return subtree<R>(source, begin, end); };
   finish<R>(threads == 1 ? sum(0, count) : reduce_in_subtrees(R{}, threads, count, sum), source,
-            count, result);
+            count, job.result);
 }
 
 template <class R, class T>
-void run_directly(Backend& backend, const T* x, const T* y, Index count, void* result) {
+HWY_NOINLINE void run(Backend& backend, const ReductionJob<T>& job) {
   const KeptFloatState state;
-  if (!state.has_default_mode() || !is_short(2 * count * Index{sizeof(T)})) {
-    return run<R>(backend, x, y, count, result, nullptr);
+  const Index count = job.walk.size;
+  if (!state.has_default_mode() || !job.plain || !is_short(2 * count * Index{sizeof(T)}))
+      [[unlikely]] {
+    return run_on_team<R>(backend, job);
   }
-  if (count > leaf_size) {
-    const Source<T> source{x, y, nullptr, true};
-    return finish<R>(subtree<R>(source, 0, count), source, count, result);
+  if (seldom(count > leaf_size || count == 0)) {
+    const Source<T> source{job.x, job.y, nullptr, true};
+    return finish<R>(subtree<R>(source, 0, count), source, count, job.result);
   }
-  finish<R, T>(leaf(R{}, Terms<T>{{x, y, count}, 0}), {x, y, nullptr, true}, count, result);
-}
-
-template <class T>
-void select(Backend& backend, const ReductionJob<T>& job) {
-  with_reduction<T>(job.reduction, [&]<class R>(R) {
-    run<R>(backend, job.x, job.y, job.walk.size, job.result,
-           job.walk.contiguous() ? nullptr : &job.walk);
-  });
+  finish<R, T>(leaf(R{}, Terms<T>{{job.x, job.y, count}, 0}), {job.x, job.y, nullptr, true}, count,
+               job.result);
 }
 
 }  // namespace
 
-void reduce(Backend& backend, const ReductionJob<float>& job) { select(backend, job); }
-void reduce(Backend& backend, const ReductionJob<double>& job) { select(backend, job); }
-
 template <class T>
-typename DirectKernels<T>::Reduce direct_reduce(Reduction reduction) {
-  typename DirectKernels<T>::Reduce kernel = nullptr;
-  with_reduction<T>(reduction, [&]<class R>(R) { kernel = run_directly<R, T>; });
-  return kernel;
+[[gnu::flatten]] void execute(Backend& backend, const ReductionJob<T>& job) {
+  with_reduction<T>(job.reduction, [&]<class R>(R) { run<R>(backend, job); });
 }
 
-template DirectKernels<float>::Reduce direct_reduce<float>(Reduction);
-template DirectKernels<double>::Reduce direct_reduce<double>(Reduction);
+YOKE_DETAIL_INSTANTIATE_KERNELS(ReductionJob)
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

@@ -38,9 +38,7 @@ void gemm_plainly(Queue& queue, const ProductJob<T>& job, Index chain_length) {
          job, chain_length);
 }
 
-template bool gemm_tiny(Queue&, const ProductJob<float>&);
-template bool gemm_tiny(Queue&, const ProductJob<double>&);
-template void gemm_plainly(Queue&, const ProductJob<float>&, Index);
-template void gemm_plainly(Queue&, const ProductJob<double>&, Index);
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(gemm_tiny)
+YOKE_DETAIL_INSTANTIATE_FOR_REALS(gemm_plainly)
 
 }  // namespace yoke::detail::cuda

@@ -48,11 +48,7 @@ void gemm_with_fma(Queue& queue, const ChainedProduct<Job>& product) {
   }
 }
 
-template void gemm_with_fma(Queue&, const RealProduct<float>&);
-template void gemm_with_fma(Queue&, const RealProduct<double>&);
-template void gemm_with_fma(Queue&, const ChainedProduct<ProductJob<float, Float16, Float16>>&);
-template void gemm_with_fma(Queue&, const ChainedProduct<ProductJob<float, Float16, float>>&);
-template void gemm_with_fma(Queue&, const ChainedProduct<ProductJob<float, BFloat16, BFloat16>>&);
-template void gemm_with_fma(Queue&, const ChainedProduct<ProductJob<float, BFloat16, float>>&);
+#define YOKE_GEMM(...) template void gemm_with_fma(Queue&, const ChainedProduct<__VA_ARGS__>&);
+YOKE_DETAIL_FOR_EACH_PRODUCT(YOKE_GEMM)
 
 }  // namespace yoke::detail::cuda

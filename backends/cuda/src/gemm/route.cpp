@@ -21,7 +21,7 @@ std::pair<ChainedProduct<Job>, Allocation> in_chains(const Job& job, WorkspaceBu
   return {product, std::move(partial)};
 }
 
-template <class T>
+template <Real T>
 void route(Queue& queue, const ProductJob<T>& job) {
   if (gemm_tiny(queue, job)) return;
   WorkspaceBudget budget(queue, job);
@@ -43,8 +43,8 @@ void route(Queue& queue, const ProductJob<T>& job) {
   if (product.chains > 1) combine_partial_sums(queue, job, product.partial, product.chains);
 }
 
-template <class Job>
-void route_halves(Queue& queue, const Job& job) {
+template <Half In, class Out>
+void route(Queue& queue, const ProductJob<float, In, Out>& job) {
   WorkspaceBudget budget(queue, job);
   auto [product, partial] = in_chains(job, budget);
   if (partial.empty()) product = {job, larger(job.a.columns, Index{1}), 1, nullptr, nullptr};
@@ -56,8 +56,9 @@ void route_halves(Queue& queue, const Job& job) {
 
 }  // namespace
 
-template <class T>
-void gemm(Backend& backend, const ProductJob<T>& job) {
+template <class T, class In, class Out>
+void execute(Backend& backend, const ProductJob<T, In, Out>& product) {
+  const ProductJob<T, In, Out> job = product.by_rows();
   const DeviceScope scope(queue_of(backend).ordinal());  // Encoding a tensor map needs a context.
   // Kernels number a batch's work in 31 bits.
   constexpr Index most_outputs = Index{1} << 28;
@@ -67,12 +68,6 @@ void gemm(Backend& backend, const ProductJob<T>& job) {
   }
 }
 
-template void gemm(Backend&, const ProductJob<float>&);
-template void gemm(Backend&, const ProductJob<double>&);
-
-void half_gemm(Backend& backend, const HalfProduct& product) {
-  const DeviceScope scope(queue_of(backend).ordinal());
-  std::visit([&](const auto& job) { route_halves(queue_of(backend), job); }, product);
-}
+YOKE_DETAIL_FOR_EACH_PRODUCT(YOKE_DETAIL_INSTANTIATE_KERNEL)
 
 }  // namespace yoke::detail::cuda

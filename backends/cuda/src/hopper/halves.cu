@@ -75,15 +75,8 @@ bool half_gemm_on_hopper(Queue& queue, const ChainedProduct<Job>& product,
   return true;
 }
 
-template bool half_gemm_on_hopper(Queue&,
-                                  const ChainedProduct<ProductJob<float, Float16, Float16>>&,
-                                  WorkspaceBudget&);
-template bool half_gemm_on_hopper(Queue&, const ChainedProduct<ProductJob<float, Float16, float>>&,
-                                  WorkspaceBudget&);
-template bool half_gemm_on_hopper(Queue&,
-                                  const ChainedProduct<ProductJob<float, BFloat16, BFloat16>>&,
-                                  WorkspaceBudget&);
-template bool half_gemm_on_hopper(Queue&, const ChainedProduct<ProductJob<float, BFloat16, float>>&,
-                                  WorkspaceBudget&);
+#define YOKE_GEMM(...) \
+  template bool half_gemm_on_hopper(Queue&, const ChainedProduct<__VA_ARGS__>&, WorkspaceBudget&);
+YOKE_DETAIL_FOR_EACH_HALF_PRODUCT(YOKE_GEMM)
 
 }  // namespace yoke::detail::cuda

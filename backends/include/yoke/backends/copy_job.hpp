@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "yoke/backends/walk.hpp"
-#include "yoke/core/backend.hpp"
+#include "yoke/backends/operands.hpp"
+#include "yoke/core/memory_space.hpp"
 
 namespace yoke::detail {
 
@@ -31,7 +31,7 @@ struct StoreJob {
   std::byte bytes[capacity];
 };
 
-void store_on_host(Backend& backend, const StoreJob& job);
+void store_on_host(const StoreJob& job);
 
 template <int Bytes>
 struct alignas(Bytes) Word {

@@ -2,18 +2,28 @@
 
 // What the element-wise operations compute, for every backend.
 
-#include <type_traits>
+#include <cstdint>
 
-#include "yoke/backends/formula.hpp"
-#include "yoke/backends/scalar.hpp"
-#include "yoke/backends/walk.hpp"
+#include "yoke/backends/operands.hpp"
 
 namespace yoke::detail {
+
+enum class Formula : std::uint8_t {
+  fill,      ///< z = a
+  copy_y,    ///< z = y
+  scale_x,   ///< z = a·x
+  scale_y,   ///< z = b·y
+  add,       ///< z = x + y
+  multiply,  ///< z = x·y
+  triad,     ///< z = fma(a, x, y)
+  axpby,     ///< z = fma(a, x, b·y)
+};
 
 /// The walk's operands are x, y and z. An input that the formula lacks repeats z.
 template <class T>
 struct ElementwiseJob {
   Formula formula;
+  bool plain;  ///< If set, the walk is contiguous and neither scalar is in memory.
   Scalar<T> a;
   Scalar<T> b;
   const T* x;
@@ -52,21 +62,9 @@ struct Step {
   }
 };
 
-/// Reads the job's scalars and calls `run` with its Step. In a sum of terms, one whose scalar is
-/// zero drops out, so that a NaN in its operand does not spread.
+/// Calls `run` with a formula's Step.
 template <class T, class Run>
-YOKE_FUNCTION void with_step(const ElementwiseJob<T>& job, const Run& run) {
-  T a = job.a.get();
-  const T b = job.b.get();
-  Formula formula = job.formula;
-  if (formula == Formula::triad && a == 0) formula = Formula::copy_y;
-  if (formula == Formula::axpby && a == 0 && b == 0) {
-    formula = Formula::fill;
-    a = 0;
-  }
-  if (formula == Formula::axpby && a == 0) formula = Formula::scale_y;
-  if (formula == Formula::axpby && b == 0) formula = Formula::scale_x;
-
+YOKE_FUNCTION void with_formula(Formula formula, T a, T b, const Run& run) {
   switch (formula) {
     case Formula::fill: return run(Step<T, Formula::fill>{a, b});
     case Formula::copy_y: return run(Step<T, Formula::copy_y>{a, b});
@@ -77,6 +75,26 @@ YOKE_FUNCTION void with_step(const ElementwiseJob<T>& job, const Run& run) {
     case Formula::triad: return run(Step<T, Formula::triad>{a, b});
     case Formula::axpby: return run(Step<T, Formula::axpby>{a, b});
   }
+}
+
+/// In a sum of terms, one whose scalar is zero drops out, so that a NaN in its operand does not
+/// spread. This is the formula that remains.
+template <class T>
+YOKE_FUNCTION Formula without_zero_terms(Formula formula, T a, T b) {
+  if (formula == Formula::triad && a == 0) return Formula::copy_y;
+  if (formula != Formula::axpby) return formula;
+  if (a == 0) return b == 0 ? Formula::fill : Formula::scale_y;
+  return b == 0 ? Formula::scale_x : formula;
+}
+
+/// Reads the job's scalars and calls `run` with its Step.
+template <class T, class Run>
+YOKE_FUNCTION void with_step(const ElementwiseJob<T>& job, const Run& run) {
+  const T a = job.a.get();
+  const T b = job.b.get();
+  const Formula formula = without_zero_terms(job.formula, a, b);
+  const bool no_terms = formula == Formula::fill && job.formula != Formula::fill;
+  with_formula(formula, no_terms ? T{0} : a, b, run);
 }
 
 }  // namespace yoke::detail

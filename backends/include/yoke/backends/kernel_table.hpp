@@ -1,10 +1,11 @@
 #pragma once
 
-// The kernels that a backend compiles. Front functions have checked every argument, and pass no
-// empty job except to `reduce`.
+// How a built-in operation reaches its kernel. The front function checks the arguments and
+// describes the work in a job. `dispatch` takes the job to the backend's table, which has one
+// kernel for each type of job. In a backend's folder, that kernel is the overload of `execute` for
+// the job. No job is empty, except that of a reduction.
 
-#include <type_traits>
-#include <variant>
+#include <cstddef>
 
 #include "yoke/backends/copy_job.hpp"
 #include "yoke/backends/elementwise.hpp"
@@ -13,53 +14,79 @@
 #include "yoke/core/backend.hpp"
 #include "yoke/core/half.hpp"
 
+/// Each expands to `APPLY(Job)` for some types of job.
+#define YOKE_DETAIL_FOR_EACH_JOB(APPLY)                   \
+  APPLY(CopyJob)                                          \
+  APPLY(StoreJob)                                         \
+  YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_REAL_JOBS, APPLY) \
+  YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)
+#define YOKE_DETAIL_REAL_JOBS(T, APPLY) \
+  APPLY(ElementwiseJob<T>) APPLY(ReductionJob<T>) APPLY(GemvJob<T>)
+
+#define YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)                  \
+  YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_REAL_PRODUCT, APPLY) \
+  YOKE_DETAIL_FOR_EACH_HALF_PRODUCT(APPLY)
+#define YOKE_DETAIL_REAL_PRODUCT(T, APPLY) APPLY(ProductJob<T>)
+
+#define YOKE_DETAIL_FOR_EACH_HALF_PRODUCT(APPLY) \
+  YOKE_DETAIL_FOR_EACH_HALF(YOKE_DETAIL_HALF_PRODUCTS, APPLY)
+#define YOKE_DETAIL_HALF_PRODUCTS(In, APPLY) \
+  APPLY(ProductJob<float, In, In>) APPLY(ProductJob<float, In, float>)
+
+/// Instantiates a backend's `execute` for a job, or for a template of jobs.
+#define YOKE_DETAIL_INSTANTIATE_KERNEL(...) template void execute(Backend&, const __VA_ARGS__&);
+#define YOKE_DETAIL_INSTANTIATE_KERNELS(Job) YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_KERNEL_FOR, Job)
+#define YOKE_DETAIL_KERNEL_FOR(T, Job) YOKE_DETAIL_INSTANTIATE_KERNEL(Job<T>)
+
 namespace yoke::detail {
 
-/// What a memory probe does with each element. Which is quickest depends on the machine.
-enum class Traffic {
-  read,
-  write,
-  update,               ///< Reads it, and writes it back.
-  update_in_one_stream  ///< The same, where a CPU's thread else follows several streams at once.
+struct Probes;
+
+template <class Job>
+using JobKernel = void (*)(Backend&, const Job&);
+
+template <class Job>
+struct TableEntry {
+  JobKernel<Job> kernel;
 };
 
-/// A GEMM of 16-bit numbers. It is never a batch.
-using HalfProduct =
-    std::variant<ProductJob<float, Float16, Float16>, ProductJob<float, Float16, float>,
-                 ProductJob<float, BFloat16, BFloat16>, ProductJob<float, BFloat16, float>>;
-
-template <class T>
-struct RealKernels {
-  void (*elementwise)(Backend&, const ElementwiseJob<T>&);
-  void (*reduce)(Backend&, const ReductionJob<T>&);
-  void (*gemv)(Backend&, const ProductJob<T>&);
-  void (*gemm)(Backend&, const ProductJob<T>&);
-
-  /// Queues a few milliseconds of the fastest arithmetic that `gemm` may use, on registers alone,
-  /// and returns the number of operations. Null on `serial` and `sim`.
-  double (*arithmetic_probe)(Backend&);
+struct TableStart {
+  const Probes* probes;  ///< Null on `serial` and `sim`.
 };
 
-struct KernelTable {
-  void (*copy)(Backend&, const CopyJob&);
-  void (*store)(Backend&, const StoreJob&);
+#define YOKE_DETAIL_ENTRY(...) , TableEntry<__VA_ARGS__>
+#define YOKE_DETAIL_PICKED(...) \
+  , { pick.template operator()<__VA_ARGS__>() }
 
-  /// Queues one pass over `count` doubles, a multiple of 2^16. Null on `serial` and `sim`.
-  void (*memory_probe)(Backend&, double* data, Index count, Traffic traffic);
+struct KernelTable : TableStart YOKE_DETAIL_FOR_EACH_JOB(YOKE_DETAIL_ENTRY) {
+  /// `pick<Job>()` gives the kernel for each type of job.
+  template <class Pick>
+  static constexpr KernelTable of(const Pick& pick, const Probes* probes = nullptr) {
+    return {{probes} YOKE_DETAIL_FOR_EACH_JOB(YOKE_DETAIL_PICKED)};
+  }
 
-  RealKernels<float> floats;
-  RealKernels<double> doubles;
-  void (*half_gemm)(Backend&, const HalfProduct&);
-  const DirectTable* (*direct_table)() = nullptr;
-
-  template <Real T>
-  const RealKernels<T>& of() const {
-    if constexpr (std::is_same_v<T, float>) {
-      return floats;
-    } else {
-      return doubles;
-    }
+  template <class Job>
+  void run(Backend& backend, const Job& job) const {
+    TableEntry<Job>::kernel(backend, job);
   }
 };
+
+#undef YOKE_DETAIL_ENTRY
+#undef YOKE_DETAIL_PICKED
+
+/// Runs a job's kernel under its label, which errors, recordings, the profile and traces need.
+template <class Job>
+void submit_job(Backend& backend, const char* label, std::size_t bytes, const Job& job);
+
+/// `bytes` is what a copy moves.
+template <class Job>
+void dispatch(Backend& backend, const char* label, const Job& job, std::size_t bytes = 0) {
+  // The label's upkeep takes longer than a short operation does on the CPU.
+  if (seldom(backend.needs_labels())) {
+    detail::submit_job(backend, label, bytes, job);
+  } else {
+    backend.kernels().run(backend, job);
+  }
+}
 
 }  // namespace yoke::detail

@@ -2,8 +2,7 @@
 
 // What the matrix products compute, for every backend.
 
-#include "yoke/backends/scalar.hpp"
-#include "yoke/backends/strided_matrix.hpp"
+#include "yoke/backends/operands.hpp"
 #include "yoke/core/reducers.hpp"
 #include "yoke/core/tree.hpp"
 
@@ -18,7 +17,7 @@ struct Batch {
 };
 
 /// C = alpha·A·B + beta·C with sums of type T, where C is not empty and alpha is 0 if A has no
-/// columns. For `gemv`, B and C have one column. For `gemm`, C lies by rows.
+/// columns.
 template <class T, class In = T, class Out = T>
 struct ProductJob {
   using Sum = T;
@@ -42,7 +41,32 @@ struct ProductJob {
     part.batch.count = count;
     return part;
   }
+
+  /// Cᵀ = alpha·Bᵀ·Aᵀ + beta·Cᵀ, which has the same chains.
+  ProductJob transposed() const {
+    return {alpha,
+            beta,
+            b.transposed(),
+            a.transposed(),
+            c.transposed(),
+            {batch.count, batch.b_stride, batch.a_stride, batch.c_stride},
+            math};
+  }
+
+  /// The same, with no stride that misleads.
+  ProductJob tidied() const {
+    return {alpha, beta, a.tidied(), b.tidied(), c.tidied(), batch, math};
+  }
+
+  /// The form that tuned GEMM kernels serve, in which C lies by rows.
+  ProductJob by_rows() const {
+    return c.tidied().lies_by_rows() ? tidied() : tidied().transposed();
+  }
 };
+
+/// The same, where B and C have one column and each sum is a `dot`.
+template <class T>
+struct GemvJob : ProductJob<T> {};
 
 /// The last step of a product, applied once to each element.
 template <class T>

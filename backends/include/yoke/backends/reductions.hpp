@@ -3,21 +3,54 @@
 // What the built-in reductions compute, for every backend. Each is a reducer with two additions:
 // `take` adds a term to a lane, and `finish` turns the tree's total into the result.
 
-#include "yoke/backends/reduction_kind.hpp"
-#include "yoke/backends/walk.hpp"
+#include <cstdint>
+
+#include "yoke/backends/operands.hpp"
 #include "yoke/core/reducers.hpp"
 
 namespace yoke::detail {
+
+enum class Reduction : std::uint8_t {
+  sum,
+  dot,
+  norm1,
+  norm2,
+  norm_max,
+  minimum,
+  maximum,
+  argmax_abs,
+};
+
+constexpr const char* name_of(Reduction reduction) {
+  switch (reduction) {
+    case Reduction::sum: return "sum";
+    case Reduction::dot: return "dot";
+    case Reduction::norm1: return "norm1";
+    case Reduction::norm2: return "norm2";
+    case Reduction::norm_max: return "norm_max";
+    case Reduction::minimum: return "minimum";
+    case Reduction::maximum: return "maximum";
+    case Reduction::argmax_abs: return "argmax_abs";
+  }
+  return "reduction";
+}
+
+/// Extremes are the same in any order, so they may follow memory.
+constexpr bool has_any_order(Reduction reduction) {
+  return reduction == Reduction::norm_max || reduction == Reduction::minimum ||
+         reduction == Reduction::maximum;
+}
 
 /// The walk's operands are x and y. Only `dot` reads y, which otherwise repeats x.
 template <class T>
 struct ReductionJob {
   Reduction reduction;
+  bool to_caller;  ///< The result is a host variable, to be written before the kernel call returns.
+  bool plain;      ///< If set, the walk is contiguous.
   const T* x;
   const T* y;
   Walk<2> walk;
-  void* result;    ///< An Index for `argmax_abs`, else a T.
-  bool to_caller;  ///< The result is a host variable, to be written before the kernel call returns.
+  void* result;  ///< An Index for `argmax_abs`, else a T.
 };
 
 /// The defaults: one input, and a total that is the result.

@@ -54,35 +54,6 @@ struct AccessReport {
   Access access;
 };
 
-#ifdef __CUDACC__
-/// Where a block finds its report. A caller's own CUDA kernel leaves it unset, which shows in
-/// `check`.
-struct ReportSlot {
-  AccessReport* report;
-  std::uintptr_t check;
-};
-
-__device__ inline ReportSlot& report_slot() {
-  __shared__ ReportSlot slot;
-  return slot;
-}
-
-__device__ __noinline__ inline void report_access(Access access) {
-  const auto [report, check] = report_slot();
-  if (check != ~reinterpret_cast<std::uintptr_t>(report)) return;
-  volatile unsigned& state = report->state;
-  if (atomicCAS(&report->state, AccessReport::empty, AccessReport::claimed) ==
-      AccessReport::empty) {
-    report->access = access;
-    __threadfence_system();
-    state = AccessReport::written;
-    __threadfence_system();
-  }
-  // A trap ends the writer too, so the others give it time.
-  for (int reads_left = 100'000; reads_left > 0 && state != AccessReport::written;) --reads_left;
-}
-#endif
-
 template <int Rank>
 [[noreturn]] YOKE_FUNCTION void refuse_access(Indices<Rank> at, Extents<Rank> extents,
                                               MemorySpace space, bool reachable) {
@@ -91,10 +62,9 @@ template <int Rank>
     access.subscripts[d] = at[d];
     access.extents[d] = extents[d];
   }
-#ifdef __CUDA_ARCH__
-  report_access(access);
-  __trap();
-  __builtin_unreachable();
+#ifdef YOKE_DETAIL_GPU_PASS
+  gpu::report_access<AccessReport>(access);
+  gpu::trap();
 #else
   throw_access_error(access);
 #endif
@@ -103,7 +73,7 @@ template <int Rank>
 template <Layout L, int Rank, int... D>
 YOKE_FUNCTION inline void check_access(const Indices<Rank>& at, const Extents<Rank>& extents,
                                        Location location, std::integer_sequence<int, D...>) {
-#ifdef __CUDA_ARCH__
+#ifdef YOKE_DETAIL_GPU_PASS
   constexpr MemorySpace barred = MemorySpace::host;
 #else
   const MemorySpace barred = unreachable_space;

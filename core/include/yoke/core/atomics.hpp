@@ -16,13 +16,13 @@ concept AtomicElement =
 
 namespace detail {
 
-/// The type in which CUDA's atomics take a T's bits.
+/// The type in which a GPU's atomics take a T's bits.
 template <class T>
 using AtomicWord = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
 
 template <class T>
 YOKE_FUNCTION T atomic_load(T& target) {
-#ifdef __CUDA_ARCH__
+#ifdef YOKE_DETAIL_GPU_PASS
   return *static_cast<volatile T*>(&target);
 #else
   T value;
@@ -36,10 +36,10 @@ YOKE_FUNCTION T atomic_load(T& target) {
 /// Stores `value`.
 template <AtomicElement T>
 YOKE_FUNCTION T atomic_exchange(T& target, std::type_identity_t<T> value) {
-#ifdef __CUDA_ARCH__
+#ifdef YOKE_DETAIL_GPU_PASS
   using Word = detail::AtomicWord<T>;
   return detail::same_bytes<T>(
-      atomicExch(reinterpret_cast<Word*>(&target), detail::same_bytes<Word>(value)));
+      detail::gpu::exchange(reinterpret_cast<Word*>(&target), detail::same_bytes<Word>(value)));
 #else
   T found;
   __atomic_exchange(&target, &value, &found, __ATOMIC_RELAXED);
@@ -51,11 +51,11 @@ YOKE_FUNCTION T atomic_exchange(T& target, std::type_identity_t<T> value) {
 template <AtomicElement T>
 YOKE_FUNCTION T atomic_compare_exchange(T& target, std::type_identity_t<T> expected,
                                         std::type_identity_t<T> desired) {
-#ifdef __CUDA_ARCH__
+#ifdef YOKE_DETAIL_GPU_PASS
   using Word = detail::AtomicWord<T>;
-  return detail::same_bytes<T>(atomicCAS(reinterpret_cast<Word*>(&target),
-                                         detail::same_bytes<Word>(expected),
-                                         detail::same_bytes<Word>(desired)));
+  return detail::same_bytes<T>(detail::gpu::compare_exchange(reinterpret_cast<Word*>(&target),
+                                                             detail::same_bytes<Word>(expected),
+                                                             detail::same_bytes<Word>(desired)));
 #else
   __atomic_compare_exchange(&target, &expected, &desired, false, __ATOMIC_RELAXED,
                             __ATOMIC_RELAXED);
@@ -79,13 +79,12 @@ YOKE_FUNCTION T atomic_combine(T& target, T value) {
 
 template <bool Greatest, class T>
 YOKE_FUNCTION T atomic_extreme(T& target, T value) {
-#ifdef __CUDA_ARCH__
+#ifdef YOKE_DETAIL_GPU_PASS
   if constexpr (std::is_integral_v<T>) {
     using Word =
         std::conditional_t<std::is_signed_v<T>, std::make_signed_t<AtomicWord<T>>, AtomicWord<T>>;
     auto* word = reinterpret_cast<Word*>(&target);
-    return static_cast<T>(Greatest ? atomicMax(word, static_cast<Word>(value))
-                                   : atomicMin(word, static_cast<Word>(value)));
+    return static_cast<T>(gpu::fetch_extreme<Greatest>(word, static_cast<Word>(value)));
   } else
 #endif
     return detail::atomic_combine<Extreme<T, Greatest>>(target, value);
@@ -96,14 +95,15 @@ YOKE_FUNCTION T atomic_extreme(T& target, T value) {
 /// Adds `value`. A floating-point sum depends on the order, so its bits may differ between runs.
 template <AtomicElement T>
 YOKE_FUNCTION T atomic_add(T& target, std::type_identity_t<T> value) {
-#ifdef __CUDA_ARCH__
+#ifdef YOKE_DETAIL_GPU_PASS
   // The GPU's own float addition takes subnormals for 0. Beside a larger value than this one is
   // lost in the rounding anyway, and none can result.
   if constexpr (std::is_same_v<T, float>) {
     if (detail::magnitude(value) < 0x1p-100F) return detail::atomic_combine<Sum<T>>(target, value);
   }
   using Word = std::conditional_t<Real<T>, T, detail::AtomicWord<T>>;
-  return static_cast<T>(atomicAdd(reinterpret_cast<Word*>(&target), static_cast<Word>(value)));
+  return static_cast<T>(
+      detail::gpu::fetch_add(reinterpret_cast<Word*>(&target), static_cast<Word>(value)));
 #else
   if constexpr (Real<T>) {
     return detail::atomic_combine<Sum<T>>(target, value);

@@ -21,7 +21,6 @@ namespace detail {
 class Allocation;
 class Backend;
 class Pool;
-struct DirectTable;
 struct KernelTable;
 
 /// A point in a queue.
@@ -149,27 +148,28 @@ class Backend : public std::enable_shared_from_this<Backend> {
   /// Throws if this thread is recording another queue, whose replays would lack this one's work.
   void refuse_beside_recording(const char* operation) const;
 
-  /// Null unless the backend has them, and nothing is recorded, profiled or traced.
-  const DirectTable* direct_kernels() const { return anyone_records() ? nullptr : direct_; }
+  /// Whether work is done by the time that its call returns, as on `serial` and `cpu`.
+  bool is_synchronous() const { return kind_ == BackendKind::serial || kind_ == BackendKind::cpu; }
+
+  /// False while nothing would read a built-in operation's label: work is synchronous, and none is
+  /// recorded, profiled or traced.
+  bool needs_labels() const { return needs_labels_ || anyone_records(); }
 
   /// Whether work must go to `defer` and not to its kernel. A GPU's queue records by itself.
-  bool defers() const {
-    return tape_ != nullptr && (kind_ == BackendKind::serial || kind_ == BackendKind::cpu);
-  }
+  bool defers() const { return tape_ != nullptr && is_synchronous(); }
   void defer(std::unique_ptr<Task> task);
 
  protected:
-  Backend(BackendKind kind, std::string name, const KernelTable& kernels,
-          const DirectTable* direct = nullptr);
+  Backend(BackendKind kind, std::string name, const KernelTable& kernels);
 
   /// The part of `record` that differs between backends.
   virtual void capture(FunctionRef<void()> step) { step(); }
 
  private:
   BackendKind kind_;
+  bool needs_labels_;
   std::string name_;
   const KernelTable* kernels_;
-  const DirectTable* direct_;
   std::uint64_t id_;
   std::shared_ptr<Marker> end_of_life_;
   Tape* tape_ = nullptr;

@@ -3,10 +3,13 @@
 #include <concepts>
 #include <cstdint>
 
-/// Marks a function that kernels may call on the CPU and on the GPU.
+#include "yoke/core/element_types.hpp"
+#include "yoke/version.h"
+
 #ifdef __CUDACC__
-#define YOKE_FUNCTION __host__ __device__
+#include "yoke/cuda/language.cuh"
 #else
+/// Marks a function that kernels may call on the CPU and on the GPU.
 #define YOKE_FUNCTION
 #endif
 
@@ -18,14 +21,10 @@ using Index = std::int64_t;
 /// The highest rank of an Array or a View.
 inline constexpr int max_rank = 6;
 
-/// The element types of the built-in arithmetic.
-template <class T>
-concept Real = std::same_as<T, float> || std::same_as<T, double>;
-
-/// What a product of floats may give up for speed.
+/// Whether a product of floats may give up the same bits for speed.
 enum class Math : std::uint8_t {
-  exact,  ///< Nothing: it has the same bits on every backend.
-  fast,   ///< The same bits. It keeps float's accuracy.
+  exact,  ///< Every backend gives the same bits.
+  fast,   ///< Tensor cores may be used. The bits then differ from the CPU's, but are as accurate.
 };
 
 /// a·b + c with one rounding, and so the same bits on every backend.
@@ -37,6 +36,12 @@ namespace detail {
 /// False, but only once a template is instantiated.
 template <class...>
 inline constexpr bool never = false;
+
+/// Has the compiler lay out the other case as the straight path. g++ lets its own guesses outweigh
+/// [[unlikely]].
+[[gnu::always_inline]] inline bool seldom(bool condition) {
+  return __builtin_expect(condition, false);
+}
 
 template <class To, class From>
 YOKE_FUNCTION To same_bytes(From from) {

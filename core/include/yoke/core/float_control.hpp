@@ -72,7 +72,7 @@ class KeptFloatState {
   KeptFloatState(const KeptFloatState&) = delete;
   KeptFloatState& operator=(const KeptFloatState&) = delete;
   ~KeptFloatState() {
-    if (float_state() != state_) restore();
+    if (__builtin_expect(float_state() != state_, false)) restore();
   }
 
   bool has_default_mode() const { return (state_ & float_mode_bits) == default_float_state; }

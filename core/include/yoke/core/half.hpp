@@ -1,16 +1,13 @@
 #pragma once
 
-// 16-bit floating-point numbers, for `gemm`. They are storage: arithmetic goes through float.
+// Float16 and BFloat16, for `gemm`. They are storage: arithmetic goes through float.
 
-#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
 #include "yoke/core/config.hpp"
 
-namespace yoke {
-
-namespace detail {
+namespace yoke::detail {
 
 /// Divides by 2^shift, and rounds to nearest with ties to even.
 YOKE_FUNCTION constexpr std::uint32_t rounded_shift(std::uint32_t value, std::uint32_t shift) {
@@ -67,15 +64,4 @@ class Narrow {
   std::uint16_t bits_;
 };
 
-}  // namespace detail
-
-/// IEEE binary16, with the bits of CUDA's `__half`.
-using Float16 = detail::Narrow<detail::HalfFormat>;
-
-/// The upper half of a float, with the bits of CUDA's `__nv_bfloat16`.
-using BFloat16 = detail::Narrow<detail::BrainFormat>;
-
-template <class T>
-concept Half = std::same_as<T, Float16> || std::same_as<T, BFloat16>;
-
-}  // namespace yoke
+}  // namespace yoke::detail

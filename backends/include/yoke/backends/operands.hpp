@@ -1,8 +1,54 @@
 #pragma once
 
+// Operands as a kernel gets them: checked, and reduced to addresses and strides.
+
 #include "yoke/core/config.hpp"
 
 namespace yoke::detail {
+
+/// A scalar argument: a value, or the address of one that is read when the kernel runs.
+template <class T>
+struct Scalar {
+  T value{};
+  const T* address = nullptr;
+
+  YOKE_FUNCTION T get() const { return address != nullptr ? *address : value; }
+};
+
+/// A matrix with any strides, which count elements.
+template <class T>
+struct Matrix {
+  T* data;
+  Index rows;
+  Index columns;
+  Index row_stride;
+  Index column_stride;
+
+  YOKE_FUNCTION T* at(Index row, Index column) const {
+    return data + (row * row_stride + column * column_stride);
+  }
+
+  YOKE_FUNCTION Matrix transposed() const {
+    return {data, columns, rows, column_stride, row_stride};
+  }
+
+  YOKE_FUNCTION Matrix block(Index row, Index column, Index height, Index width) const {
+    return {at(row, column), height, width, row_stride, column_stride};
+  }
+
+  /// The stride of an extent of 1 is arbitrary. This makes it the longer one, so that it misleads
+  /// no choice of kernel.
+  Matrix tidied() const {
+    if (rows == 0 || columns == 0) return {nullptr, rows, columns, 0, 0};
+    const Index across = columns == 1 ? rows * row_stride : column_stride;
+    return {data, rows, columns, rows == 1 ? columns * across : row_stride, across};
+  }
+
+  /// Whether stepping along a row stays closer in memory than stepping down a column.
+  YOKE_FUNCTION bool lies_by_rows() const {
+    return larger(column_stride, -column_stride) <= larger(row_stride, -row_stride);
+  }
+};
 
 /// The elements of `Operands` views of one shape, numbered from 0 with the last dimension fastest.
 /// Front functions merge dimensions where they can, so dense data arrives with rank 1.
@@ -17,7 +63,7 @@ struct Walk {
 
   int rank;  ///< At least 1.
   Index size;
-  Index extents[most_dimensions];
+  Index extents[most_dimensions];  ///< Set up to the rank.
   Index strides[Operands][most_dimensions];
 
   /// One dimension, along which every operand has stride 1.
