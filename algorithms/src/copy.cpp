@@ -15,35 +15,35 @@ namespace {
 CopyJob in_words(const Operand& from, const Operand& to) {
   const Index element_bytes = to.element_bytes;
   CopyJob job{nullptr, nullptr, from.location, to.location, 1, {}};
-  Walk<2>& walk = job.walk;
-  const auto start = plan_walk(walk, Order::memory, from, to);
+  LoopNest<2>& nest = job.nest;
+  const auto start = plan_loops(nest, Order::memory, from, to);
   job.from = static_cast<const std::byte*>(from.data) + start.of[0] * element_bytes;
   job.to = static_cast<std::byte*>(to.data) + start.of[1] * element_bytes;
-  for (auto& strides : walk.strides) {
-    for (int d = 0; d < walk.rank; ++d) strides[d] *= element_bytes;
-    strides[walk.rank] = 1;
+  for (auto& strides : nest.strides) {
+    for (int d = 0; d < nest.rank; ++d) strides[d] *= element_bytes;
+    strides[nest.rank] = 1;
   }
-  walk.extents[walk.rank++] = element_bytes;
-  walk.size *= element_bytes;
-  merge_dimensions(walk);
-  if (!walk.unit_inner_strides()) return job;  // Scattered single bytes.
+  nest.extents[nest.rank++] = element_bytes;
+  nest.size *= element_bytes;
+  merge_dimensions(nest);
+  if (!nest.unit_inner_strides()) return job;  // Scattered single bytes.
 
   constexpr std::uintptr_t widest_word = 16;
-  const int inner = walk.rank - 1;
+  const int inner = nest.rank - 1;
   std::uintptr_t multiples = widest_word | reinterpret_cast<std::uintptr_t>(job.from) |
                              reinterpret_cast<std::uintptr_t>(job.to) |
-                             static_cast<std::uintptr_t>(walk.extents[inner]);
-  for (const auto& strides : walk.strides) {
+                             static_cast<std::uintptr_t>(nest.extents[inner]);
+  for (const auto& strides : nest.strides) {
     for (int d = 0; d < inner; ++d) multiples |= static_cast<std::uintptr_t>(strides[d]);
   }
   job.word_bytes = static_cast<int>(multiples & -multiples);
 
-  for (auto& strides : walk.strides) {
+  for (auto& strides : nest.strides) {
     for (int d = 0; d < inner; ++d) strides[d] /= job.word_bytes;
   }
-  walk.extents[inner] /= job.word_bytes;
-  walk.size /= job.word_bytes;
-  merge_dimensions(walk);
+  nest.extents[inner] /= job.word_bytes;
+  nest.size /= job.word_bytes;
+  merge_dimensions(nest);
   return job;
 }
 

@@ -92,13 +92,13 @@ void spmv(const ExecutionSpace& exec, const ScalarOperand<T>& alpha, const CsrOp
   const auto to = strided_view<T, 1>(y);
   const Index first = a.first;
   parallel_for(exec, "spmv", y.size(), YOKE_KERNEL((Index row) {
-                 const Scaling<T> scaling(of_sum, of_y);
+                 const Epilogue<T> epilogue(of_sum, of_y);
                  T sum = 0;
-                 const Index end = scaling.alpha == 0 ? 0 : starts[row + 1] - first;
+                 const Index end = epilogue.alpha == 0 ? 0 : starts[row + 1] - first;
                  for (Index entry = starts[row] - first; entry < end; ++entry) {
                    sum = yoke::fma(values[entry], from(columns[entry] - first), sum);
                  }
-                 to(row) = scaling(sum, &to(row));
+                 to(row) = epilogue(sum, &to(row));
                }));
 }
 

@@ -52,7 +52,7 @@ void HostBackend::zero(void* data, std::size_t bytes, MemorySpace) {
                                                floats,
                                                floats,
                                                floats,
-                                               Walk<3>::line(static_cast<Index>(count))});
+                                               LoopNest<3>::line(static_cast<Index>(count))});
   }
   std::memset(floats + count, 0, bytes % sizeof(float));
 }

@@ -9,9 +9,9 @@ void store_on_host(const StoreJob& job) { std::memcpy(job.to, job.bytes, job.cou
 void copy_on_host(const CopyJob& job, Index begin, Index end) {
   with_word(job, [&]<class W>(W word) {
     constexpr Index bytes = sizeof(W);
-    const Index from_step = job.walk.inner_stride(0) * bytes;
-    const Index to_step = job.walk.inner_stride(1) * bytes;
-    job.walk.for_each_run(begin, end, [&](Walk<2>::Offsets offsets, Index count) {
+    const Index from_step = job.nest.inner_stride(0) * bytes;
+    const Index to_step = job.nest.inner_stride(1) * bytes;
+    job.nest.for_each_run(begin, end, [&](LoopNest<2>::Offsets offsets, Index count) {
       const std::byte* from = job.from + (offsets.of[0] + job.shift.of[0]) * bytes;
       std::byte* to = job.to + (offsets.of[1] + job.shift.of[1]) * bytes;
       if (from_step == bytes && to_step == bytes) {

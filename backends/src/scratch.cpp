@@ -10,7 +10,7 @@
 namespace yoke::detail {
 namespace {
 
-/// Pieces up to this size are rounded up to a power of two, and kept in a list for each.
+/// Blocks up to this size are rounded up to a power of two, and kept in a list for each.
 constexpr int most_kept_bits = 20;
 constexpr std::size_t most_kept_bytes = std::size_t{2} << most_kept_bits;
 
@@ -18,21 +18,21 @@ struct Piece {
   Piece* next;
 };
 
-/// It has no destructor, so it still serves one that runs after `Sweeper`'s.
-struct Shelf {
+/// It has no destructor, so it still serves one that runs after `ThreadExit`'s.
+struct FreeLists {
   std::array<Piece*, most_kept_bits + 1> lists;
   std::size_t room;  ///< In bytes.
 };
 
-thread_local constinit Shelf shelf{{}, most_kept_bytes};
+thread_local constinit FreeLists free_lists{{}, most_kept_bytes};
 
-/// Empties the shelf when its thread ends.
-struct Sweeper {
-  ~Sweeper() {
-    for (Piece*& list : shelf.lists) {
+/// Empties the free lists when its thread ends.
+struct ThreadExit {
+  ~ThreadExit() {
+    for (Piece*& list : free_lists.lists) {
       while (list != nullptr) std::free(std::exchange(list, list->next));
     }
-    shelf.room = 0;
+    free_lists.room = 0;
   }
 };
 
@@ -46,11 +46,11 @@ void* take_scratch(std::size_t bytes) {
   const int bits = size_bits(bytes);
   if (bits <= most_kept_bits) {
     bytes = std::size_t{1} << bits;
-    if (Piece*& list = shelf.lists[bits]; list != nullptr) {
-      shelf.room += bytes;
+    if (Piece*& list = free_lists.lists[bits]; list != nullptr) {
+      free_lists.room += bytes;
       return std::exchange(list, list->next);
     }
-    thread_local const Sweeper sweeper;
+    thread_local const ThreadExit thread_exit;
   }
   void* data = nullptr;
   if (posix_memalign(&data, scratch_line, bytes) != 0) {
@@ -61,9 +61,9 @@ void* take_scratch(std::size_t bytes) {
 
 void give_scratch(void* data, std::size_t bytes) noexcept {
   const int bits = size_bits(bytes);
-  if (bits > most_kept_bits || std::size_t{1} << bits > shelf.room) return std::free(data);
-  shelf.room -= std::size_t{1} << bits;
-  shelf.lists[bits] = new (data) Piece{shelf.lists[bits]};
+  if (bits > most_kept_bits || std::size_t{1} << bits > free_lists.room) return std::free(data);
+  free_lists.room -= std::size_t{1} << bits;
+  free_lists.lists[bits] = new (data) Piece{free_lists.lists[bits]};
 }
 
 }  // namespace yoke::detail

@@ -7,7 +7,7 @@
 
 #include "yoke/backends/kernel_table.hpp"
 #include "yoke/detail/checks.hpp"
-#include "yoke/detail/plan_walk.hpp"
+#include "yoke/detail/plan_loops.hpp"
 
 namespace yoke {
 
@@ -33,11 +33,11 @@ template <Real T, class X, class Y, class Result>
     checks.writable(result);
     job.result = result.address();
   }
-  const auto start = detail::plan_walk(
-      job.walk, has_any_order(reduction) ? Order::memory : Order::subscripts, x, y);
+  const auto start = detail::plan_loops(
+      job.nest, has_any_order(reduction) ? Order::memory : Order::subscripts, x, y);
   job.reduction = reduction;
   job.to_caller = std::is_pointer_v<Result>;
-  job.plain = job.walk.contiguous();
+  job.plain = job.nest.contiguous();
   job.x = static_cast<const T*>(x.address()) + start.of[0];
   job.y = static_cast<const T*>(y.address()) + start.of[1];
   detail::dispatch(exec.backend(), operation, job);

@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(threads)
   for (int i = 0; i < words_per_thread; ++i) {
     const Index position = first + i * threads;
     if (position >= end) break;
-    const Walk<2>::Offsets offsets = job.walk.offsets(position);
+    const LoopNest<2>::Offsets offsets = job.nest.offsets(position);
     words[i] = reinterpret_cast<const W*>(job.from)[offsets.of[0] + job.shift.of[0]];
     places[i] = offsets.of[1] + job.shift.of[1];
   }

@@ -31,7 +31,7 @@ struct LeafSums {
     if (leaves > 1) {
       partial[leaf * job.a.rows + row] = sum;
     } else {
-      *job.c.at(row, 0) = Scaling<T>(job)(sum, job.c.at(row, 0));
+      *job.c.at(row, 0) = Epilogue<T>(job)(sum, job.c.at(row, 0));
     }
   }
 };
@@ -83,17 +83,18 @@ struct PacketSum {
   }
 };
 
-/// Folds by halves the tree lanes `first`, `first + Step` and so on, depth first, so that only one
-/// value per level is alive. The loop over the two halves stays rolled, to keep the code small.
-template <int Step, class Add, class Lane>
+/// Folds by halves the tree lanes `first`, `first + Expression` and so on, depth first, so that
+/// only one value per level is alive. The loop over the two halves stays rolled, to keep the code
+/// small.
+template <int Expression, class Add, class Lane>
 __device__ typename Add::Value fold_lanes(int first, const Lane& lane) {
-  if constexpr (Step == tree_lanes) {
+  if constexpr (Expression == tree_lanes) {
     return lane(first);
   } else {
     typename Add::Value total{};
 #pragma unroll 1
     for (int half = 0; half < 2; ++half) {
-      const auto part = fold_lanes<2 * Step, Add>(first + half * Step, lane);
+      const auto part = fold_lanes<2 * Expression, Add>(first + half * Expression, lane);
       total = half == 0 ? part : Add::combine(total, part);
     }
     return total;

@@ -23,7 +23,7 @@ extern const Probes probes;
 /// A kernel built for the library's architectures, to ask whether a GPU can run them.
 const void* any_kernel();
 
-/// Copies words [begin, end) of a walk with a kernel, which must reach both sides.
+/// Copies words [begin, end) of a loop nest with a kernel, which must reach both sides.
 void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end);
 
 /// Combines `count` raw sums per element of C pairwise, then applies alpha and beta. `partial`

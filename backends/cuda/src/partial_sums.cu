@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(threads)
     const Matrix<Out>& c = target.c;
     const Index row = output / c.columns;
     Out* element = c.at(row % c.rows, output % c.columns) + row / c.rows * target.c_stride;
-    *element = Scaling<T>(target.alpha, target.beta)(sum, element);
+    *element = Epilogue<T>(target.alpha, target.beta)(sum, element);
   }
 }
 

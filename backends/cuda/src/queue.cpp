@@ -18,7 +18,7 @@ namespace yoke::detail::cuda {
 namespace {
 
 constexpr std::size_t ticket_bytes =
-    (ReductionScratch::ticket_count + Queue::baton_flag_count) * sizeof(unsigned);
+    (ReductionScratch::ticket_count + Queue::stream_k_flag_count) * sizeof(unsigned);
 constexpr std::size_t reduction_bytes = ticket_bytes + ReductionScratch::value_bytes;
 constexpr std::size_t scratch_bytes = reduction_bytes + ScanScratch::bytes;
 constexpr std::size_t mailbox_bytes = 2 * Mailbox::capacity;
@@ -96,7 +96,7 @@ void Queue::refuse_launch(int code, const char* architectures) const {
   throw_error(code, Activity::current());
 }
 
-unsigned* Queue::baton_flags() const {
+unsigned* Queue::stream_k_flags() const {
   return reduction_scratch().tickets + ReductionScratch::ticket_count;
 }
 

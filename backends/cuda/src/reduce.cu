@@ -16,19 +16,19 @@ struct StoredTerms {
   Index count;
   const T* x;
   const T* y;
-  Walk<2> walk;
+  LoopNest<2> nest;
 
   __device__ Value leaf(Index first, int terms) const {
     if constexpr (Packed) {
       return packed_leaf<R>(x + first, y + first, first, terms);
-    } else if (walk.rank == 1) {
-      const Index x_stride = walk.strides[0][0];
-      const Index y_stride = walk.strides[1][0];
+    } else if (nest.rank == 1) {
+      const Index x_stride = nest.strides[0][0];
+      const Index y_stride = nest.strides[1][0];
       return strided_leaf<R>(x + first * x_stride, x_stride, y + first * y_stride, y_stride, first,
                              terms);
     } else {
       return reduce_leaf<1>(reducer, terms, [&](Value lane, int term) {
-        const Walk<2>::Offsets at = walk.offsets(first + term);
+        const LoopNest<2>::Offsets at = nest.offsets(first + term);
         return R::take(lane, x[at.of[0]], R::reads_y ? y[at.of[1]] : T{}, first + term);
       });
     }
@@ -69,17 +69,17 @@ __global__ void __launch_bounds__(tree_lanes)
 template <class T>
 void execute(Backend& backend, const ReductionJob<T>& job) {
   Queue& queue = queue_of(backend);
-  const bool packed = job.walk.contiguous() && misalignment(job.x) == 0 && misalignment(job.y) == 0;
+  const bool packed = job.nest.contiguous() && misalignment(job.x) == 0 && misalignment(job.y) == 0;
   with_reduction<T>(job.reduction, [&]<class R>(R) {
     send_result<ResultOf<R>>(queue, job.result, job.to_caller, [&](Destination destination) {
-      if (job.walk.contiguous() && job.walk.size <= leaf_size) {
+      if (job.nest.contiguous() && job.nest.size <= leaf_size) {
         launch(queue, one_leaf_kernel<R, T>, linear_shape(1, tree_lanes), job.x, job.y,
-               static_cast<int>(job.walk.size), destination);
+               static_cast<int>(job.nest.size), destination);
       } else if (packed) {
-        launch_reduction(queue, StoredTerms<R, true>{{}, job.walk.size, job.x, job.y, job.walk},
+        launch_reduction(queue, StoredTerms<R, true>{{}, job.nest.size, job.x, job.y, job.nest},
                          destination);
       } else {
-        launch_reduction(queue, StoredTerms<R, false>{{}, job.walk.size, job.x, job.y, job.walk},
+        launch_reduction(queue, StoredTerms<R, false>{{}, job.nest.size, job.x, job.y, job.nest},
                          destination);
       }
     });

@@ -10,16 +10,16 @@
 namespace yoke::detail::serial {
 namespace {
 
-void execute(Backend&, const CopyJob& job) { copy_on_host(job, 0, job.walk.size); }
+void execute(Backend&, const CopyJob& job) { copy_on_host(job, 0, job.nest.size); }
 void execute(Backend&, const StoreJob& job) { store_on_host(job); }
 
 template <class T>
 void execute(Backend&, const ElementwiseJob<T>& job) {
   const DefaultFloatMode mode;
-  with_step(job, [&](auto step) {
-    for (Index i = 0; i < job.walk.size; ++i) {
-      const auto [x, y, z] = job.walk.offsets(i).of;
-      job.z[z] = step.at(job.x + x, job.y + y);
+  with_expression(job, [&](auto expression) {
+    for (Index i = 0; i < job.nest.size; ++i) {
+      const auto [x, y, z] = job.nest.offsets(i).of;
+      job.z[z] = expression.at(job.x + x, job.y + y);
     }
   });
 }
@@ -28,8 +28,8 @@ template <class T>
 void execute(Backend&, const ReductionJob<T>& job) {
   const DefaultFloatMode mode;
   with_reduction<T>(job.reduction, [&]<class R>(R reduction) {
-    const auto total = reduce_tree(reduction, job.walk.size, [&](typename R::Value lane, Index i) {
-      const auto [x, y] = job.walk.offsets(i).of;
+    const auto total = reduce_tree(reduction, job.nest.size, [&](typename R::Value lane, Index i) {
+      const auto [x, y] = job.nest.offsets(i).of;
       return R::take(lane, job.x[x], job.y[y], i);
     });
     *static_cast<ResultOf<R>*>(job.result) = R::finish(total);
@@ -40,13 +40,13 @@ void execute(Backend&, const ReductionJob<T>& job) {
 template <class T>
 void execute(Backend&, const GemvJob<T>& job) {
   const DefaultFloatMode mode;
-  const Scaling<T> scaling(job);
-  const Index depth = scaling.alpha == 0 ? 0 : job.a.columns;
+  const Epilogue<T> epilogue(job);
+  const Index depth = epilogue.alpha == 0 ? 0 : job.a.columns;
   for (Index row = 0; row < job.c.rows; ++row) {
     const T sum = DotOf<T>::finish(reduce_tree(DotOf<T>{}, depth, [&](T lane, Index k) {
       return DotOf<T>::take(lane, *job.a.at(row, k), *job.b.at(k, 0), k);
     }));
-    *job.c.at(row, 0) = scaling(sum, job.c.at(row, 0));
+    *job.c.at(row, 0) = epilogue(sum, job.c.at(row, 0));
   }
 }
 

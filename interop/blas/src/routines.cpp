@@ -43,10 +43,11 @@ MatrixView<T> matrix_at(T* a, Index rows, Index columns, Index pitch, bool trans
 /// Whether no step of an element-wise loop can touch what another writes.
 template <class T>
 bool independent(Index n, const T* x, Index incx, const T* y, Index incy) {
-  const auto stretch = [n](const T* first, Index increment) {
-    return Stretch::of(first, (n - 1) * std::abs(increment) + 1);
+  const auto range = [n](const T* first, Index increment) {
+    return AddressRange{reinterpret_cast<std::uintptr_t>(first),
+                        reinterpret_cast<std::uintptr_t>(first + (n - 1) * std::abs(increment) + 1)};
   };
-  return incy != 0 && ((x == y && incx == incy) || stretch(x, incx).apart_from(stretch(y, incy)));
+  return incy != 0 && ((x == y && incx == incy) || !range(x, incx).intersects(range(y, incy)));
 }
 
 Dispatcher& dispatcher() {

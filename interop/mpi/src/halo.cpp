@@ -58,6 +58,8 @@ Operand part_of(Operand field, const Region& region) {
   return field;
 }
 
+}  // namespace
+
 struct Neighbour {
   int rank;
   int direction;  ///< From 0 to 26. The opposite one is 26 less this.
@@ -66,8 +68,6 @@ struct Neighbour {
   Index offset;  ///< In both buffers.
   int bytes;
 };
-
-}  // namespace
 
 struct Exchange::State {
   ExecutionSpace exec;

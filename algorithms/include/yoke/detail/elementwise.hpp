@@ -2,7 +2,7 @@
 
 #include "yoke/backends/kernel_table.hpp"
 #include "yoke/detail/checks.hpp"
-#include "yoke/detail/plan_walk.hpp"
+#include "yoke/detail/plan_loops.hpp"
 
 namespace yoke::detail {
 
@@ -23,9 +23,9 @@ template <Real T, class A, class X, class B, class Y, class Z>
   ElementwiseJob<T> job;
   job.a = a_scalar;
   job.b = b_scalar;
-  const auto start = detail::plan_walk(job.walk, Order::memory, x, y, z);
+  const auto start = detail::plan_loops(job.nest, Order::memory, x, y, z);
   job.formula = formula;
-  job.plain = job.walk.contiguous() && job.a.address == nullptr && job.b.address == nullptr;
+  job.plain = job.nest.contiguous() && job.a.address == nullptr && job.b.address == nullptr;
   job.x = static_cast<const T*>(x.address()) + start.of[0];
   job.y = static_cast<const T*>(y.address()) + start.of[1];
   job.z = static_cast<T*>(z.address()) + start.of[2];

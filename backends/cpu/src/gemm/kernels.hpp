@@ -7,7 +7,7 @@
 // last strip is padded to whole vectors, with values whose sums are dropped. Nothing is padded
 // along k, so each element of C gets exactly its chain of fused multiply-adds.
 
-#include "../reach.hpp"
+#include "../residency.hpp"
 #include "yoke/backends/products.hpp"
 
 namespace yoke::detail::cpu {
@@ -74,7 +74,7 @@ struct TileKernels {
 
   /// Runs a batch of small products on the calling thread, with no plan and no workspace. C's rows
   /// are dense, and alpha is not 0.
-  void (*multiply_small)(const ProductJob<T>&, Reach);
+  void (*multiply_small)(const ProductJob<T>&, Residency);
 };
 
 /// No side of a small product is longer.

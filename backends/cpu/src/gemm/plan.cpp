@@ -35,7 +35,7 @@ constexpr double task_cycles = 600;
 /// Threads run at unequal speeds, so the team ends about this much of a task after its mean.
 constexpr double straggling = 0.4;
 
-Cut cut_into_at_most(Index count, Index longest, Index grain) {
+Partition cut_into_at_most(Index count, Index longest, Index grain) {
   return {ceil_div(ceil_div(count, grain), std::max(longest / grain, Index{1})), grain};
 }
 
@@ -65,8 +65,8 @@ void cut_sections(GemmPlan& plan, const GemmShape& shape, const TileShape& tile,
 
 /// Cuts the fewest bands and panels further, into the grid with which the team ends first.
 void cut_for_team(GemmPlan& plan, Index m, Index n, Index depth, const TileShape& tile) {
-  const Cut least_bands = plan.bands;
-  const Cut least_panels = plan.panels;
+  const Partition least_bands = plan.bands;
+  const Partition least_panels = plan.panels;
   const Index strips = ceil_div(m, tile.rows);
   const Index tiles = ceil_div(n, tile.columns);
   const auto real = [](Index value) { return static_cast<double>(value); };
@@ -74,8 +74,10 @@ void cut_for_team(GemmPlan& plan, Index m, Index n, Index depth, const TileShape
   for (const Index rounds : {1, 2, 4}) {
     const Index wanted = ceil_div(rounds * plan.threads, plan.chains);
     for (Index down = 1; down < 2 * wanted; down *= 2) {
-      const Cut bands{std::clamp(std::min(down, wanted), least_bands.parts, strips), tile.rows};
-      const Cut panels{std::clamp(wanted / bands.parts, least_panels.parts, tiles), tile.columns};
+      const Partition bands{std::clamp(std::min(down, wanted), least_bands.parts, strips),
+                            tile.rows};
+      const Partition panels{std::clamp(wanted / bands.parts, least_panels.parts, tiles),
+                             tile.columns};
       const double rows = real(m) / real(bands.parts);
       const double columns = real(n) / real(panels.parts);
       const double task =

@@ -1,10 +1,11 @@
 #pragma once
 
-// How a product is cut up.
+// How a product is cut up, by the cache blocking of Goto and van de Geijn that BLIS uses too. A
+// strip is their micro-panel, and a level their block of kc.
 //
 // C is cut into sections, so that the workspace stays bounded. A section is cut into bands of rows
 // and panels of columns, and each chain of k into levels. A task is one band times one panel over
-// one level. Its piece of B stays in L2 while the band's strips of A stream past.
+// one level. Its block of B stays in L2 while the band's strips of A stream past.
 
 #include "../hardware.hpp"
 #include "kernels.hpp"
@@ -24,7 +25,7 @@ struct GemmShape {
 };
 
 /// `count` items in `parts` even parts, which are cut at multiples of `grain`.
-struct Cut {
+struct Partition {
   Index parts;
   Index grain;
 
@@ -36,11 +37,11 @@ struct GemmPlan {
   int threads;
   Index chain;  ///< The `chain_length`.
   Index chains;
-  Cut section_rows;
-  Cut section_columns;
-  Cut bands;
-  Cut panels;
-  Cut levels;
+  Partition section_rows;
+  Partition section_columns;
+  Partition bands;
+  Partition panels;
+  Partition levels;
   Index
       last_parts;  ///< Of each of the last tasks, which are cut again so that threads end together.
   Index a_slots;   ///< How many packed bands of A the team keeps. 0 if A is read where it lies.

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "../hardware.hpp"
-#include "../reach.hpp"
+#include "../residency.hpp"
 #include "schedule.hpp"
 #include "yoke/backends/workspace.hpp"
 #include "yoke/core/float_mode.hpp"
@@ -64,7 +64,7 @@ class Section {
   Section(const ProductJob<T, In, Out>& job, const GemmPlan& plan, const TileKernels<T>& kernels,
           const Workspace<T>& workspace)
       : job_(job),
-        scaling_(job),
+        epilogue_(job),
         plan_(plan),
         kernels_(kernels),
         workspace_(workspace),
@@ -73,7 +73,7 @@ class Section {
   void operator()(Member member) const {
     PackedB held{workspace_.b_panels + member.rank * plan_.b_size, {-1, -1, -1}};
     schedule_.work(
-        member, [&](const GemmTask& task, int piece) { pack_a(task, piece); },
+        member, [&](const GemmTask& task, int chunk) { pack_a(task, chunk); },
         [&](const GemmTask& task) { multiply(task, held); });
   }
 
@@ -81,7 +81,7 @@ class Section {
   /// A thread's own buffer, and the chain, level and panel of what it holds.
   struct PackedB {
     T* data;
-    std::array<Index, 3> piece;
+    std::array<Index, 3> chunk;
   };
 
   Share depths(const GemmTask& task) const {
@@ -92,10 +92,10 @@ class Section {
 
   T* slot(const GemmTask& task) const { return workspace_.a_slots + task.slot * plan_.a_slot_size; }
 
-  void pack_a(const GemmTask& task, int piece) const {
+  void pack_a(const GemmTask& task, int chunk) const {
     const Share band = plan_.bands.part(task.band, job_.c.rows);
     const Share level = depths(task);
-    const Share mine = even_share(piece, GemmSchedule::a_pieces, level.size(), 16);
+    const Share mine = even_share(chunk, GemmSchedule::a_chunks, level.size(), 16);
     if (band.size() == 0 || mine.size() == 0) return;
     const Index width = kernels_.tile.rows;
     pack(job_.a.block(band.begin, level.begin + mine.begin, band.size(), mine.size()).transposed(),
@@ -131,7 +131,7 @@ class Section {
       if (!plan_.packs_b) return {b.data, width, 1, b.row_stride};
     }
     const std::array wanted{task.chain, task.level, task.panel};
-    if (std::exchange(held.piece, wanted) != wanted) {
+    if (std::exchange(held.chunk, wanted) != wanted) {
       pack(b, kernels_.pack_b, width, held.data, b.rows);
     }
     return Strips<T>::packed(held.data, width, b.rows);
@@ -172,21 +172,21 @@ class Section {
     if constexpr (std::is_same_v<Out, T>) {
       if (unfinished && has_dense_rows(c)) {
         panel.end = {c.data, c.row_stride};
-        panel.alpha = scaling_.alpha;
-        panel.beta = scaling_.beta;
+        panel.alpha = epilogue_.alpha;
+        panel.beta = epilogue_.beta;
         unfinished = false;
       }
     }
     run(panel);
     for (Index row = 0; unfinished && row < c.rows; ++row) {
       for (Index i = 0; i < c.columns; ++i) {
-        *c.at(row, i) = scaling_(sums.data[row * sums.pitch + i], c.at(row, i));
+        *c.at(row, i) = epilogue_(sums.data[row * sums.pitch + i], c.at(row, i));
       }
     }
   }
 
   ProductJob<T, In, Out> job_;
-  Scaling<T> scaling_;
+  Epilogue<T> epilogue_;
   GemmPlan plan_;
   TileKernels<T> kernels_;
   Workspace<T> workspace_;
@@ -200,12 +200,12 @@ void combine_chains(const ProductJob<T, In, Out>& job, const GemmPlan& plan, T* 
   const Matrix<Out>& c = job.c;
   const Index outputs = c.rows * c.columns;
   run_team(plan.threads, [&](Member member) {
-    const Scaling<T> scaling(job);
+    const Epilogue<T> epilogue(job);
     const Share mine = member.share(outputs, line);
     add_pairwise(sums, plan.chains, outputs, mine);
     for (Index i = mine.begin; i < mine.end; ++i) {
       Out* element = c.at(i / c.columns, i % c.columns);
-      *element = scaling(sums[i], element);
+      *element = epilogue(sums[i], element);
     }
   });
 }
@@ -276,14 +276,16 @@ void multiply_batch(Backend& backend, const ProductJob<T>& job, const TileKernel
   }
   const Index bytes = count * ((m + n) * k + m * n) * Index{sizeof(T)};
   constexpr Index line_members = 16;  // So many dense members of any size fill whole cache lines.
-  const Reach reach = reach_of(bytes, threads);
-  run_team(threads_for(backend, 2 * bytes), [&backend, &kernels, job, small, reach](Member member) {
-    const Share mine =
-        member.share(job.batch.count, reach.beyond_all_caches && small ? line_members : 1);
-    if (mine.size() == 0) return;
-    if (small) return kernels.multiply_small(job.members(mine.begin, mine.size()), reach);
-    for (Index i = mine.begin; i < mine.end; ++i) multiply_one(backend, job.members(i), kernels, 1);
-  });
+  const Residency residency = residency_of(bytes, threads);
+  run_team(
+      threads_for(backend, 2 * bytes), [&backend, &kernels, job, small, residency](Member member) {
+        const Share mine =
+            member.share(job.batch.count, residency.beyond_all_caches && small ? line_members : 1);
+        if (mine.size() == 0) return;
+        if (small) return kernels.multiply_small(job.members(mine.begin, mine.size()), residency);
+        for (Index i = mine.begin; i < mine.end; ++i)
+          multiply_one(backend, job.members(i), kernels, 1);
+      });
 }
 
 }  // namespace

@@ -26,14 +26,14 @@ void add_pairwise(T* sums, Index count, Index size, Share share) {
 template <class T>
 void scale_output(Backend& backend, const ProductJob<T>& job) {
   const Matrix<T>& c = job.c;
-  Walk<3> walk{2, c.rows * c.columns, {c.rows, c.columns}, {}};
-  for (auto& strides : walk.strides) {
+  LoopNest<3> nest{2, c.rows * c.columns, {c.rows, c.columns}, {}};
+  for (auto& strides : nest.strides) {
     strides[0] = c.row_stride;
     strides[1] = c.column_stride;
   }
   backend.kernels().run(
       backend,
-      ElementwiseJob<T>{Formula::axpby, false, {}, job.beta, c.data, c.data, c.data, walk});
+      ElementwiseJob<T>{Formula::axpby, false, {}, job.beta, c.data, c.data, c.data, nest});
 }
 
 }  // namespace yoke::detail::cpu

@@ -18,7 +18,7 @@ Index tracked_lanes(const GemmPlan& plan) {
 
 struct alignas(64) GemmSchedule::Slot {
   std::atomic<Index> step;  ///< Whose band it holds, or is to hold.
-  std::atomic<Index> pieces_taken{0};
+  std::atomic<Index> chunks_taken{0};
   std::atomic<Index> pieces_done{0};
   std::atomic<Index> parts_done{0};
 
@@ -26,19 +26,19 @@ struct alignas(64) GemmSchedule::Slot {
   template <class Pack>
   void fill(Index for_step, const Pack& pack) {
     spin_until([&] { return step == for_step; });
-    while (pieces_taken < a_pieces) {
-      const Index piece = pieces_taken++;
-      if (piece >= a_pieces) break;
-      pack(static_cast<int>(piece));
+    while (chunks_taken < a_chunks) {
+      const Index chunk = chunks_taken++;
+      if (chunk >= a_chunks) break;
+      pack(static_cast<int>(chunk));
       ++pieces_done;
     }
-    spin_until([&] { return pieces_done == a_pieces; });
+    spin_until([&] { return pieces_done == a_chunks; });
   }
 
   /// The last reader passes the slot on.
   void leave(Index parts, Index all_parts, Index next_step) {
     if (parts_done.fetch_add(parts) + parts < all_parts) return;
-    pieces_taken = pieces_done = parts_done = 0;
+    chunks_taken = pieces_done = parts_done = 0;
     step = next_step;
   }
 };
@@ -81,7 +81,7 @@ void GemmSchedule::work(Member member, FunctionRef<void(const GemmTask&, int)> p
                         .part = static_cast<int>(is_cut ? (turn - whole) % last_parts : 0),
                         .parts = static_cast<int>(is_cut ? last_parts : 1)};
 
-    if (plan_.a_slots > 0) slots_[task.slot].fill(step, [&](int piece) { pack_a(task, piece); });
+    if (plan_.a_slots > 0) slots_[task.slot].fill(step, [&](int chunk) { pack_a(task, chunk); });
     if (tracked) spin_until([&] { return std::atomic_ref(levels_done_[lane]) == task.level; });
     multiply(task);
     if (task.level + 1 < plan_.levels.parts && tracked) {

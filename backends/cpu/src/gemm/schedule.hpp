@@ -23,8 +23,8 @@ struct GemmTask {
 
 class GemmSchedule {
  public:
-  /// The packing of a step is shared out in this many pieces of k.
-  static constexpr int a_pieces = 16;
+  /// The packing of a step is shared out in this many chunks of k.
+  static constexpr int a_chunks = 16;
 
   static Index bytes_needed(const GemmPlan& plan);
 
@@ -32,7 +32,7 @@ class GemmSchedule {
   GemmSchedule(const GemmPlan& plan, void* memory);
 
   /// Runs one member's tasks. The functions must not throw.
-  void work(Member member, FunctionRef<void(const GemmTask&, int piece)> pack_a,
+  void work(Member member, FunctionRef<void(const GemmTask&, int chunk)> pack_a,
             FunctionRef<void(const GemmTask&)> multiply);
 
  private:

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "../reach.hpp"
+#include "../residency.hpp"
 #include "kernels.hpp"
 #include "yoke/cpu/team.hpp"
 // Last:
@@ -26,17 +26,18 @@ void copy_past_caches(const std::byte* from, std::byte* to, Index bytes, bool pr
 
 void execute(Backend& backend, const CopyJob& job) {
   constexpr Index grain = 64;  // Keeps two threads out of one cache line.
-  const Index bytes = 2 * job.walk.size * job.word_bytes;
+  const Index bytes = 2 * job.nest.size * job.word_bytes;
   const int threads = threads_for(backend, bytes);
-  const Reach reach = reach_of(bytes, threads);
+  const Residency residency = residency_of(bytes, threads);
   // `memcpy` would decide this from one thread's part alone.
-  const bool bypass_caches = can_bypass_caches && job.walk.contiguous() && reach.beyond_all_caches;
+  const bool bypass_caches =
+      can_bypass_caches && job.nest.contiguous() && residency.beyond_all_caches;
   run_team(threads, [&](Member member) {
-    const Share mine = member.share(job.walk.size, grain);
+    const Share mine = member.share(job.nest.size, grain);
     if (!bypass_caches) return copy_on_host(job, mine.begin, mine.end);
     copy_past_caches(job.from + (job.shift.of[0] + mine.begin) * job.word_bytes,
                      job.to + (job.shift.of[1] + mine.begin) * job.word_bytes,
-                     mine.size() * job.word_bytes, reach.prefetches);
+                     mine.size() * job.word_bytes, residency.prefetches);
     hwy::FlushStream();
   });
 }

@@ -26,9 +26,9 @@ HWY_NOINLINE void multiply_tiny(const ProductJob<T>& job, bool prefetches) {
   constexpr D d;
   constexpr int lanes = hn::MaxLanes(d);
   constexpr int vectors = Lanes / lanes;
-  const Scaling<T> scaling(job);
-  const auto alpha = hn::Set(d, scaling.alpha);
-  const auto beta = hn::Set(d, scaling.beta);
+  const Epilogue<T> epilogue(job);
+  const auto alpha = hn::Set(d, epilogue.alpha);
+  const auto beta = hn::Set(d, epilogue.beta);
   const Index columns = job.c.columns;
   const auto present = [&](int v) YOKE_INLINED {
     if constexpr (Whole) {
@@ -77,7 +77,7 @@ HWY_NOINLINE void multiply_tiny(const ProductJob<T>& job, bool prefetches) {
       }
     }
   };
-  if (scaling.beta != 0) {
+  if (epilogue.beta != 0) {
     each_member([&](auto sum, T* c, auto some) YOKE_INLINED {
       some.store(fused(alpha, sum, hn::Mul(beta, some.load(c))), c);
     });
@@ -96,7 +96,7 @@ auto tiny_kernel(Index depth, Index columns, std::integer_sequence<int, Depths..
 }
 
 template <class T>
-void multiply_tiny_batch(const ProductJob<T>& job, Reach reach) {
+void multiply_tiny_batch(const ProductJob<T>& job, Residency residency) {
   constexpr std::make_integer_sequence<int, most_tiny_side> depths;
   const Matrix<T>& c = job.c;
   const auto kernel = c.columns <= most_tiny_side / 2
@@ -104,9 +104,9 @@ void multiply_tiny_batch(const ProductJob<T>& job, Reach reach) {
                           : tiny_kernel<most_tiny_side, T>(job.b.rows, c.columns, depths);
   const Index size = c.rows * c.columns;
   const bool dense = c.row_stride == c.columns && job.batch.c_stride == size;
-  if (!can_bypass_caches || !reach.beyond_all_caches || !dense || c.rows > most_tiny_side ||
+  if (!can_bypass_caches || !residency.beyond_all_caches || !dense || c.rows > most_tiny_side ||
       job.beta.get() != 0) {
-    return kernel(job, reach.prefetches);
+    return kernel(job, residency.prefetches);
   }
   // Only whole lines may bypass the caches, so a few members at a time are gathered in L1.
   constexpr Index line = cache_line_bytes / sizeof(T);
@@ -115,7 +115,7 @@ void multiply_tiny_batch(const ProductJob<T>& job, Reach reach) {
   for (Index first = 0; first < job.batch.count; first += at_once) {
     ProductJob<T> part = job.members(first, smaller(at_once, job.batch.count - first));
     auto* const target = reinterpret_cast<std::byte*>(std::exchange(part.c.data, gathered));
-    kernel(part, reach.prefetches);
+    kernel(part, residency.prefetches);
     copy_past_caches(reinterpret_cast<const std::byte*>(gathered), target,
                      part.batch.count * size * Index{sizeof(T)}, false);
   }
@@ -146,7 +146,7 @@ HWY_NOINLINE void multiply_packed(Panel<T>& panel, const Matrix<const T>& b) {
 template <class T>
 HWY_NOINLINE void multiply_last_column(const Panel<T>& panel, const Matrix<const T>& b) {
   constexpr int vectors = 2;
-  const Scaling<T> scaling{{panel.alpha}, {panel.beta}};
+  const Epilogue<T> epilogue{{panel.alpha}, {panel.beta}};
   for (Index top = 0; top < panel.rows; top += Index{vectors} * width<T>) {
     const Index rows = smaller(panel.rows - top, Index{vectors} * width<T>);
     const FirstLanes<Tag<T>> present[vectors] = {FirstLanes<Tag<T>>(rows),
@@ -162,7 +162,7 @@ HWY_NOINLINE void multiply_last_column(const Panel<T>& panel, const Matrix<const
     alignas(cache_line_bytes) T raw[vectors * width<T>];
     for (int v = 0; v < vectors; ++v) store(sums[v], raw + v * width<T>);
     T* c = panel.end.data + top * panel.end.pitch + b.columns - 1;
-    for (Index i = 0; i < rows; ++i, c += panel.end.pitch) *c = scaling(raw[i], c);
+    for (Index i = 0; i < rows; ++i, c += panel.end.pitch) *c = epilogue(raw[i], c);
   }
 }
 
@@ -195,17 +195,17 @@ HWY_INLINE void multiply_in_tiles(T alpha, const Matrix<const T>& a, Matrix<cons
 }
 
 template <class T>
-void multiply_small(const ProductJob<T>& job, Reach reach) {
+void multiply_small(const ProductJob<T>& job, Residency residency) {
   if constexpr (width<T> > 1) {
     if (larger(job.b.rows, job.b.columns) <= most_tiny_side && job.a.column_stride == 1 &&
         job.b.column_stride == 1) {
-      return multiply_tiny_batch(job, reach);
+      return multiply_tiny_batch(job, residency);
     }
   }
-  const Scaling<T> scaling(job);
+  const Epilogue<T> epilogue(job);
   for (Index number = 0; number < job.batch.count; ++number) {
     const ProductJob<T> member = job.members(number);
-    multiply_in_tiles(scaling.alpha, member.a, member.b, scaling.beta, member.c);
+    multiply_in_tiles(epilogue.alpha, member.a, member.b, epilogue.beta, member.c);
   }
 }
 
@@ -223,11 +223,11 @@ HWY_NOINLINE void multiply_by_rows(Backend& backend, const ProductJob<T, In, Out
   const KeptFloatState state;
   if constexpr (Real<In>) {
     constexpr Index most_side = 48;  // Not worth a team on any CPU.
-    const Scaling<T> scaling(job);
-    if (state.has_default_mode() && scaling.alpha != 0 && job.batch.count == 1 &&
+    const Epilogue<T> epilogue(job);
+    if (state.has_default_mode() && epilogue.alpha != 0 && job.batch.count == 1 &&
         job.c.column_stride == 1 &&
         larger(larger(job.c.rows, job.c.columns), job.b.rows) <= most_side) {
-      return multiply_in_tiles(scaling.alpha, job.a, job.b, scaling.beta, job.c);
+      return multiply_in_tiles(epilogue.alpha, job.a, job.b, epilogue.beta, job.c);
     }
   }
   multiply(backend, job, tile_kernels<T>);

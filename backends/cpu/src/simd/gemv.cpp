@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "../gemm/product.hpp"
-#include "../reach.hpp"
+#include "../residency.hpp"
 #include "gemv_sums.hpp"
 #include "kernels.hpp"
 #include "yoke/backends/scratch.hpp"
@@ -32,19 +32,19 @@ Index sums_size(const Matrix<const T>& a, Index rows, Index columns) {
 
 /// Applies alpha, which is not 0, and beta.
 template <class T>
-HWY_INLINE void finish(const T* sums, Index count, Scaling<T> scaling, T* y, Index stride) {
+HWY_INLINE void finish(const T* sums, Index count, Epilogue<T> epilogue, T* y, Index stride) {
   if (stride != 1) {
     for (Index i = 0; i < count; ++i) {
-      y[i * stride] = scaling(DotOf<T>::finish(sums[i]), y + i * stride);
+      y[i * stride] = epilogue(DotOf<T>::finish(sums[i]), y + i * stride);
     }
     return;
   }
   const auto finish_vector = [&](Index i, auto lanes) YOKE_INLINED {
     const Vector<T> sum = hn::Add(lanes.load(sums + i), splat(T{0}));  // As DotOf::finish does.
-    const Vector<T> alpha = splat(scaling.alpha);
-    lanes.store(scaling.beta == 0
+    const Vector<T> alpha = splat(epilogue.alpha);
+    lanes.store(epilogue.beta == 0
                     ? hn::Mul(alpha, sum)
-                    : fused(alpha, sum, hn::Mul(splat(scaling.beta), lanes.load(y + i))),
+                    : fused(alpha, sum, hn::Mul(splat(epilogue.beta), lanes.load(y + i))),
                 y + i);
   };
   Index i = 0;
@@ -58,8 +58,8 @@ struct alignas(cache_line_bytes) Tasks {
   Matrix<const T> a;
   const T* x;
   Matrix<T> y;
-  Scaling<T> scaling;
-  Reach reach;
+  Epilogue<T> epilogue;
+  Residency residency;
   Index band_rows;
   Index length;  ///< Of a subtree.
   T* partial;    ///< Each row's sum over each subtree, if there are several.
@@ -77,9 +77,9 @@ struct alignas(cache_line_bytes) Tasks {
       const auto part = a.block(row, column, smaller(band_rows, a.rows - row),
                                 smaller(length, a.columns - column));
       goes_by_columns(a) ? sum_by_columns(part, x + column, sums)
-                         : sum_by_rows(part, x + column, sums, reach);
+                         : sum_by_rows(part, x + column, sums, residency);
       if (subtrees == 1) {
-        finish(sums, part.rows, scaling, y.at(row, 0), y.row_stride);
+        finish(sums, part.rows, epilogue, y.at(row, 0), y.row_stride);
       } else {
         std::copy_n(sums, part.rows, partial + subtree * a.rows + row);
       }
@@ -96,7 +96,7 @@ void combine_subtrees(Backend& backend, const Tasks<T>& tasks, Index subtrees) {
              const Share mine = member.share(rows, cache_line_bytes);
              add_pairwise(tasks.partial, subtrees, rows, mine);
              if (mine.size() == 0) return;
-             finish(tasks.partial + mine.begin, mine.size(), tasks.scaling,
+             finish(tasks.partial + mine.begin, mine.size(), tasks.epilogue,
                     tasks.y.at(mine.begin, 0), tasks.y.row_stride);
            });
 }
@@ -137,8 +137,9 @@ HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
   const Index subtrees = ceil_div(a.columns, length);
 
   const Allocation partial = workspace(subtrees == 1 ? 0 : a.rows * subtrees);
-  const Tasks<T> tasks{a,         x,      job.c,          Scaling<T>(job), reach_of(bytes, threads),
-                       band_rows, length, partial.as<T>()};
+  const Tasks<T> tasks{
+      a,         x,      job.c,          Epilogue<T>(job), residency_of(bytes, threads),
+      band_rows, length, partial.as<T>()};
   run_team(threads, tasks);
   if (subtrees > 1) combine_subtrees(backend, tasks, subtrees);
 }
@@ -150,8 +151,8 @@ void execute(Backend& backend, const GemvJob<T>& job) {
   constexpr Index most_rows = 256;
   const KeptFloatState state;
   const Matrix<const T>& a = job.a;
-  const Scaling<T> scaling(job);
-  if (!state.has_default_mode() || scaling.alpha == 0 || a.rows > most_rows ||
+  const Epilogue<T> epilogue(job);
+  if (!state.has_default_mode() || epilogue.alpha == 0 || a.rows > most_rows ||
       a.columns > leaf_size || job.b.row_stride != 1 ||
       !is_short(a.rows * a.columns * Index{sizeof(T)})) [[unlikely]] {
     return run<T>(backend, job);
@@ -159,7 +160,7 @@ void execute(Backend& backend, const GemvJob<T>& job) {
   NearScratch<T> memory(sums_size(a, a.rows, a.columns));
   T* const sums = memory.data();
   goes_by_columns(a) ? sum_by_columns(a, job.b.data, sums) : sum_by_rows(a, job.b.data, sums, {});
-  finish<T>(sums, a.rows, scaling, job.c.data, job.c.row_stride);
+  finish<T>(sums, a.rows, epilogue, job.c.data, job.c.row_stride);
 }
 
 YOKE_DETAIL_INSTANTIATE_KERNELS(GemvJob)

@@ -35,21 +35,21 @@ constexpr int rows_at_once = 4;
 
 /// With AVX-512, one row with its lanes in registers beats several with theirs in memory, unless it
 /// must come from memory without prefetches.
-bool sums_rows_singly(Reach reach) {
-  return HWY_TARGET == HWY_AVX3 && (reach.prefetches || !reach.beyond_all_caches);
+bool sums_rows_singly(Residency residency) {
+  return HWY_TARGET == HWY_AVX3 && (residency.prefetches || !residency.beyond_all_caches);
 }
 
 /// Dense rows of one leaf at most. Those that come next lie `ahead` elements further on.
 template <class T>
-HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Reach reach,
+HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Residency residency,
                              [[maybe_unused]] Index ahead) {
   const TakeProducts take;
   Index row = 0;
   if constexpr (width<T> > 1) {
-    for (; !sums_rows_singly(reach) && row + rows_at_once <= a.rows; row += rows_at_once) {
+    for (; !sums_rows_singly(residency) && row + rows_at_once <= a.rows; row += rows_at_once) {
       StoredLanes<rows_at_once, T, TakeProducts> lanes({a.at(row, 0), x, a.columns}, a.row_stride,
                                                        take);
-      if (HWY_TARGET == HWY_AVX3 || reach.beyond_own_cache) {
+      if (HWY_TARGET == HWY_AVX3 || residency.beyond_own_cache) {
         lanes.template sum<1>(sums + row);
       } else {
         lanes.template sum<2>(sums + row);
@@ -57,10 +57,10 @@ HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Reac
     }
   }
   for (; row < a.rows; ++row) {
-    const Leaf<T> leaf{a.at(row, 0), x, a.columns, !reach.beyond_own_cache};
+    const Leaf<T> leaf{a.at(row, 0), x, a.columns, !residency.beyond_own_cache};
     if constexpr (HWY_TARGET == HWY_AVX3) {
       // Going from row to row restarts the hardware's prefetcher.
-      const bool prefetches = reach.prefetches && reach.beyond_all_caches;
+      const bool prefetches = residency.prefetches && residency.beyond_all_caches;
       sums[row] = sum_in_registers(leaf, take, prefetches ? ahead * Index{sizeof(T)} : 0);
     } else {
       sums[row] = sum_leaf(leaf, take);
@@ -81,11 +81,12 @@ void sum_gathered_leaves(const Matrix<const T>& a, const T* x, T* sums) {
 /// A few rows take each leaf of x in turn, while it is in L1. But a distant row that is summed
 /// singly and not prefetched is read to its end, which keeps the hardware's prefetcher on track.
 template <class T>
-HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach) {
+HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
+                                Residency residency) {
   using Combiner = PairwiseCombiner<Sum<T>>;
   constexpr Index most_kept_columns = (256 << 10) / sizeof(T);  // So much of x stays in L2.
-  const bool whole_rows = sums_rows_singly(reach) && !reach.prefetches && reach.beyond_own_cache &&
-                          a.columns <= most_kept_columns;
+  const bool whole_rows = sums_rows_singly(residency) && !residency.prefetches &&
+                          residency.beyond_own_cache && a.columns <= most_kept_columns;
   const Index group = whole_rows ? 1 : rows_at_once;
   for (Index top = 0; top < a.rows; top += group) {
     const Index rows = smaller(group, a.rows - top);
@@ -99,7 +100,7 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums, R
       } else {
         const Index ahead =
             first + leaf_size < a.columns ? leaf_size : group * a.row_stride - first;
-        sum_leaves(part, x + first, part_sums, reach, ahead);
+        sum_leaves(part, x + first, part_sums, residency, ahead);
       }
       for (Index i = 0; i < rows; ++i) leaves[i].push(part_sums[i]);
     }
@@ -110,14 +111,14 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums, R
 }  // namespace
 
 template <class T>
-void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach) {
-  if (a.columns > leaf_size || a.column_stride != 1) return sum_long_rows(a, x, sums, reach);
+void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
+  if (a.columns > leaf_size || a.column_stride != 1) return sum_long_rows(a, x, sums, residency);
   if constexpr (FirstLanes<Tag<T>>::has_masks) {
     static constexpr auto kernels =
         short_row_kernels<T>(std::make_integer_sequence<int, leaf_vectors<T>>());
     if (a.columns <= tree_lanes) return kernels[(a.columns - 1) / width<T>](a, x, sums);
   }
-  sum_leaves(a, x, sums, reach, rows_at_once * a.row_stride);
+  sum_leaves(a, x, sums, residency, rows_at_once * a.row_stride);
 }
 
 YOKE_DETAIL_INSTANTIATE_FOR_REALS(sum_by_rows)

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "../reach.hpp"
+#include "../residency.hpp"
 #include "yoke/backends/products.hpp"
 
 namespace yoke::detail::cpu::YOKE_ISA {
@@ -15,7 +15,7 @@ inline constexpr Index most_band_rows = 8192 / sizeof(T);
 
 /// Each row is an ordinary dot.
 template <class T>
-void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Reach reach);
+void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency);
 
 /// The distance between two levels of `sum_by_columns`'s stack. The extra line keeps them in
 /// different cache sets.

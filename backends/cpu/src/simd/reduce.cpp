@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "../reach.hpp"
+#include "../residency.hpp"
 #include "kernels.hpp"
 // Last:
 #include "leaf_sums.hpp"
@@ -139,15 +139,15 @@ template <class T>
 struct Source {
   const T* x;
   const T* y;
-  const Walk<2>* walk;  ///< Null if they are dense.
-  bool nearby;          ///< As in a Leaf.
+  const LoopNest<2>* nest;  ///< Null if they are dense.
+  bool nearby;              ///< As in a Leaf.
 };
 
 template <class T>
-HWY_NOINLINE void gather(const T* from, const Walk<2>& walk, int operand, Index first, Index count,
-                         T* to) {
-  const Index step = walk.inner_stride(operand);
-  walk.for_each_run(first, first + count, [&](Walk<2>::Offsets offsets, Index run) {
+HWY_NOINLINE void gather(const T* from, const LoopNest<2>& nest, int operand, Index first,
+                         Index count, T* to) {
+  const Index step = nest.inner_stride(operand);
+  nest.for_each_run(first, first + count, [&](LoopNest<2>::Offsets offsets, Index run) {
     for (Index i = 0; i < run; ++i) *to++ = from[offsets.of[operand] + i * step];
   });
 }
@@ -156,18 +156,18 @@ HWY_NOINLINE void gather(const T* from, const Walk<2>& walk, int operand, Index 
 template <class T>
 struct Buffers : Scratch<T> {
   explicit Buffers(const Source<T>& source)
-      : Scratch<T>(source.walk != nullptr ? 2 * leaf_size : 0) {}
+      : Scratch<T>(source.nest != nullptr ? 2 * leaf_size : 0) {}
 };
 
 /// The leaf that starts at `first`, gathered into `buffers` if its terms are not dense.
 template <class R, class T>
 HWY_INLINE Terms<T> fetch(const Source<T>& source, Index first, Index end,
                           const Buffers<T>& buffers) {
-  const auto [x, y, walk, nearby] = source;
+  const auto [x, y, nest, nearby] = source;
   const Index count = smaller(Index{leaf_size}, end - first);
-  if (walk == nullptr) return {{x + first, y + first, count, nearby}, first};
-  gather(x, *walk, 0, first, count, buffers.data());
-  if (R::reads_y) gather(y, *walk, 1, first, count, buffers.data() + leaf_size);
+  if (nest == nullptr) return {{x + first, y + first, count, nearby}, first};
+  gather(x, *nest, 0, first, count, buffers.data());
+  if (R::reads_y) gather(y, *nest, 1, first, count, buffers.data() + leaf_size);
   return {{buffers.data(), buffers.data() + leaf_size, count}, first};
 }
 
@@ -203,11 +203,11 @@ HWY_INLINE void finish(typename R::Value total, const Source<T>& source, Index c
 template <class R, class T>
 HWY_NOINLINE void run_on_team(Backend& backend, const ReductionJob<T>& job) {
   const DefaultFloatMode mode;
-  const Index count = job.walk.size;
+  const Index count = job.nest.size;
   const Index bytes = count * Index{sizeof(T)} * (R::reads_y ? 2 : 1);
   const int threads = threads_for(backend, bytes);
-  const Source<T> source{job.x, job.y, job.walk.contiguous() ? nullptr : &job.walk,
-                         !reach_of(bytes, threads).beyond_own_cache};
+  const Source<T> source{job.x, job.y, job.nest.contiguous() ? nullptr : &job.nest,
+                         !residency_of(bytes, threads).beyond_own_cache};
   const auto sum = [source](Index begin, Index end) { return subtree<R>(source, begin, end); };
   finish<R>(threads == 1 ? sum(0, count) : reduce_in_subtrees(R{}, threads, count, sum), source,
             count, job.result);
@@ -216,7 +216,7 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ReductionJob<T>& job) {
 template <class R, class T>
 HWY_NOINLINE void run(Backend& backend, const ReductionJob<T>& job) {
   const KeptFloatState state;
-  const Index count = job.walk.size;
+  const Index count = job.nest.size;
   if (!state.has_default_mode() || !job.plain || !is_short(2 * count * Index{sizeof(T)}))
       [[unlikely]] {
     return run_on_team<R>(backend, job);

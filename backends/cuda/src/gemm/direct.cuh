@@ -21,8 +21,8 @@ __global__ void __launch_bounds__(direct_threads)
   const unsigned top = down.split(number);
   if (number >= batch.batch.count) return;
   const ProductJob<T> job = batch.members(number);
-  const Scaling<T> scaling(job);
-  const int depth = scaling.alpha == 0 ? 0 : static_cast<int>(job.a.columns);
+  const Epilogue<T> epilogue(job);
+  const int depth = epilogue.alpha == 0 ? 0 : static_cast<int>(job.a.columns);
 
   // Past the edge a thread repeats its first row or column, and does not write it.
   const auto row = [&](int i) { return top + i * down.divisor; };
@@ -61,7 +61,7 @@ __global__ void __launch_bounds__(direct_threads)
   for (int i = 0; i < Side; ++i) {
     for (int j = 0; j < Side; ++j) {
       T* c = job.c.at(row(i), column(j));
-      if (has_row(i) && has_column(j)) *c = scaling(sums[i][j], c);
+      if (has_row(i) && has_column(j)) *c = epilogue(sums[i][j], c);
     }
   }
 }

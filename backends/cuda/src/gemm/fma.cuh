@@ -31,9 +31,9 @@ struct Access {
 /// Carries one panel's slabs from global to shared memory. Rows past the panel's end repeat an
 /// earlier row, and their sums are never written.
 template <class T, class In, int Rows, class Shape, bool AlongK, bool Packed>
-class SlabCarrier {
+class SlabLoader {
  public:
-  __device__ SlabCarrier(const Matrix<const In>& panel, T padding)
+  __device__ SlabLoader(const Matrix<const In>& panel, T padding)
       : row_stride_(Packed && !AlongK ? 1 : panel.row_stride),
         k_stride_(Packed && AlongK ? 1 : panel.column_stride),
         padding_(padding) {
@@ -127,15 +127,16 @@ __global__ void __launch_bounds__(Shape::threads, 2)
   __shared__ SharedSlab<T, Shape::columns, depth> b_slabs[2];
   if (is_served(product)) return;
 
-  const Place place = order.at(blockIdx.x);
-  const Job job = product.job.members(place.member);
+  const WorkTile work_tile = order.at(blockIdx.x);
+  const Job job = product.job.members(work_tile.member);
   const auto panel = [&](const Matrix<const In>& whole, Index row, Index rows) {
-    return whole.block(row, place.chain * product.chain_length, smaller(whole.rows - row, rows), 0);
+    return whole.block(row, work_tile.chain * product.chain_length, smaller(whole.rows - row, rows),
+                       0);
   };
-  SlabCarrier<T, In, Shape::rows, Shape, How::a_along_k, How::packed> a(
-      panel(job.a, place.row, Shape::rows), -T{0});
-  SlabCarrier<T, In, Shape::columns, Shape, How::b_along_k, How::packed> b(
-      panel(job.b.transposed(), place.column, Shape::columns), T{0});
+  SlabLoader<T, In, Shape::rows, Shape, How::a_along_k, How::packed> a(
+      panel(job.a, work_tile.row, Shape::rows), -T{0});
+  SlabLoader<T, In, Shape::columns, Shape, How::b_along_k, How::packed> b(
+      panel(job.b.transposed(), work_tile.column, Shape::columns), T{0});
 
   const Core core(threadIdx.x);
   typename Core::Sums sums = {};
@@ -168,7 +169,7 @@ __global__ void __launch_bounds__(Shape::threads, 2)
     b.template fetch<true>(static_cast<int>(smaller(k_left, Index{depth})));
   };
 
-  Index k_left = chain_depth(product, place.chain);
+  Index k_left = chain_depth(product, work_tile.chain);
   fetch_partial(k_left);
   publish();
   for (; k_left >= 2 * depth; k_left -= depth) {

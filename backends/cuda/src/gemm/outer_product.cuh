@@ -22,12 +22,12 @@ struct Fragment {
   Packet<T, width> packets[Count / width];
 
   /// Where element i lies, from the thread's first.
-  __device__ static int place(int i) { return i / width * Lanes * width + i % width; }
+  __device__ static int work_tile(int i) { return i / width * Lanes * width + i % width; }
 
   __device__ void load(const T* first) {
 #pragma unroll
     for (int i = 0; i < Count; i += width) {
-      packets[i / width] = load_packet<width>(first + place(i));
+      packets[i / width] = load_packet<width>(first + work_tile(i));
     }
   }
 
@@ -84,8 +84,8 @@ class OuterProducts {
     constexpr int across = ThreadColumns / width;
     writer.template write<ThreadRows * across>(
         [&](int i) {
-          return Cell{row_ + AFragment::place(i / across),
-                      column_ + BFragment::place(i % across * width)};
+          return Cell{row_ + AFragment::work_tile(i / across),
+                      column_ + BFragment::work_tile(i % across * width)};
         },
         [&](int i) {
           Packet<T, width> packet;

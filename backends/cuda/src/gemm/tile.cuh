@@ -1,7 +1,8 @@
 #pragma once
 
-// What the tiled GEMM kernels share: where a piece of work lies, and how its sums are written.
+// What the tiled GEMM kernels share: where a work tile lies, and how its sums are written.
 //
+// A slab is the part of k that a block holds in shared memory at once: CUTLASS's k-tile.
 // Both operands are seen as panels whose rows are the tile's rows (A) or columns (B), and whose
 // columns are k. Past the end of k, A is padded with −0 and B with +0. Adding their product, −0,
 // changes no accumulator, not even one that is −0 itself.
@@ -14,14 +15,14 @@
 namespace yoke::detail::cuda {
 
 /// One chain of one tile of one member of a batch.
-struct Place {
+struct WorkTile {
   unsigned member;
   unsigned chain;
   Index row;
   Index column;
 };
 
-/// Numbers the places of a product. Neighbouring numbers take a patch of tiles, so that their
+/// Numbers the work tiles of a product. Neighbouring numbers take a patch of tiles, so that their
 /// panels meet in L2.
 class TileOrder {
  public:
@@ -37,7 +38,7 @@ class TileOrder {
 
   YOKE_FUNCTION unsigned count() const { return count_; }
 
-  __device__ Place at(unsigned number) const {
+  __device__ WorkTile at(unsigned number) const {
     unsigned patch = tiles_.split(number);
     const unsigned chain = chains_.split(number);
     const unsigned within = patch_.split(patch);
@@ -76,34 +77,34 @@ struct Cell {
   int column;
 };
 
-/// Writes a place's sums to C, or raw to the workspace when there are several chains. The sums must
-/// be +0 when alpha is 0.
+/// Writes a work tile's sums to C, or raw to the workspace when there are several chains. The sums
+/// must be +0 when alpha is 0.
 template <class Job>
 class TileWriter {
   using T = typename Job::Sum;
   using Out = typename Job::Output;
 
  public:
-  __device__ TileWriter(const ChainedProduct<Job>& product, const Place& place)
+  __device__ TileWriter(const ChainedProduct<Job>& product, const WorkTile& work_tile)
       : raw_(product.chains > 1) {
     const Job& job = product.job;
     constexpr Index most_side = 1024;
-    rows_ = static_cast<int>(smaller(job.c.rows - place.row, most_side));
-    columns_ = static_cast<int>(smaller(job.c.columns - place.column, most_side));
+    rows_ = static_cast<int>(smaller(job.c.rows - work_tile.row, most_side));
+    columns_ = static_cast<int>(smaller(job.c.columns - work_tile.column, most_side));
     pitch_ = raw_ ? job.c.columns : job.c.row_stride;
     step_ = raw_ ? 1 : job.c.column_stride;
     if (raw_) {
-      const Index matrix = place.chain * job.batch.count + place.member;
-      corner_ = product.partial + (matrix * job.c.rows + place.row) * pitch_ + place.column;
+      const Index matrix = work_tile.chain * job.batch.count + work_tile.member;
+      corner_ = product.partial + (matrix * job.c.rows + work_tile.row) * pitch_ + work_tile.column;
     } else {
-      corner_ = job.c.at(place.row, place.column) + place.member * job.batch.c_stride;
+      corner_ = job.c.at(work_tile.row, work_tile.column) + work_tile.member * job.batch.c_stride;
     }
 
-    // Every case of Scaling is fma(alpha, sum, beta·old), with −0 for a term that is left out.
-    const Scaling<T> scaling = raw_ ? Scaling<T>({1}, {0}) : Scaling<T>(job);
-    reads_ = scaling.beta != 0;
-    alpha_ = scaling.alpha != 0 ? scaling.alpha : (reads_ ? -T{0} : T{0});
-    beta_ = reads_ ? scaling.beta : -T{0};
+    // Every case of the Epilogue is fma(alpha, sum, beta·old), with −0 for a term that is left out.
+    const Epilogue<T> epilogue = raw_ ? Epilogue<T>({1}, {0}) : Epilogue<T>(job);
+    reads_ = epilogue.beta != 0;
+    alpha_ = epilogue.alpha != 0 ? epilogue.alpha : (reads_ ? -T{0} : T{0});
+    beta_ = reads_ ? epilogue.beta : -T{0};
   }
 
   __device__ bool holds(Cell cell) const { return cell.row < rows_ && cell.column < columns_; }

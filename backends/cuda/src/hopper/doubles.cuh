@@ -200,9 +200,9 @@ struct DoubleKernel {
     unsigned fillers;
   };
 
-  struct Feeder {
-    __device__ Feeder(const ProductJob<double>&, const Place& where, Index first_k)
-        : place(where), k(first_k) {}
+  struct Producer {
+    __device__ Producer(const ProductJob<double>&, const WorkTile& where, Index first_k)
+        : work_tile(where), k(first_k) {}
 
     __device__ void fill(const Sources& sources, const ProductJob<double>& job, SharedAddress stage,
                          SharedAddress barrier, int count) {
@@ -210,23 +210,23 @@ struct DoubleKernel {
                                         Matrix<const double> panel, Index stride, Index row,
                                         Index most_rows, const double* padding) {
         if (!mapped) {
-          panel.data += place.member * stride;
+          panel.data += work_tile.member * stride;
           Slab::copy(slab, panel.block(row, k, smaller(panel.rows - row, most_rows), count),
                      padding);
         } else if (threadIdx.x == 0) {
           Slab::load(slab, map, static_cast<int>(row), static_cast<int>(k),
-                     stride != 0 ? static_cast<int>(place.member) : 0, barrier);
+                     stride != 0 ? static_cast<int>(work_tile.member) : 0, barrier);
         }
       };
       // The accelerator pads with +0, which suits only B.
       feed(ASlab{}, stage, sources.a, sources.a_mapped && count % chunk == 0, job.a,
-           job.batch.a_stride, place.row, Rows, paddings<double>);
+           job.batch.a_stride, work_tile.row, Rows, paddings<double>);
       feed(BSlab{}, stage + ASlab::bytes, sources.b, sources.b_mapped, job.b.transposed(),
-           job.batch.b_stride, place.column, Columns, paddings<double> + 1);
+           job.batch.b_stride, work_tile.column, Columns, paddings<double> + 1);
       k += depth;
     }
 
-    Place place;
+    WorkTile work_tile;
     Index k;
   };
 

@@ -9,32 +9,32 @@
 namespace yoke::detail::cuda {
 
 /// How a panel's whole slabs are copied.
-enum class Feeding : std::uint8_t { along_k, across, across_in_packets, strided };
+enum class CopyMode : std::uint8_t { along_k, across, across_in_packets, strided };
 
-inline Feeding feeding_of(const Matrix<const float>& panel, Index batch_stride) {
-  if (panel.column_stride == 1) return Feeding::along_k;
-  if (panel.row_stride != 1) return Feeding::strided;
+inline CopyMode feeding_of(const Matrix<const float>& panel, Index batch_stride) {
+  if (panel.column_stride == 1) return CopyMode::along_k;
+  if (panel.row_stride != 1) return CopyMode::strided;
   const bool packed = packs(panel.data, 1, panel.column_stride) &&
                       (batch_stride | panel.rows) % packet_width<float> == 0;
-  return packed ? Feeding::across_in_packets : Feeding::across;
+  return packed ? CopyMode::across_in_packets : CopyMode::across;
 }
 
 /// Copies one panel's slabs. Rows past its end are left as they are, and their sums are never
 /// written.
 template <int Rows, int Depth>
-class FloatFeed {
+class FloatLoader {
  public:
-  __device__ FloatFeed(const Matrix<const float>& panel, Index offset, Index row, Index k)
+  __device__ FloatLoader(const Matrix<const float>& panel, Index offset, Index row, Index k)
       : corner_(panel.at(row, k) + offset),
         rows_(static_cast<int>(smaller(panel.rows - row, Index{Rows}))) {}
 
-  __device__ void fill(const Matrix<const float>& panel, Feeding feeding, SharedAddress slab,
+  __device__ void fill(const Matrix<const float>& panel, CopyMode copy_mode, SharedAddress slab,
                        int depth, const float* padding) {
-    if (depth < Depth || feeding == Feeding::strided) {
+    if (depth < Depth || copy_mode == CopyMode::strided) {
       fill_any(panel, slab, depth, padding);
-    } else if (feeding == Feeding::along_k) {
+    } else if (copy_mode == CopyMode::along_k) {
       fill_along_k(panel.row_stride, slab);
-    } else if (feeding == Feeding::across) {
+    } else if (copy_mode == CopyMode::across) {
       fill_across(panel.column_stride, slab);
     } else {
       fill_in_packets(panel.column_stride, slab);
@@ -126,9 +126,9 @@ class FloatFeed {
   int rows_;
 };
 
-/// A step covers `Step` values of k, enough to last while the next step's fragments arrive.
+/// A step covers `Expression` values of k, enough to last while the next step's fragments arrive.
 template <int Rows, int Columns, int ThreadRows, int ThreadColumns, int Stages, int ResidentBlocks,
-          int Step>
+          int Expression>
 struct FloatKernel {
   using Element = float;
   using Core = OuterProducts<float, Rows, Columns, ThreadRows, ThreadColumns>;
@@ -138,9 +138,9 @@ struct FloatKernel {
   static constexpr int resident_blocks = ResidentBlocks;
   static constexpr int depth = 32;
   static constexpr int chunk = 8;  ///< Keeps the unrolled loop within the instruction cache.
-  static constexpr int steps = chunk / Step;
+  static constexpr int steps = chunk / Expression;
 
-  using Fragments = typename Core::Fragments[Step];
+  using Fragments = typename Core::Fragments[Expression];
 
   struct Stage {
     SharedSlab<float, Rows, depth> a;
@@ -154,14 +154,14 @@ struct FloatKernel {
           b(feeding_of(job.b.transposed(), job.batch.b_stride)) {}
 
     static constexpr unsigned fillers = warpgroup_size;
-    Feeding a;
-    Feeding b;
+    CopyMode a;
+    CopyMode b;
   };
 
-  struct Feeder {
-    __device__ Feeder(const ProductJob<float>& job, const Place& place, Index k)
-        : a(job.a, place.member * job.batch.a_stride, place.row, k),
-          b(job.b.transposed(), place.member * job.batch.b_stride, place.column, k) {}
+  struct Producer {
+    __device__ Producer(const ProductJob<float>& job, const WorkTile& work_tile, Index k)
+        : a(job.a, work_tile.member * job.batch.a_stride, work_tile.row, k),
+          b(job.b.transposed(), work_tile.member * job.batch.b_stride, work_tile.column, k) {}
 
     __device__ void fill(const Sources& sources, const ProductJob<float>& job, SharedAddress stage,
                          SharedAddress, int count) {
@@ -169,16 +169,16 @@ struct FloatKernel {
       b.fill(job.b.transposed(), sources.b, stage + sizeof(Stage::a), count, paddings<float> + 1);
     }
 
-    FloatFeed<Rows, depth> a;
-    FloatFeed<Columns, depth> b;
+    FloatLoader<Rows, depth> a;
+    FloatLoader<Columns, depth> b;
   };
 
   __device__ static void read(const Core& core, Fragments& fragments, const std::byte* memory,
                               int chunk_number, int step) {
     const auto& stage = *reinterpret_cast<const Stage*>(memory);
 #pragma unroll
-    for (int i = 0; i < Step; ++i) {
-      const int k = chunk_number * chunk + step * Step + i;
+    for (int i = 0; i < Expression; ++i) {
+      const int k = chunk_number * chunk + step * Expression + i;
       core.read(fragments[i], stage.a.of[k], stage.b.of[k]);
     }
   }

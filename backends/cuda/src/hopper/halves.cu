@@ -32,14 +32,14 @@ class ReadablePanel {
   /// Queues the copy, if there is one.
   MappedPanel prepare(Queue& queue) const {
     if (!copy_.empty()) {
-      const Walk<2> walk{2,
-                         original_.lines * original_.elements,
-                         {original_.lines, original_.elements},
-                         {{original_.line_stride, original_.element_stride}, {pitch_, 1}}};
+      const LoopNest<2> nest{2,
+                             original_.lines * original_.elements,
+                             {original_.lines, original_.elements},
+                             {{original_.line_stride, original_.element_stride}, {pitch_, 1}}};
       copy_with_kernel(
           queue,
-          {static_cast<const std::byte*>(original_.data), copy_.as<std::byte>(), {}, {}, 2, walk},
-          0, walk.size);
+          {static_cast<const std::byte*>(original_.data), copy_.as<std::byte>(), {}, {}, 2, nest},
+          0, nest.size);
     }
     return {*map_, along_k_};
   }

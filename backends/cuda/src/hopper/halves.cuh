@@ -58,23 +58,23 @@ struct HalfPipeline {
 
   __device__ static unsigned rank() { return blockIdx.x % cluster_blocks; }
 
-  /// Calls `visit(place, slabs)` for each of this block's places.
+  /// Calls `visit(work_tile, slabs)` for each of this block's work tiles.
   template <class Visit>
-  __device__ void for_each_place(const Visit& visit) const {
+  __device__ void for_each_work_tile(const Visit& visit) const {
 #pragma unroll 1
     for (unsigned number = blockIdx.x / cluster_blocks; number < order.count();
          number += gridDim.x / cluster_blocks) {
-      Place place = order.at(number);
-      place.row += rank() * Shape::rows;
-      visit(place, static_cast<int>(ceil_div(chain_depth(product, place.chain), half_box)));
+      WorkTile work_tile = order.at(number);
+      work_tile.row += rank() * Shape::rows;
+      visit(work_tile, static_cast<int>(ceil_div(chain_depth(product, work_tile.chain), half_box)));
     }
   }
 
   __device__ void produce() const {
     constexpr int my_b_boxes = Shape::columns / half_box / cluster_blocks;
     Stages ring;
-    for_each_place([&](const Place& place, int slabs) {
-      auto k = static_cast<int>(place.chain * product.chain_length);
+    for_each_work_tile([&](const WorkTile& work_tile, int slabs) {
+      auto k = static_cast<int>(work_tile.chain * product.chain_length);
       for (; slabs > 0; --slabs, k += half_box, ring.advance()) {
         const auto corner = [&](bool along_k, Index first_row, int box, int plane) {
           const int row = static_cast<int>(first_row) + box * half_box;
@@ -86,13 +86,13 @@ struct HalfPipeline {
         for (int plane = 0; plane < Shape::planes; ++plane) {
           const SharedAddress boxes = ring.address() + plane * Shape::plane_bytes;
           for (int box = 0; box < Shape::rows / half_box; ++box) {
-            load_box(boxes + box * half_box_bytes, a, corner(a_along_k, place.row, box, plane),
+            load_box(boxes + box * half_box_bytes, a, corner(a_along_k, work_tile.row, box, plane),
                      ring.filled());
           }
           for (int i = 0; i < my_b_boxes; ++i) {
             const int box = static_cast<int>(rank()) * my_b_boxes + i;
             const SharedAddress to = boxes + Shape::a_bytes + box * half_box_bytes;
-            const BoxCorner from = corner(b_along_k, place.column, box, plane);
+            const BoxCorner from = corner(b_along_k, work_tile.column, box, plane);
             if constexpr (cluster_blocks > 1) {
               load_box_for_cluster(to, b, from, ring.filled(), cluster_blocks);
             } else {
@@ -166,7 +166,8 @@ struct HalfPipeline {
   }
 
   /// Rounds alpha times the sums, and leaves their writing to the accelerator.
-  __device__ void store_boxes(const Sums& sums, const Place& place, int warp, float alpha) const {
+  __device__ void store_boxes(const Sums& sums, const WorkTile& work_tile, int warp,
+                              float alpha) const {
     const SharedAddress staging = shared_address(Stages::extra()) + warp * Shape::staging_bytes;
 #pragma unroll
     for (int box = 0; box < Shape::columns / half_box; ++box) {
@@ -188,14 +189,14 @@ struct HalfPipeline {
       __syncwarp();
       if (lane_id() == 0) {
         store_box(buffer, c,
-                  {static_cast<int>(place.column) + box * half_box,
-                   static_cast<int>(place.row) + 16 * warp, 0});
+                  {static_cast<int>(work_tile.column) + box * half_box,
+                   static_cast<int>(work_tile.row) + 16 * warp, 0});
       }
     }
   }
 
-  __device__ void write(const Sums& sums, const Place& place, int warp) const {
-    const TileWriter<Job> writer(product, place);
+  __device__ void write(const Sums& sums, const WorkTile& work_tile, int warp) const {
+    const TileWriter<Job> writer(product, work_tile);
     auto* staging = reinterpret_cast<float*>(Stages::extra() + warp * Shape::staging_bytes);
     // Exchanging groups of 8 columns keeps four rows off each other's banks.
     const auto staged = [&](int row, int column) {
@@ -216,8 +217,8 @@ struct HalfPipeline {
         writer.template write<2>(cell_of, [&](int i) {
           Packet<float> packet = load_packet<4>(staged(first + 2 * i, column % half_box));
           if (Shape::planes > 1 && writer.holds(cell_of(i))) {
-            const float of_row = split.of_rows[place.row + cell_of(i).row];
-            const auto of_columns = load_packet<4>(split.of_columns + place.column + column);
+            const float of_row = split.of_rows[work_tile.row + cell_of(i).row];
+            const auto of_columns = load_packet<4>(split.of_columns + work_tile.column + column);
             for (int j = 0; j < 4; ++j) packet.of[j] = packet.of[j] * of_row * of_columns.of[j];
           }
           return packet;
@@ -229,7 +230,7 @@ struct HalfPipeline {
 
   __device__ void consume(int warp) const {
     Stages ring;
-    for_each_place([&](const Place& place, int slabs) {
+    for_each_work_tile([&](const WorkTile& work_tile, int slabs) {
       Sums sums = {};
       if (a_along_k) {
         b_along_k ? multiply<true, true>(sums, ring, warp, slabs)
@@ -239,12 +240,12 @@ struct HalfPipeline {
                   : multiply<false, false>(sums, ring, warp, slabs);
       }
       if constexpr (Half<Out>) {
-        const Scaling<float> scaling(product.job);
-        if (c_mapped && scaling.beta == 0 && scaling.alpha != 0) {
-          return store_boxes(sums, place, warp, scaling.alpha);
+        const Epilogue<float> epilogue(product.job);
+        if (c_mapped && epilogue.beta == 0 && epilogue.alpha != 0) {
+          return store_boxes(sums, work_tile, warp, epilogue.alpha);
         }
       }
-      write(sums, place, warp);
+      write(sums, work_tile, warp);
     });
     if (lane_id() == 0) await_box_reads<0>();
   }

@@ -1,12 +1,12 @@
 #pragma once
 
-// The exact GEMM on Hopper, for floats and doubles.
+// The exact GEMM on Hopper, for floats and doubles: a persistent, warp-specialised kernel.
 //
-// Blocks stay resident and follow a Schedule. A warpgroup of producers copies slabs of A and B into
-// a Ring, and runs ahead from one place into the next. The consumer warps never meet: each reads
-// the fragments of its next step while it multiplies those of this one.
+// Blocks stay resident and follow a StreamKSchedule. A warpgroup of producers copies slabs of A and
+// B into a Ring, and runs ahead from one work tile into the next. The consumer warps never meet:
+// each reads the fragments of its next step while it multiplies those of this one.
 //
-// A `Kernel` gives the shape, the `Sources` and `Feeder` that fill a stage, and the `Core` that
+// A `Kernel` gives the shape, the `Sources` and `Producer` that fill a stage, and the `Core` that
 // multiplies it. The consumers' loop is unrolled over a chunk of k.
 
 #include "hopper/ring.cuh"
@@ -29,27 +29,27 @@ struct Pipeline {
   typename Kernel::Sources sources;
   RealProduct<T> product;
   TileOrder order;
-  Schedule<T> schedule;
+  StreamKSchedule<T> schedule;
 
-  /// The values of k in a piece.
-  __device__ Index depth_of(const Piece& piece, unsigned chain) const {
-    return smaller(chain_depth(product, chain), Index{piece.end} * Kernel::depth) -
-           Index{piece.first} * Kernel::depth;
+  /// The values of k in a share.
+  __device__ Index depth_of(const TileShare& share, unsigned chain) const {
+    return smaller(chain_depth(product, chain), Index{share.end} * Kernel::depth) -
+           Index{share.first} * Kernel::depth;
   }
 
   __device__ void produce() const {
     Stages ring;
-    Piece piece{};
-    for (Pieces pieces(schedule); pieces.next(schedule, piece);) {
-      const Place place = order.at(piece.place);
-      typename Kernel::Feeder feeder(
-          product.job, place,
-          place.chain * product.chain_length + Index{piece.first} * Kernel::depth);
+    TileShare share{};
+    for (StreamKShares shares(schedule); shares.next(schedule, share);) {
+      const WorkTile work_tile = order.at(share.work_tile);
+      typename Kernel::Producer producer(
+          product.job, work_tile,
+          work_tile.chain * product.chain_length + Index{share.first} * Kernel::depth);
 #pragma unroll 1
-      for (Index left = depth_of(piece, place.chain); left > 0; left -= Kernel::depth) {
+      for (Index left = depth_of(share, work_tile.chain); left > 0; left -= Kernel::depth) {
         ring.await_emptied();
-        feeder.fill(sources, product.job, ring.address(), ring.filled(),
-                    static_cast<int>(smaller(left, Index{Kernel::depth})));
+        producer.fill(sources, product.job, ring.address(), ring.filled(),
+                      static_cast<int>(smaller(left, Index{Kernel::depth})));
         arrive_after_copies(ring.filled());
         ring.advance();
       }
@@ -101,18 +101,19 @@ struct Pipeline {
   __device__ void consume(int thread) const {
     const int warp = thread / warp_size;
     using Sums = typename Core::Sums;
-    using Passed = Baton<T, std::extent_v<Sums, 0>, std::extent_v<Sums, 1>>;
+    using Partial = PartialTile<T, std::extent_v<Sums, 0>, std::extent_v<Sums, 1>>;
     Stages ring;
-    Piece piece{};
-    for (Pieces pieces(schedule); pieces.next(schedule, piece);) {
+    TileShare share{};
+    for (StreamKShares shares(schedule); shares.next(schedule, share);) {
       Sums sums = {};
-      if (piece.first > 0)
-        Passed(schedule, blockIdx.x - 1, opaque(warp), consumer_warps).take(sums);
-      multiply(Core(opaque(thread)), sums, ring, depth_of(piece, order.at(piece.place).chain));
-      if (piece.end < schedule.slabs) {
-        Passed(schedule, blockIdx.x, opaque(warp), consumer_warps).pass(sums);
+      if (share.first > 0)
+        Partial(schedule, blockIdx.x - 1, opaque(warp), consumer_warps).take(sums);
+      multiply(Core(opaque(thread)), sums, ring, depth_of(share, order.at(share.work_tile).chain));
+      if (share.end < schedule.slabs) {
+        Partial(schedule, blockIdx.x, opaque(warp), consumer_warps).pass(sums);
       } else {
-        Core(opaque(thread)).write(TileWriter<ProductJob<T>>(product, order.at(piece.place)), sums);
+        Core(opaque(thread))
+            .write(TileWriter<ProductJob<T>>(product, order.at(share.work_tile)), sums);
       }
     }
   }

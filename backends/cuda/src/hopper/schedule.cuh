@@ -1,74 +1,76 @@
 #pragma once
 
-// How resident blocks share a product's places out evenly, and keep its chains whole.
+// Stream-K (Osama et al., arXiv 2301.03598), in its two-tile hybrid form: resident blocks share a
+// product's work tiles out evenly.
 //
-// Blocks take whole places in rounds. Where the last round would be part empty, the slabs of the
-// last two rounds are cut into equal runs instead, so a place may have two owners. The first sums
-// its head and passes the raw sums on as a baton, and the second continues from them. A block does
-// its head first and its tail last, so the baton is there when it is needed. A block waits only for
-// the one before it, which has started earlier.
+// Blocks take whole tiles in waves. Where the last wave would be part empty, the slabs of the last
+// two waves are cut into equal runs instead, so a tile may have two owners. The paper adds their
+// partial sums, which would change the bits. Here the first owner sums the tile's head and hands
+// the raw sums on, and the second continues the same chains from them. A block does its head first
+// and its tail last, so the partial tile is there when it is needed. A block waits only for the one
+// before it, which has started earlier.
 
 #include "gemm/tile.cuh"
 
 namespace yoke::detail::cuda {
 
 template <class T>
-struct Schedule {
-  unsigned whole_places;
-  unsigned slabs;  ///< Of a place.
-  unsigned run;    ///< A block's slabs after the whole places.
+struct StreamKSchedule {
+  unsigned whole_tiles;
+  unsigned slabs;  ///< Of a work tile.
+  unsigned run;    ///< A block's slabs after the whole work tiles.
   unsigned longer_runs;
-  T* batons;
+  T* partial_tiles;
   unsigned* flags;  ///< One per warp, and all 0 between kernels.
 };
 
-/// The slabs [first, end) of a place.
-struct Piece {
-  unsigned place;
+/// The slabs [first, end) of a work tile.
+struct TileShare {
+  unsigned work_tile;
   unsigned first;
   unsigned end;
 };
 
-/// This block's pieces, in turn.
-class Pieces {
+/// This block's shares, in turn.
+class StreamKShares {
  public:
   template <class T>
-  __device__ explicit Pieces(const Schedule<T>& schedule)
+  __device__ explicit StreamKShares(const StreamKSchedule<T>& schedule)
       : end_(run_start(schedule, blockIdx.x + 1)) {}
 
   template <class T>
-  __device__ bool next(const Schedule<T>& schedule, Piece& piece) {
-    if (place_ < schedule.whole_places) {
-      piece = {place_, 0, schedule.slabs};
-      place_ += gridDim.x;
+  __device__ bool next(const StreamKSchedule<T>& schedule, TileShare& share) {
+    if (work_tile_ < schedule.whole_tiles) {
+      share = {work_tile_, 0, schedule.slabs};
+      work_tile_ += gridDim.x;
       return true;
     }
     const unsigned begin = run_start(schedule, blockIdx.x);
     if (end_ == begin) return false;
-    const unsigned place = (end_ - 1) / schedule.slabs;
-    const unsigned start = place * schedule.slabs;
-    piece = {schedule.whole_places + place, larger(begin, start) - start, end_ - start};
-    end_ = start + piece.first;
+    const unsigned work_tile = (end_ - 1) / schedule.slabs;
+    const unsigned start = work_tile * schedule.slabs;
+    share = {schedule.whole_tiles + work_tile, larger(begin, start) - start, end_ - start};
+    end_ = start + share.first;
     return true;
   }
 
  private:
   template <class T>
-  __device__ static unsigned run_start(const Schedule<T>& schedule, unsigned block) {
+  __device__ static unsigned run_start(const StreamKSchedule<T>& schedule, unsigned block) {
     return block * schedule.run + smaller(block, schedule.longer_runs);
   }
 
-  unsigned place_ = blockIdx.x;
+  unsigned work_tile_ = blockIdx.x;
   unsigned end_;
 };
 
-/// One warp's part of the baton that `block` passes on.
+/// One warp's part of the partial tile that `block` passes on.
 template <class T, int Rows, int Columns>
-class Baton {
+class PartialTile {
  public:
-  __device__ Baton(const Schedule<T>& schedule, unsigned block, int warp, int warps)
+  __device__ PartialTile(const StreamKSchedule<T>& schedule, unsigned block, int warp, int warps)
       : flag_(schedule.flags + block * warps + warp),
-        values_(schedule.batons + (block * warps + warp) * (Rows * Columns * warp_size) +
+        values_(schedule.partial_tiles + (block * warps + warp) * (Rows * Columns * warp_size) +
                 lane_id()) {}
 
   __device__ void pass(const T (&sums)[Rows][Columns]) const {

@@ -83,7 +83,7 @@ class Strip {
   __device__ bool leads() const { return !AlongK || lane_id() == 0; }
 
   /// Where element i goes in a plane.
-  __device__ Index place(const Panel& panel, int i) const {
+  __device__ Index work_tile(const Panel& panel, int i) const {
     return AlongK ? row_ * panel.pitch + k_ + i * warp_size : (k_ + i) * panel.pitch + row_;
   }
 
@@ -123,7 +123,7 @@ __global__ void __launch_bounds__(threads) split_kernel(const __grid_constant__ 
     const __half high = __float2half_rn(x);
     const float rest = x - __half2float(high);
     const __half low = __float2half_rn(rest);
-    __half* to = panel.planes + strip.place(panel, i);
+    __half* to = panel.planes + strip.work_tile(panel, i);
     to[0] = high;
     to[panel.plane_size] = low;
     minor += fabsf(x) < least_major ? 1 : 0;
@@ -180,9 +180,9 @@ bool is_worth_splitting(const ProductJob<float>& job) {
 }
 
 /// Cuts a workspace into aligned parts. With no memory it only adds their sizes up.
-class Carver {
+class BumpAllocator {
  public:
-  explicit Carver(std::byte* memory) : memory_(memory) {}
+  explicit BumpAllocator(std::byte* memory) : memory_(memory) {}
 
   template <class T>
   T* take(Index count) {
@@ -206,24 +206,24 @@ struct Parts {
 };
 
 Parts lay_out(const ProductJob<float>& job, std::byte* memory) {
-  Carver carver(memory);
+  BumpAllocator allocator(memory);
   Parts parts{};
-  parts.servable = carver.take<unsigned>(1);
+  parts.servable = allocator.take<unsigned>(1);
   parts.panels[0].source = job.a;
   parts.panels[1].source = job.b.transposed();
-  for (Panel& panel : parts.panels) panel.facts = carver.take<RowFacts>(panel.source.rows);
-  parts.zeroed_bytes = carver.bytes();
+  for (Panel& panel : parts.panels) panel.facts = allocator.take<RowFacts>(panel.source.rows);
+  parts.zeroed_bytes = allocator.bytes();
   for (Panel& panel : parts.panels) {
     const Lines lines = lines_of(panel.source);
     panel.along_k = panel.source.lies_by_rows();
-    panel.unscales = carver.take<float>(panel.source.rows);
+    panel.unscales = allocator.take<float>(panel.source.rows);
     panel.pitch = round_up(lines.elements, 16);  // Whole sectors.
     panel.plane_size = panel.pitch * lines.lines;
-    panel.planes = carver.take<__half>(2 * panel.plane_size);
+    panel.planes = allocator.take<__half>(2 * panel.plane_size);
     panel.blocks_per_line = Divider(
         ceil_div(lines.elements, panel.along_k ? elements_per_thread * warp_size : threads));
   }
-  parts.bytes = carver.bytes();
+  parts.bytes = allocator.bytes();
   return parts;
 }
 

@@ -8,18 +8,18 @@
 
 namespace yoke::detail {
 
-/// A copy in words of 1, 2, 4, 8 or 16 bytes, to which both sides are aligned. The walk's operands
-/// are the source and the destination. A source stride of 0 repeats a value.
+/// A copy in words of 1, 2, 4, 8 or 16 bytes, to which both sides are aligned. The loop nest's
+/// operands are the source and the destination. A source stride of 0 repeats a value.
 struct CopyJob {
   const std::byte* from;
   std::byte* to;
   Location from_location;
   Location to_location;
   int word_bytes;
-  Walk<2> walk;
+  LoopNest<2> nest;
 
-  /// Added to every offset. A staging buffer uses it to hold only a part of the walk.
-  Walk<2>::Offsets shift{};
+  /// Added to every offset. A staging buffer uses it to hold only a part of the loop nest.
+  LoopNest<2>::Offsets shift{};
 };
 
 /// Writes bytes that travel with the job itself, so the caller's copy may die at once.
@@ -50,7 +50,7 @@ void with_word(const CopyJob& job, const Run& run) {
   }
 }
 
-/// Copies words [begin, end) of the walk on the calling thread.
+/// Copies words [begin, end) of the loop nest on the calling thread.
 void copy_on_host(const CopyJob& job, Index begin, Index end);
 
 }  // namespace yoke::detail

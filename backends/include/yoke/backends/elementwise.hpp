@@ -19,22 +19,22 @@ enum class Formula : std::uint8_t {
   axpby,     ///< z = fma(a, x, b·y)
 };
 
-/// The walk's operands are x, y and z. An input that the formula lacks repeats z.
+/// The loop nest's operands are x, y and z. An input that the formula lacks repeats z.
 template <class T>
 struct ElementwiseJob {
   Formula formula;
-  bool plain;  ///< If set, the walk is contiguous and neither scalar is in memory.
+  bool plain;  ///< If set, the loop nest is contiguous and neither scalar is in memory.
   Scalar<T> a;
   Scalar<T> b;
   const T* x;
   const T* y;
   T* z;
-  Walk<3> walk;
+  LoopNest<3> nest;
 };
 
 /// A formula with its scalars.
 template <class T, Formula F>
-struct Step {
+struct Expression {
   static constexpr Formula formula = F;
   static constexpr bool reads_x =
       F != Formula::fill && F != Formula::copy_y && F != Formula::scale_y;
@@ -62,18 +62,18 @@ struct Step {
   }
 };
 
-/// Calls `run` with a formula's Step.
+/// Calls `run` with a formula's Expression.
 template <class T, class Run>
 YOKE_FUNCTION void with_formula(Formula formula, T a, T b, const Run& run) {
   switch (formula) {
-    case Formula::fill: return run(Step<T, Formula::fill>{a, b});
-    case Formula::copy_y: return run(Step<T, Formula::copy_y>{a, b});
-    case Formula::scale_x: return run(Step<T, Formula::scale_x>{a, b});
-    case Formula::scale_y: return run(Step<T, Formula::scale_y>{a, b});
-    case Formula::add: return run(Step<T, Formula::add>{a, b});
-    case Formula::multiply: return run(Step<T, Formula::multiply>{a, b});
-    case Formula::triad: return run(Step<T, Formula::triad>{a, b});
-    case Formula::axpby: return run(Step<T, Formula::axpby>{a, b});
+    case Formula::fill: return run(Expression<T, Formula::fill>{a, b});
+    case Formula::copy_y: return run(Expression<T, Formula::copy_y>{a, b});
+    case Formula::scale_x: return run(Expression<T, Formula::scale_x>{a, b});
+    case Formula::scale_y: return run(Expression<T, Formula::scale_y>{a, b});
+    case Formula::add: return run(Expression<T, Formula::add>{a, b});
+    case Formula::multiply: return run(Expression<T, Formula::multiply>{a, b});
+    case Formula::triad: return run(Expression<T, Formula::triad>{a, b});
+    case Formula::axpby: return run(Expression<T, Formula::axpby>{a, b});
   }
 }
 
@@ -87,9 +87,9 @@ YOKE_FUNCTION Formula without_zero_terms(Formula formula, T a, T b) {
   return b == 0 ? Formula::scale_x : formula;
 }
 
-/// Reads the job's scalars and calls `run` with its Step.
+/// Reads the job's scalars and calls `run` with its Expression.
 template <class T, class Run>
-YOKE_FUNCTION void with_step(const ElementwiseJob<T>& job, const Run& run) {
+YOKE_FUNCTION void with_expression(const ElementwiseJob<T>& job, const Run& run) {
   const T a = job.a.get();
   const T b = job.b.get();
   const Formula formula = without_zero_terms(job.formula, a, b);

@@ -50,10 +50,11 @@ struct Matrix {
   }
 };
 
-/// The elements of `Operands` views of one shape, numbered from 0 with the last dimension fastest.
-/// Front functions merge dimensions where they can, so dense data arrives with rank 1.
+/// The loops over the elements of `Operands` views of one shape, numbered from 0 with the last
+/// dimension fastest. Front functions merge dimensions where they can, so dense data arrives with
+/// rank 1.
 template <int Operands>
-struct Walk {
+struct LoopNest {
   /// A copy adds a dimension for the words of an element.
   static constexpr int most_dimensions = max_rank + 1;
 
@@ -67,12 +68,12 @@ struct Walk {
   Index strides[Operands][most_dimensions];
 
   /// One dimension, along which every operand has stride 1.
-  static Walk line(Index size) {
-    Walk walk{};
-    walk.rank = 1;
-    walk.size = walk.extents[0] = size;
-    for (auto& strides : walk.strides) strides[0] = 1;
-    return walk;
+  static LoopNest line(Index size) {
+    LoopNest nest{};
+    nest.rank = 1;
+    nest.size = nest.extents[0] = size;
+    for (auto& strides : nest.strides) strides[0] = 1;
+    return nest;
   }
 
   YOKE_FUNCTION Index inner_stride(int operand) const { return strides[operand][rank - 1]; }

@@ -68,18 +68,18 @@ struct ProductJob {
 template <class T>
 struct GemvJob : ProductJob<T> {};
 
-/// The last step of a product, applied once to each element.
+/// Applies alpha and beta, once to each element.
 template <class T>
-struct Scaling {
+struct Epilogue {
   T alpha;
   T beta;
 
-  YOKE_FUNCTION Scaling(const Scalar<T>& of_sum, const Scalar<T>& of_old)
+  YOKE_FUNCTION Epilogue(const Scalar<T>& of_sum, const Scalar<T>& of_old)
       : alpha(of_sum.get()), beta(of_old.get()) {}
 
   template <class In, class Out>
-  YOKE_FUNCTION explicit Scaling(const ProductJob<T, In, Out>& job)
-      : Scaling(job.alpha, job.beta) {}
+  YOKE_FUNCTION explicit Epilogue(const ProductJob<T, In, Out>& job)
+      : Epilogue(job.alpha, job.beta) {}
 
   /// The new value of `*old`, which is not read when beta is 0. `sum` is unused when alpha is 0.
   template <class Out>
@@ -92,7 +92,8 @@ struct Scaling {
 
 /// The length of GEMM's fused multiply-add chains. It is k, unless the output is so small and k so
 /// long that one chain per element would leave a processor idle. Then k is cut into chains of this
-/// length, whose sums combine pairwise. Stored results depend on these numbers: they cannot change.
+/// length, whose sums combine pairwise: split-K, with a split that the shape alone decides. Stored
+/// results depend on these numbers: they cannot change.
 inline Index chain_length(Index m, Index n, Index k) {
   constexpr Index most_whole_k = 1024;
   constexpr Index most_split_outputs = Index{1} << 19;
@@ -111,8 +112,8 @@ inline Index chain_length(Index m, Index n, Index k) {
 template <class T, class In, class Out>
 YOKE_FUNCTION void gemm_element(const ProductJob<T, In, Out>& job, Index length, Index row,
                                 Index column) {
-  const Scaling<T> scaling(job);
-  const Index depth = scaling.alpha == 0 ? 0 : job.a.columns;
+  const Epilogue<T> epilogue(job);
+  const Index depth = epilogue.alpha == 0 ? 0 : job.a.columns;
   PairwiseCombiner<Sum<T>> chains({});
   for (Index first = 0; first < depth; first += length) {
     T sum = 0;
@@ -121,7 +122,7 @@ YOKE_FUNCTION void gemm_element(const ProductJob<T, In, Out>& job, Index length,
     }
     chains.push(sum);
   }
-  *job.c.at(row, column) = scaling(chains.total(), job.c.at(row, column));
+  *job.c.at(row, column) = epilogue(chains.total(), job.c.at(row, column));
 }
 
 }  // namespace yoke::detail

@@ -41,15 +41,15 @@ constexpr bool has_any_order(Reduction reduction) {
          reduction == Reduction::maximum;
 }
 
-/// The walk's operands are x and y. Only `dot` reads y, which otherwise repeats x.
+/// The loop nest's operands are x and y. Only `dot` reads y, which otherwise repeats x.
 template <class T>
 struct ReductionJob {
   Reduction reduction;
   bool to_caller;  ///< The result is a host variable, to be written before the kernel call returns.
-  bool plain;      ///< If set, the walk is contiguous.
+  bool plain;      ///< If set, the loop nest is contiguous.
   const T* x;
   const T* y;
-  Walk<2> walk;
+  LoopNest<2> nest;
   void* result;  ///< An Index for `argmax_abs`, else a T.
 };
 

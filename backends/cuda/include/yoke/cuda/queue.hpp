@@ -79,8 +79,8 @@ class Queue final : public Backend {
   bool hopper_kernels() const { return hopper_kernels_; }
 
   /// Device memory with which a GEMM's blocks signal to each other. All 0 between kernels.
-  static constexpr std::size_t baton_flag_count = 4096;
-  unsigned* baton_flags() const;
+  static constexpr std::size_t stream_k_flag_count = 4096;
+  unsigned* stream_k_flags() const;
 
   ReductionScratch reduction_scratch() const;
   ScanScratch scan_scratch();

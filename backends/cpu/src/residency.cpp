@@ -1,4 +1,4 @@
-#include "reach.hpp"
+#include "residency.hpp"
 
 #include "hardware.hpp"
 #include "instruction_sets.hpp"
@@ -6,7 +6,7 @@
 
 namespace yoke::detail::cpu {
 
-Reach reach_of(Index bytes, int threads) {
+Residency residency_of(Index bytes, int threads) {
   const CacheSizes caches = assumed_caches();
   if (bytes <= threads * caches.l2) return {};
   // Data never get all of the last cache. A server's is shared with more cores than these, and

@@ -4,8 +4,8 @@
 
 namespace yoke::detail::cpu {
 
-/// How far away a pass finds its data, if the same threads used them last.
-struct Reach {
+/// Which caches hold the data of a pass, if the same threads used them last.
+struct Residency {
   bool beyond_own_cache = false;
   bool beyond_all_caches = false;  ///< An output is then gone before it is read again.
   bool prefetches = false;         ///< Whether to prefetch them in software.
@@ -15,6 +15,6 @@ struct Reach {
 inline bool is_short(Index bytes) { return bytes <= Index{128} << 10; }
 
 /// For a pass that touches `bytes`.
-Reach reach_of(Index bytes, int threads);
+Residency residency_of(Index bytes, int threads);
 
 }  // namespace yoke::detail::cpu
