@@ -17,9 +17,9 @@ void check_scan(const ExecutionSpace& exec, const char* label, const Operand& fr
   checks.writable(to);
 }
 
-void refuse_gpu(const Backend& backend) {
+void refuse_gpu(const Backend& backend, const char* label) {
   fail(
-      Activity::current(), " on ", backend.name(),
+      label != nullptr ? label : Activity::current(), " on ", backend.name(),
       ": the file that launches this kernel has no GPU code; add it with yoke_add_kernels and without HOST_ONLY, or launch on serial or cpu");
 }
 

@@ -1,12 +1,6 @@
 #pragma once
 
-#include "yoke/cpu/patterns.hpp"
 #include "yoke/detail/launch.hpp"
-#include "yoke/serial/patterns.hpp"
-#include "yoke/sim/patterns.hpp"
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-#include "yoke/cuda/for_each.cuh"
-#endif
 
 namespace yoke {
 
@@ -15,21 +9,8 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 
 template <Layout L, int Rank, class Kernel>
 void run_for(Backend& backend, const Box<Rank>& box, const Kernel& kernel) {
-  const auto on_host = [&] {
-    return detail::host_body<L, void>(detail::host_side(kernel), dimensions<Rank>);
-  };
-  switch (backend.kind()) {
-    case BackendKind::serial: return detail::run_alone([&] { serial::for_each(box, on_host()); });
-    case BackendKind::cpu: return cpu::for_each(backend, box, on_host());
-    case BackendKind::sim: return sim::for_each(backend, box, on_host());
-    case BackendKind::cuda:
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-      return cuda::for_each<cuda::form_of(Rank, L)>(cuda::queue_of(backend), box,
-                                                    detail::for_gpu(backend, kernel));
-#else
-      refuse_gpu(backend);
-#endif
-  }
+  detail::visit_patterns(backend,
+                         [&](auto patterns) { patterns.template for_each<L>(box, kernel); });
 }
 
 }  // namespace YOKE_DETAIL_LAUNCHES

@@ -2,13 +2,7 @@
 
 #include "yoke/core/reducers.hpp"
 #include "yoke/core/several.hpp"
-#include "yoke/cpu/patterns.hpp"
 #include "yoke/detail/launch.hpp"
-#include "yoke/serial/patterns.hpp"
-#include "yoke/sim/patterns.hpp"
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-#include "yoke/cuda/reduce_range.cuh"
-#endif
 
 namespace yoke {
 
@@ -18,27 +12,9 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 template <Layout L, int Rank, class Reducer, class Kernel>
 void run_reduce(Backend& backend, const Box<Rank>& box, const Reducer& reducer,
                 const Kernel& kernel, typename Reducer::Value* result, bool to_caller) {
-  using Value = typename Reducer::Value;
-  const auto on_host = [&] {
-    return detail::host_body<L, Value>(detail::host_side(kernel), dimensions<Rank>);
-  };
-  const HostReducer<Reducer> host_reducer{reducer};
-  switch (backend.kind()) {
-    case BackendKind::serial:
-      return detail::run_alone([&] { *result = serial::reduce(box, host_reducer, on_host()); });
-    case BackendKind::cpu: *result = cpu::reduce(backend, box, host_reducer, on_host()); return;
-    case BackendKind::sim:
-      return sim::reduce(backend, box, host_reducer, on_host(), result, to_caller);
-    case BackendKind::cuda:
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-      return cuda::reduce(
-          cuda::queue_of(backend), box, reducer,
-          detail::device_body<L, Value>(detail::for_gpu(backend, kernel), dimensions<Rank>), result,
-          to_caller);
-#else
-      refuse_gpu(backend);
-#endif
-  }
+  detail::visit_patterns(backend, [&](auto patterns) {
+    patterns.template reduce<L>(box, reducer, kernel, result, to_caller);
+  });
 }
 
 template <int Rank, Layout L, class Reducer, class Kernel>

@@ -4,13 +4,8 @@
 // unless it ends in a rank-0 output for the total or in `no_total`: then it is queued.
 
 #include "yoke/core/reducers.hpp"
-#include "yoke/cpu/scan.hpp"
+#include "yoke/core/scan_order.hpp"
 #include "yoke/detail/launch.hpp"
-#include "yoke/serial/patterns.hpp"
-#include "yoke/sim/patterns.hpp"
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-#include "yoke/cuda/scan.cuh"
-#endif
 
 namespace yoke {
 
@@ -48,38 +43,9 @@ template <class Reducer, class Term, class Write>
 void run_scan(Backend& backend, const Box<1>& box, Scan kind, const Reducer& reducer,
               const Term& term, const Write& write, typename Reducer::Value* total,
               bool to_caller) {
-  using Value = typename Reducer::Value;
-  constexpr Layout layout = Layout::row_major;
-  const auto host_term = [&] {
-    return detail::host_body<layout, Value>(detail::host_side(term), dimensions<1>);
-  };
-  const auto host_write = [&] {
-    return detail::host_body<layout, void>(detail::host_side(write), dimensions<1>);
-  };
-  const auto keep = [&](const Value& value) {
-    if (total != nullptr) *total = value;
-  };
-  const HostReducer<Reducer> host_reducer{reducer};
-  switch (backend.kind()) {
-    case BackendKind::serial:
-      return detail::run_alone(
-          [&] { keep(serial::scan(box, kind, host_reducer, host_term(), host_write())); });
-    case BackendKind::cpu:
-      return keep(cpu::scan(backend, box, kind, host_reducer, host_term(), host_write()));
-    case BackendKind::sim:
-      return sim::scan(backend, box, kind, host_reducer, host_term(), host_write(), total,
-                       to_caller);
-    case BackendKind::cuda:
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-      return cuda::scan(
-          cuda::queue_of(backend), box, kind, reducer,
-          detail::device_body<layout, Value>(detail::for_gpu(backend, term), dimensions<1>),
-          detail::device_body<layout, void>(detail::for_gpu(backend, write), dimensions<1>), total,
-          to_caller);
-#else
-      refuse_gpu(backend);
-#endif
-  }
+  detail::visit_patterns(backend, [&](auto patterns) {
+    patterns.scan(box, kind, reducer, term, write, total, to_caller);
+  });
 }
 
 template <int Rank, Layout L, class Reducer, class Term, class Write>

@@ -1,20 +1,18 @@
 #pragma once
 
-// What the patterns' front functions share: their checks, and the bodies that backends call.
+// The checks that the patterns' front functions share.
 
 #include <concepts>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
 #include "yoke/core/activity.hpp"
 #include "yoke/core/box.hpp"
 #include "yoke/core/kernel.hpp"
-#include "yoke/cpu/team.hpp"
-#include "yoke/detail/index_limits.hpp"
+#include "yoke/core/reducers.hpp"
+#include "yoke/detail/backends.hpp"
 #include "yoke/detail/operand.hpp"
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-#include "yoke/cuda/queue.hpp"
-#endif
 
 namespace yoke {
 
@@ -43,9 +41,6 @@ auto as_range(const R& range) {
 /// Checks where a pattern's result goes: to `queued`, or if that is null, back to the caller.
 void check_result(const ExecutionSpace& exec, const char* label, const Operand* queued);
 
-/// Throws: the file that launches this has no GPU code.
-[[noreturn]] void refuse_gpu(const Backend& backend);
-
 template <class Reducer>
 constexpr void expect_plain_values() {
   using Value = typename Reducer::Value;
@@ -54,21 +49,75 @@ constexpr void expect_plain_values() {
   static_assert(alignof(Value) <= 64, "a reducer's Value may be aligned to at most 64 bytes");
 }
 
-/// Runs `serial`'s loops as a team of one, which sets the floating-point mode and keeps any launch
-/// inside them on this thread.
-template <class Work>
-void run_alone(const Work& work) {
-  cpu::run_team(1, [&](cpu::Member) { work(); });
-}
-
-template <class Kernel>
-using HostSide = std::remove_cvref_t<decltype(detail::host_side(std::declval<const Kernel&>()))>;
-
 template <class Kernel, int... D, class... Extra>
 constexpr bool takes_indices(std::integer_sequence<int, D...>, std::type_identity<Extra>...) {
   return requires(const Kernel& kernel, Extra... extra) {
     detail::host_side(kernel)(Index{D}..., extra...);
   };
+}
+
+// A kernel may take its indices as ints, or as any other number. A launch checks that they fit.
+
+/// Whether the parameter after those `Before` holds every T. Braces forbid narrowing, and no `auto`
+/// is deduced from them, so a generic kernel is not instantiated anew.
+template <class T, class Kernel, class... Extra, int... Before, int... After>
+constexpr bool parameter_holds(std::integer_sequence<int, Before...>,
+                               std::integer_sequence<int, After...>) {
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wbraced-scalar-init"
+#endif
+  return requires(const Kernel& kernel, T index, Extra... extra) {
+    kernel(Index{Before}..., {index}, Index{After}..., extra...);
+  };
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+}
+
+inline constexpr IndexLimits any_index{lowest<Index>, highest<Index>};
+
+template <class T>
+constexpr IndexLimits limits_of() {
+  constexpr int digits = std::numeric_limits<T>::digits;
+  constexpr Index most = digits >= 63 ? highest<Index> : (Index{1} << digits % 63) - 1;
+  return {std::is_signed_v<T> ? -most - 1 : 0, most};
+}
+
+/// Those of the first of the types that parameter `D` holds.
+template <class Kernel, int Rank, int D, class... Extra, class T, class... Rest>
+constexpr IndexLimits parameter_limits(std::type_identity<T>, std::type_identity<Rest>... rest) {
+  if constexpr (detail::parameter_holds<T, Kernel, Extra...>(
+                    std::make_integer_sequence<int, D>{},
+                    std::make_integer_sequence<int, Rank - 1 - D>{})) {
+    return limits_of<T>();
+  } else if constexpr (sizeof...(Rest) > 0) {
+    return detail::parameter_limits<Kernel, Rank, D, Extra...>(rest...);
+  } else {
+    return any_index;
+  }
+}
+
+template <class Kernel, int Rank, int D, class... Extra, class... Types>
+constexpr IndexLimits widest_held(Types...) {
+  return detail::parameter_limits<Kernel, Rank, D, Extra...>(std::type_identity<Types>{}...);
+}
+
+/// Throws unless the kernel's parameters hold the box's indices. `Extra` are those after them.
+template <Layout L, class Kernel, class... Extra, int Rank>
+void check_parameters(const char* label, const Box<Rank>& box) {
+  const auto check = [&]<int D>(std::integral_constant<int, D>) {
+    constexpr IndexLimits limits = detail::widest_held<Kernel, Rank, D, Extra...>(
+        Index{}, std::uint64_t{}, std::int32_t{}, std::uint32_t{}, std::int16_t{}, std::uint16_t{},
+        std::int8_t{}, std::uint8_t{}, bool{}, double{}, float{});
+    if constexpr (limits.least != any_index.least) {
+      constexpr int place = box_dimension(D, Rank, L);
+      check_indices(label, D, box.begin[place], box.extents[place], limits);
+    }
+  };
+  [&]<int... D>(std::integer_sequence<int, D...>) {
+    (check(std::integral_constant<int, D>{}), ...);
+  }(std::make_integer_sequence<int, Rank>{});
 }
 
 inline namespace YOKE_DETAIL_LAUNCHES {
@@ -81,94 +130,7 @@ constexpr void expect_kernel_file() {
 #endif
 }
 
-// The CPU reaches a user's code only through functions that are flattened: all that it calls is
-// compiled into them. Of an inline function that another file uses too, the linker may keep that
-// file's copy, in which a * b + c is fused.
-
-template <class Operator>
-struct HostReducer {
-  using Value = typename Operator::Value;
-
-  Operator reducer;
-
-  [[gnu::flatten]] YOKE_FUNCTION Value identity() const { return reducer.identity(); }
-  [[gnu::flatten]] YOKE_FUNCTION Value combine(const Value& a, const Value& b) const {
-    return reducer.combine(a, b);
-  }
-};
-
-// A launch has checked that narrower parameters hold its indices.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-
-/// Calls a kernel with the indices of a box's point, in the order of its range.
-template <class Kernel, Layout L, class Result, int... D>
-struct HostBody {
-  Kernel kernel;
-
-  template <class... Extra>
-  [[gnu::flatten]] Result operator()(const Indices<sizeof...(D)>& at, const Extra&... extra) const {
-    return static_cast<Result>(kernel(Index{at[box_dimension(D, sizeof...(D), L)]}..., extra...));
-  }
-};
-
-#pragma GCC diagnostic pop
-
-template <Layout L, class Result, class Kernel, int... D>
-HostBody<Kernel, L, Result, D...> host_body(const Kernel& kernel,
-                                            std::integer_sequence<int, D...>) {
-  return {kernel};
-}
-
-#ifdef YOKE_DETAIL_DEVICE_KERNELS
-/// Tells a checked kernel's views where to report a bad access.
-template <class Kernel>
-struct Reporting {
-  Kernel kernel;
-  AccessReport* report;
-
-  template <class... Arguments>
-  __device__ decltype(auto) operator()(Arguments&&... arguments) const {
-    report_slot() = {report, ~reinterpret_cast<std::uintptr_t>(report)};
-    return kernel(static_cast<Arguments&&>(arguments)...);
-  }
-};
-
-/// What the GPU runs of a kernel.
-template <class Kernel>
-decltype(auto) for_gpu([[maybe_unused]] Backend& backend, const Kernel& kernel) {
-#ifdef YOKE_KERNELS_CHECKED
-  using Device = std::remove_cvref_t<decltype(device_side(kernel))>;
-  return Reporting<Device>{device_side(kernel), cuda::queue_of(backend).access_report()};
-#else
-  return detail::device_side(kernel);
-#endif
-}
-
-// Not one `__host__ __device__` type with HostBody: nvcc would then let a functor pass that lacks
-// YOKE_FUNCTION.
-template <class Kernel, Layout L, class Result, int... D>
-struct DeviceBody {
-  Kernel kernel;
-
-  template <class... Extra>
-  __device__ Result operator()(const Indices<sizeof...(D)>& at, const Extra&... extra) const {
-    return static_cast<Result>(kernel(Index{at[box_dimension(D, sizeof...(D), L)]}..., extra...));
-  }
-};
-
-template <Layout L, class Result, class Kernel, int... D>
-DeviceBody<Kernel, L, Result, D...> device_body(const Kernel& kernel,
-                                                std::integer_sequence<int, D...>) {
-  return {kernel};
-}
-#endif
-
 }  // namespace YOKE_DETAIL_LAUNCHES
-
-template <int Rank>
-inline constexpr std::make_integer_sequence<int, Rank> dimensions{};
 
 }  // namespace detail
 }  // namespace yoke

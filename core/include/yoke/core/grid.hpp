@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 
 #include "yoke/core/box.hpp"
 
@@ -9,7 +10,7 @@ namespace yoke {
 
 namespace detail {
 
-/// Each piece of scratch starts on a multiple of this.
+/// Each array in scratch starts on a multiple of this.
 inline constexpr std::size_t scratch_alignment = 16;
 
 YOKE_FUNCTION constexpr std::size_t scratch_room(Index count, std::size_t element_size) {
@@ -66,7 +67,49 @@ class Grid {
   std::size_t scratch_bytes_ = 0;
 };
 
+/// One of a block's items.
+template <int Rank>
+struct Item {
+  int local[Rank];     ///< Its place in the block.
+  Index global[Rank];  ///< Its place in the grid: the block's index times its extent, plus `local`.
+  int number;          ///< From 0 in the block, with the last dimension fastest.
+};
+
+/// How much of one multiprocessor a kernel's blocks can fill.
+struct Occupancy {
+  int block_threads;
+  int registers;        ///< Of each thread.
+  int resident_blocks;  ///< 0 if one block does not fit.
+  double fraction;      ///< Their warps, over the most that a multiprocessor holds.
+};
+
+template <int Rank>
+class Block;
+
 namespace detail {
+
+/// What a backend tells a running Block.
+template <int Rank>
+struct BlockContext {
+  const BlockBox<Rank>& grid;
+  const char* label;  ///< Null on a GPU.
+  Indices<Rank> index;
+  Indices<Rank> thread;        ///< The item of the calling GPU thread.
+  mutable std::uint64_t seed;  ///< Unless it is 0, the host shuffles the items of each phase.
+
+  YOKE_FUNCTION Item<Rank> item(const Indices<Rank>& local, int number) const {
+    Item<Rank> result;
+    for (int d = 0; d < Rank; ++d) {
+      result.local[d] = static_cast<int>(local[d]);
+      result.global[d] = index[d] * static_cast<int>(grid.blocks.block[d]) + local[d];
+    }
+    result.number = number;
+    return result;
+  }
+};
+
+/// The most points that a phase may share out.
+inline constexpr Index most_phase_points = (Index{1} << 31) - 1;
 
 template <int Rank>
 BlockBox<Rank> make_box(const char* label, const Grid<Rank>& grid) {

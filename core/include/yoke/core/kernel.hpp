@@ -5,6 +5,9 @@
 // `yoke_add_kernels` defines YOKE_KERNELS for its files, and on request YOKE_KERNELS_CONTRACT and
 // YOKE_KERNELS_CHECKED.
 
+#include <type_traits>
+#include <utility>
+
 #include "yoke/core/config.hpp"
 
 #if defined(YOKE_KERNELS) &&                                                                    \
@@ -43,9 +46,9 @@
 /// nvcc calls a `__host__ __device__` lambda on the CPU through a pointer, once per index. So the
 /// body is written twice, once for each side.
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
-#define YOKE_KERNEL_WITH(captures, ...)                           \
-  ::yoke::detail::twin([YOKE_DETAIL_UNWRAP captures] __VA_ARGS__, \
-                       [YOKE_DETAIL_UNWRAP captures] __device__ __VA_ARGS__)
+#define YOKE_KERNEL_WITH(captures, ...)                                  \
+  ::yoke::detail::kernel_pair([YOKE_DETAIL_UNWRAP captures] __VA_ARGS__, \
+                              [YOKE_DETAIL_UNWRAP captures] __device__ __VA_ARGS__)
 #else
 #define YOKE_KERNEL_WITH(captures, ...) [YOKE_DETAIL_UNWRAP captures] __VA_ARGS__
 #endif
@@ -55,14 +58,15 @@
 
 namespace yoke::detail {
 
+/// One kernel as two lambdas: the CPU's and the GPU's.
 template <class Host, class Device>
-struct Twin {
+struct KernelPair {
   Host host;
   Device device;
 };
 
 template <class Host, class Device>
-Twin<Host, Device> twin(const Host& host, const Device& device) {
+KernelPair<Host, Device> kernel_pair(const Host& host, const Device& device) {
   return {host, device};
 }
 
@@ -73,7 +77,7 @@ const Kernel& host_side(const Kernel& kernel) {
 }
 
 template <class Host, class Device>
-const Host& host_side(const Twin<Host, Device>& kernel) {
+const Host& host_side(const KernelPair<Host, Device>& kernel) {
   return kernel.host;
 }
 
@@ -83,8 +87,14 @@ const Kernel& device_side(const Kernel& kernel) {
 }
 
 template <class Host, class Device>
-const Device& device_side(const Twin<Host, Device>& kernel) {
+const Device& device_side(const KernelPair<Host, Device>& kernel) {
   return kernel.device;
 }
+
+template <class Kernel>
+using HostSide = std::remove_cvref_t<decltype(detail::host_side(std::declval<const Kernel&>()))>;
+
+template <int Rank>
+inline constexpr std::make_integer_sequence<int, Rank> dimensions{};
 
 }  // namespace yoke::detail

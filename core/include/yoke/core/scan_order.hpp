@@ -7,9 +7,9 @@
 //
 //     sections before + (tiles before + (groups before + (runs before + terms so far)))
 //
-// Because the brackets nest, the prefix at the end of a piece has the bits of the sum that the next
-// piece starts from. So an exclusive scan is the inclusive one shifted, the total is the last
-// prefix, and the prefixes of non-negative terms never decrease.
+// Because the brackets nest, the prefix at the end of a run, group, tile or section has the bits of
+// the sum that the next one starts from. So an exclusive scan is the inclusive one shifted, the
+// total is the last prefix, and the prefixes of non-negative terms never decrease.
 //
 // A run is one GPU thread's work, and a tile one block's. Sections keep the chain that blocks wait
 // for short. Stored results depend on these numbers: they cannot change.

@@ -1,22 +1,25 @@
 #pragma once
 
-// `parallel_for`, `parallel_reduce` and `parallel_blocks` on threads. A kernel's cost is unknown,
-// so even a short range goes to all of them.
+// The patterns on threads. A kernel's cost is unknown, so even a short range goes to all of them.
 
 #include "yoke/backends/scratch.hpp"
+#include "yoke/core/activity.hpp"
+#include "yoke/core/grid.hpp"
+#include "yoke/core/host_body.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/cpu/reduce.hpp"
+#include "yoke/cpu/scan.hpp"
 
 namespace yoke::detail::cpu {
 
-/// Calls `piece(begin, end)` until it has covered a thread's share. From rank 3 up, a band of rows
+/// Calls `visit(begin, end)` until it has covered a thread's share. From rank 3 up, a band of rows
 /// goes through all the share's planes before the next band starts. A stencil then finds the
 /// neighbouring planes still in the level-2 cache.
-template <int Rank, class Piece>
-void in_bands(const Box<Rank>& box, Share share, const Piece& piece) {
+template <int Rank, class Visit>
+void in_bands(const Box<Rank>& box, Share share, const Visit& visit) {
   constexpr Index band_points = 16 << 10;  // Three bands of doubles and an output make 512 KiB.
   if constexpr (Rank < 3) {
-    piece(share.begin, share.end);
+    visit(share.begin, share.end);
   } else {
     const Index row = box.extents[Rank - 1];
     const Index rows = box.extents[Rank - 2];
@@ -25,7 +28,7 @@ void in_bands(const Box<Rank>& box, Share share, const Piece& piece) {
     const Index band = rows > band_rows ? band_rows * row : plane;
     for (Index offset = 0; offset < plane; offset += band) {
       for (Index start = share.begin / plane * plane; start < share.end; start += plane) {
-        piece(larger(start + offset, share.begin),
+        visit(larger(start + offset, share.begin),
               smaller(start + smaller(offset + band, plane), share.end));
       }
     }
@@ -111,4 +114,57 @@ void for_each_block(const Backend& backend, const BlockBox<Rank>& grid, const Bo
   });
 }
 
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+template <int Rank, class Kernel>
+struct BlockBody {
+  Kernel kernel;
+  BlockBox<Rank> grid;
+  const char* label;
+
+  [[gnu::flatten]] void operator()(const Indices<Rank>& index, std::byte* scratch) const {
+    Block<Rank> block({grid, label, index, Indices<Rank>::all(0), 0}, scratch);
+    kernel(block);
+  }
+};
+
+/// yoke/detail/backends.hpp describes the members.
+struct Patterns {
+  static constexpr bool has_occupancy = false;
+
+  Backend& backend;
+
+  template <Layout L, int Rank, class Kernel>
+  void for_each(const Box<Rank>& box, const Kernel& kernel) const {
+    cpu::for_each(backend, box, detail::host_body<L, void>(kernel, dimensions<Rank>));
+  }
+
+  template <Layout L, int Rank, class Reducer, class Kernel>
+  void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
+              typename Reducer::Value* result, bool /*to_caller*/) const {
+    const HostReducer<Reducer> host{reducer};
+    *result = cpu::reduce(backend, box, host,
+                          detail::host_body<L, typename Reducer::Value>(kernel, dimensions<Rank>));
+  }
+
+  template <class Reducer, class Term, class Write>
+  void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
+            const Write& write, typename Reducer::Value* total, bool /*to_caller*/) const {
+    const HostReducer<Reducer> host{reducer};
+    const auto terms =
+        detail::host_body<Layout::row_major, typename Reducer::Value>(term, dimensions<1>);
+    const auto writes = detail::host_body<Layout::row_major, void>(write, dimensions<1>);
+    const auto sum = cpu::scan(backend, box, kind, host, terms, writes);
+    if (total != nullptr) *total = sum;
+  }
+
+  template <int Rank, class Kernel>
+  void for_each_block(const BlockBox<Rank>& grid, const Kernel& kernel) const {
+    cpu::for_each_block(
+        backend, grid,
+        BlockBody<Rank, HostSide<Kernel>>{detail::host_side(kernel), grid, Activity::current()});
+  }
+};
+
+}  // namespace YOKE_DETAIL_LAUNCHES
 }  // namespace yoke::detail::cpu

@@ -1,17 +1,45 @@
 #pragma once
 
-// A scan in one pass over memory. A thread takes a task of a few tiles, scans each tile by itself
-// into a buffer that stays in its cache, and publishes the tiles' sums. Each thread adds up all the
-// sums for itself, so nobody waits for a running sum to be handed on. It writes a task's prefixes
-// out only after it has scanned its next task, by when the earlier sums are nearly always there.
+// A scan in one pass over memory, after Merrill and Garland's decoupled look-back ("Single-pass
+// Parallel Prefix Scan with Decoupled Look-back", 2016). A thread takes a task of a few tiles,
+// scans each tile by itself into a buffer that stays in its cache, and publishes the tiles' sums:
+// their aggregates. No inclusive prefix is published. Each thread adds up all the aggregates for
+// itself, so nobody waits for a running sum to be handed on. It writes a task's prefixes out only
+// after it has scanned its next task, by when the earlier aggregates are nearly always there.
+
+#include <cstddef>
 
 #include "yoke/backends/scratch.hpp"
 #include "yoke/core/scan_order.hpp"
 #include "yoke/cpu/loops.hpp"
-#include "yoke/cpu/relay.hpp"
 #include "yoke/cpu/team.hpp"
 
 namespace yoke::detail::cpu {
+
+/// The look-back's shared state: a counter that hands out the tasks in order, and a status flag for
+/// each, which says whether its tiles' sums are published.
+class TaskStatus {
+ public:
+  /// `flags` has a byte for each task.
+  TaskStatus(std::byte* flags, Index tasks);
+
+  /// The number of a member's next task. Its first is that of its rank.
+  Index take(Member member);
+
+  void publish(Index task);
+
+  /// Waits until the task has published. False if the scan was abandoned.
+  bool wait_for(Index task) const;
+
+  /// Releases everyone who waits, after a task has failed.
+  void abandon();
+
+ private:
+  // Atomic, through std::atomic_ref: <atomic> is slow to compile.
+  std::byte* flags_;
+  mutable bool abandoned_ = false;
+  alignas(64) Index handed_out_ = 0;
+};
 
 /// Turns the `count` terms of a run into their prefixes within the tile, and adds them to `runs`.
 template <bool Exclusive, class Reducer, class Value>
@@ -56,7 +84,7 @@ struct ScanJob {
   Index task_size;
   ScanCarry<Value> start;
   Value* sums;  ///< Of each tile.
-  Relay& relay;
+  TaskStatus& status;
 
   /// Adds a tile to a running sum.
   void pass(ScanCarry<Value>& carry, Index tile) const {
@@ -82,7 +110,7 @@ struct ScanJob {
     Index passed = 0;  // The tasks in `carry`.
     Index held = -1;
     for (Index task = member.rank, turn = 0;;
-         task = tasks > member.team_size ? relay.take(member) : tasks, ++turn) {
+         task = tasks > member.team_size ? status.take(member) : tasks, ++turn) {
       if (task < tasks) {
         for_each_tile(
             task, buffers + turn % 2 * task_size,
@@ -92,11 +120,11 @@ struct ScanJob {
                                ? cpu::scan_tile<true>(reducer, values, static_cast<int>(size))
                                : cpu::scan_tile<false>(reducer, values, static_cast<int>(size));
             });
-        relay.publish(task);
+        status.publish(task);
       }
       if (held >= 0) {
         for (; passed < held; ++passed) {
-          if (!relay.wait_for(passed)) return;
+          if (!status.wait_for(passed)) return;
           for (Index tile = 0; tile < task_tiles; ++tile) pass(carry, passed * task_tiles + tile);
         }
         for_each_tile(held, buffers + (turn - 1) % 2 * task_size,
@@ -138,7 +166,7 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
 
     NearScratch<std::byte> memory(sums_bytes + static_cast<std::size_t>(tasks));
     std::byte* shared = memory.data();
-    Relay relay(shared + sums_bytes, tasks);
+    TaskStatus status(shared + sums_bytes, tasks);
     const ScanJob<Reducer, Term, Write> job{kind,
                                             reducer,
                                             term,
@@ -148,7 +176,7 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
                                             task_size,
                                             carry,
                                             reinterpret_cast<Value*>(shared),
-                                            relay};
+                                            status};
     cpu::run_coupled_team(
         tasks == 1 ? 1 : backend.threads(), count * least_term_nanoseconds, [&](Member member) {
           const Index values = tasks > member.team_size ? 2 * task_size : smaller(task_size, count);
@@ -156,7 +184,7 @@ typename Reducer::Value scan(const Backend& backend, const Box<1>& box, Scan kin
             const Scratch<Value> buffers(values);
             cpu::run_clone(backend, [&] { job.work(member, buffers.data(), carry); });
           } catch (...) {
-            relay.abandon();
+            status.abandon();
             throw;
           }
         });

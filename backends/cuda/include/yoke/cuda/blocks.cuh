@@ -3,6 +3,9 @@
 // Block kernels. An item is a thread. A block is rounded up to whole warps, whose spare threads
 // skip the phases but take part in barriers and shuffles.
 
+#include <cassert>
+#include <utility>
+
 #include "yoke/core/grid.hpp"
 #include "yoke/cuda/tiling.hpp"
 #include "yoke/cuda/warp.cuh"
@@ -59,5 +62,83 @@ __device__ Value reduce_block(const Reducer& reducer, const Value& mine, int cou
   __syncthreads();
   return total;
 }
+
+#ifdef __CUDA_ARCH__
+
+// The GPU's pass of nvcc also reads a kernel's host side, whose phases are host functions. So what
+// calls a phase must be for both sides, with nvcc's check of its calls off.
+#define YOKE_DETAIL_CALLS_PHASE _Pragma("nv_exec_check_disable")
+
+/// A block's phases, as each of its threads runs them.
+struct Phases {
+  template <class T, int>
+  struct ItemValues {
+    YOKE_FUNCTION ItemValues(const T& initial, int) : mine(initial) {}
+
+    YOKE_FUNCTION T& of(int) { return mine; }
+
+    T mine;
+  };
+
+  YOKE_FUNCTION static int thread() { return static_cast<int>(threadIdx.x); }
+  YOKE_FUNCTION static void barrier() { __syncthreads(); }
+
+  YOKE_DETAIL_CALLS_PHASE
+  template <class Phase>
+  YOKE_FUNCTION static void once(const Phase& phase) {
+    if (thread() == 0) phase();
+  }
+
+  YOKE_DETAIL_CALLS_PHASE
+  template <int Rank, class Phase>
+  YOKE_FUNCTION static void for_each(const BlockContext<Rank>& block, const Phase& phase) {
+    if (thread() < block.grid.block_size) phase(block.item(block.thread, thread()));
+  }
+
+  YOKE_DETAIL_CALLS_PHASE
+  template <int Rank, class Phase, int... D>
+  YOKE_FUNCTION static void for_each_point(const BlockContext<Rank>&,
+                                           const Extents<sizeof...(D)>& extents, Index count,
+                                           const Phase& phase, std::integer_sequence<int, D...>) {
+    for (unsigned number = threadIdx.x; number < static_cast<unsigned>(count);
+         number += blockDim.x) {
+      Indices<sizeof...(D)> at = extents;
+      unsigned left = number;
+      for (int d = sizeof...(D) - 1; d > 0; --d) {
+        at[d] = left % static_cast<unsigned>(extents[d]);
+        left /= static_cast<unsigned>(extents[d]);
+      }
+      at[0] = left;
+      phase(static_cast<int>(at[D])...);
+    }
+  }
+
+  YOKE_DETAIL_CALLS_PHASE
+  template <int Rank, class Reducer, class Phase>
+  YOKE_FUNCTION static typename Reducer::Value reduce(const BlockContext<Rank>& block,
+                                                      const Reducer& reducer, const Phase& phase) {
+    using Value = typename Reducer::Value;
+    const int size = block.grid.block_size;
+    const Value mine = thread() < size
+                           ? static_cast<Value>(phase(block.item(block.thread, thread())))
+                           : reducer.identity();
+    return cuda::reduce_block(reducer, mine, size);
+  }
+
+  template <int Rank>
+  YOKE_FUNCTION static void refuse_scratch(const BlockContext<Rank>&, Index, std::size_t,
+                                           std::size_t) {
+    __assert_fail("the scratch was reserved with Grid::with_scratch", __FILE__, __LINE__,
+                  "yoke::Block::scratch");
+  }
+
+  template <int Rank, int Count>
+  YOKE_FUNCTION static void refuse_points(const BlockContext<Rank>&, const Extents<Count>&) {
+    __assert_fail("there are fewer than 2^31 points", __FILE__, __LINE__, "yoke::Block::for_each");
+  }
+};
+
+#undef YOKE_DETAIL_CALLS_PHASE
+#endif
 
 }  // namespace yoke::detail::cuda

@@ -30,7 +30,8 @@ YOKE_FUNCTION static constexpr int least_resident(int) { return 1; }
 YOKE_FUNCTION static constexpr int least_resident(int blocks) { return blocks; }
 #endif
 
-/// A kernel needs leave to use more than 48 KiB of shared memory, and its static part counts too.
+/// The most dynamic shared memory that a launch takes without asking. A kernel must opt in to more
+/// than 48 KiB in all, and this leaves 32 KiB of that to what it declares for itself.
 inline constexpr std::size_t plain_shared_bytes = std::size_t{16} << 10;
 
 struct LaunchShape {
@@ -38,7 +39,7 @@ struct LaunchShape {
   dim3 block;
   std::size_t shared_bytes = 0;
 
-  /// What to ask leave for, if that is more. The leave is the kernel's and not the launch's, so
+  /// What to opt in to, if that is more. The limit is the kernel's and not the launch's, so
   /// launches whose needs differ must all ask for the same.
   std::size_t most_shared_bytes = 0;
 };

@@ -2,25 +2,26 @@
 
 // How a scan's tile learns the sum of all that is before it, within one launch.
 //
-// Each tile posts its own sum as soon as it has it, and adds up those before it in its section. A
-// section's last tile posts the section's own sum, and later the running sum through it. A tile
-// looks back for the nearest running sum, and adds the own sums after it from left to right. That
-// is Merrill and Garland's decoupled look-back, but the bits do not depend on how far it had to
-// look. CUDA may start blocks in any order, so a block draws its tile's number from a counter.
-// Every tile that it waits for is then running or done.
+// This is Merrill and Garland's decoupled look-back ("Single-pass Parallel Prefix Scan with
+// Decoupled Look-back", 2016), changed so that the bits do not depend on how far a tile had to
+// look. Each tile publishes its aggregate, which is its own sum, as soon as it has it, and adds up
+// those before it in its section. A section's last tile publishes the section's aggregate, and
+// later its inclusive prefix. A tile looks back for the nearest inclusive prefix, and adds the
+// aggregates after it from left to right. CUDA may start blocks in any order, so a block draws its
+// tile's number from a counter. Every tile that it waits for is then running or done.
 
 #include "yoke/cuda/warp.cuh"
 
 namespace yoke::detail::cuda {
 
-enum class Posted : unsigned { nothing, own_sum, running_sum };
+enum class Status : unsigned { invalid, aggregate, inclusive_prefix };
 
-/// What a tile or a section has posted, in memory that starts zeroed. Each word holds 4 bytes of
-/// the value beside its state, so neither side needs a fence.
+/// The status descriptor of a tile or a section, in memory that starts zeroed. Each word holds 4
+/// bytes of the value beside its state, so neither side needs a fence.
 template <class Value>
-class Post {
+class Descriptor {
  public:
-  __device__ void write(Posted state, const Value& value) {
+  __device__ void write(Status state, const Value& value) {
     unsigned parts[count] = {};
     ::memcpy(parts, &value, sizeof(Value));
 #pragma unroll
@@ -30,8 +31,8 @@ class Post {
     }
   }
 
-  /// A post that is halfway through a write reads as nothing.
-  __device__ Posted read(Value& value) const {
+  /// A descriptor that is halfway through a write reads as invalid.
+  __device__ Status read(Value& value) const {
     std::uint64_t words[count];
 #pragma unroll
     for (int i = 0; i < count; ++i) {
@@ -48,7 +49,7 @@ class Post {
       whole = whole && words[i] >> 32 == words[0] >> 32;
     }
     ::memcpy(static_cast<void*>(&value), parts, sizeof(Value));
-    return whole ? static_cast<Posted>(words[0] >> 32) : Posted::nothing;
+    return whole ? static_cast<Status>(words[0] >> 32) : Status::invalid;
   }
 
  private:
@@ -77,13 +78,14 @@ __device__ Value sum_in_order(const Reducer& reducer, const Value* values, int c
   return sum;
 }
 
-/// The sum of `count` tiles' posts, fewer than 32. A warp calls it, with a `window` of 32 values.
+/// The sum of `count` tiles' descriptors, fewer than 32. A warp calls it, with a `window` of 32
+/// values.
 template <class Reducer, class Value>
-__device__ Value sum_tiles(const Reducer& reducer, const Post<Value>* posts, int count,
+__device__ Value sum_tiles(const Reducer& reducer, const Descriptor<Value>* descriptors, int count,
                            Value* window) {
   Value value = reducer.identity();
   for (bool missing = lane_id() < count;; __nanosleep(poll_nanoseconds)) {
-    if (missing) missing = posts[lane_id()].read(value) == Posted::nothing;
+    if (missing) missing = descriptors[lane_id()].read(value) == Status::invalid;
     if (!__any_sync(whole_warp, missing)) break;
   }
   window[lane_id()] = value;
@@ -91,18 +93,19 @@ __device__ Value sum_tiles(const Reducer& reducer, const Post<Value>* posts, int
   return cuda::sum_in_order<warp_size>(reducer, window, count);
 }
 
-/// The sum of the sections before `post`. `earlier` posts exist, and the first is a running sum.
-/// A warp calls it, with a `window` of 32 values.
+/// The sum of the sections before `descriptor`. `earlier` descriptors exist, and the first is an
+/// inclusive prefix. A warp calls it, with a `window` of 32 values.
 template <class Reducer, class Value>
-__device__ Value sum_sections(const Reducer& reducer, const Post<Value>* post, unsigned earlier,
-                              Value* window) {
+__device__ Value sum_sections(const Reducer& reducer, const Descriptor<Value>* descriptor,
+                              unsigned earlier, Value* window) {
   const auto distance = static_cast<unsigned>(warp_size - lane_id());
   Value value = reducer.identity();
   unsigned running = 0;
-  for (Posted state = Posted::nothing;; __nanosleep(poll_nanoseconds)) {
-    if (state != Posted::running_sum && distance <= earlier) state = (post - distance)->read(value);
-    running = __ballot_sync(whole_warp, state == Posted::running_sum);
-    if (running > __ballot_sync(whole_warp, state == Posted::nothing)) break;  // No gap after it.
+  for (Status state = Status::invalid;; __nanosleep(poll_nanoseconds)) {
+    if (state != Status::inclusive_prefix && distance <= earlier)
+      state = (descriptor - distance)->read(value);
+    running = __ballot_sync(whole_warp, state == Status::inclusive_prefix);
+    if (running > __ballot_sync(whole_warp, state == Status::invalid)) break;  // No gap after it.
   }
   window[lane_id()] = value;
   __syncwarp();

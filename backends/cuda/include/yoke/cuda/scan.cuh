@@ -122,9 +122,9 @@ struct ScanJob {
   Index begin;
   Index count;
   unsigned* tiles_drawn;
-  Post<Value>* tile_posts;
-  Post<Value>* section_posts;  ///< After one for all that came before this launch.
-  Value* carry;                ///< The sum of the launches so far.
+  Descriptor<Value>* tile_descriptors;
+  Descriptor<Value>* section_descriptors;  ///< After one for all that came before this launch.
+  Value* carry;                            ///< The sum of the launches so far.
   bool first_launch;
   Destination total;  ///< Nowhere unless this is the last launch and the total is wanted.
 };
@@ -139,24 +139,26 @@ __device__ ScanCarry<Value> join_tiles(const Job& job, unsigned tile, const Valu
   const unsigned section = tile / scan_section_tiles;
   const auto place = static_cast<int>(tile % scan_section_tiles);
   const bool ends_section = place == scan_section_tiles - 1;
-  Post<Value>* section_post = job.section_posts + 1 + section;
+  Descriptor<Value>* section_descriptor = job.section_descriptors + 1 + section;
 
   if (warp_id() == 0) {
-    const Value tiles = cuda::sum_tiles(reducer, job.tile_posts + tile - place, place, windows);
+    const Value tiles =
+        cuda::sum_tiles(reducer, job.tile_descriptors + tile - place, place, windows);
     if (lane_id() == 0) {
-      if (ends_section) section_post->write(Posted::own_sum, reducer.combine(tiles, tile_sum));
+      if (ends_section)
+        section_descriptor->write(Status::aggregate, reducer.combine(tiles, tile_sum));
       found.tiles = tiles;
     }
   } else if (warp_id() == 1) {
     const Value sections =
-        cuda::sum_sections(reducer, section_post, section + 1, windows + warp_size);
+        cuda::sum_sections(reducer, section_descriptor, section + 1, windows + warp_size);
     if (lane_id() == 0) found.sections = sections;
   }
   __syncthreads();
 
   if (threadIdx.x == 0) {
     const Value through = job.count == 0 ? reducer.identity() : found.prefix(reducer, tile_sum);
-    if (ends_section) section_post->write(Posted::running_sum, through);
+    if (ends_section) section_descriptor->write(Status::inclusive_prefix, through);
     if (tile == gridDim.x - 1) {
       *job.carry = through;
       job.total.deliver(through);
@@ -189,8 +191,8 @@ __global__ void __launch_bounds__(scan_threads,
   const auto count = static_cast<int>(smaller(job.count - start, Index{scan_tile_size}));
   const auto runs = static_cast<int>(ceil_div(count, scan_radix));
   if (tile == 0 && thread == 0) {
-    job.section_posts->write(Posted::running_sum,
-                             job.first_launch ? reducer.identity() : *job.carry);
+    job.section_descriptors->write(Status::inclusive_prefix,
+                                   job.first_launch ? reducer.identity() : *job.carry);
   }
 
   Run<Value> run{};
@@ -212,7 +214,7 @@ __global__ void __launch_bounds__(scan_threads,
       reducer, group_sums, thread == 0 ? groups : smaller(group, groups));
   const Value tile_sum = groups_before;
   if (thread == 0) {
-    job.tile_posts[tile].write(Posted::own_sum, tile_sum);
+    job.tile_descriptors[tile].write(Status::aggregate, tile_sum);
     groups_before = reducer.identity();
   }
   // The run is summed again, which costs less than the registers to keep its prefixes.
@@ -237,25 +239,28 @@ void scan(Queue& queue, const Box<1>& box, Scan kind, const Reducer& reducer, co
           const Write& write, void* total, bool to_caller) {
   using Job = ScanJob<Reducer, Term, Write>;
   using Value = typename Reducer::Value;
-  constexpr std::size_t counter_bytes = 128;  // A cache line, apart from the posts that are polled.
-  constexpr Index most_posts =
-      (ScanScratch::bytes - most_scan_value_bytes - counter_bytes) / sizeof(Post<Value>);
-  constexpr Index most_sections = (most_posts - 1) / (scan_section_tiles + 1);
+  constexpr std::size_t counter_bytes =
+      128;  // A cache line, apart from the descriptors that are polled.
+  constexpr Index most_descriptors =
+      (ScanScratch::bytes - most_scan_value_bytes - counter_bytes) / sizeof(Descriptor<Value>);
+  constexpr Index most_sections = (most_descriptors - 1) / (scan_section_tiles + 1);
 
   cuda::send_result<Value>(queue, total, to_caller, [&](Destination destination) {
     const ScanScratch scratch = queue.scan_scratch();
     std::byte* zeroed = scratch.memory + most_scan_value_bytes;
-    auto* posts = reinterpret_cast<Post<Value>*>(zeroed + counter_bytes);
+    auto* descriptors = reinterpret_cast<Descriptor<Value>*>(zeroed + counter_bytes);
     Index done = 0;
     do {
       const Index count = smaller(box.count - done, most_sections * scan_section_size);
       const Index tiles = larger(ceil_div(count, scan_tile_size), Index{1});
-      const Index post_count = tiles + 1 + ceil_div(tiles, scan_section_tiles);
-      queue.zero(zeroed, counter_bytes + static_cast<std::size_t>(post_count) * sizeof(Post<Value>),
-                 MemorySpace::device);
+      const Index descriptor_count = tiles + 1 + ceil_div(tiles, scan_section_tiles);
+      queue.zero(
+          zeroed,
+          counter_bytes + static_cast<std::size_t>(descriptor_count) * sizeof(Descriptor<Value>),
+          MemorySpace::device);
       cuda::launch(queue, scan_kernel<Job>, linear_shape(tiles, scan_threads),
                    Job{reducer, term, write, kind, box.begin[0] + done, count,
-                       reinterpret_cast<unsigned*>(zeroed), posts, posts + tiles,
+                       reinterpret_cast<unsigned*>(zeroed), descriptors, descriptors + tiles,
                        reinterpret_cast<Value*>(scratch.memory), done == 0,
                        done + count == box.count ? destination : Destination{}});
       done += count;

@@ -3,7 +3,9 @@
 // The patterns in plain loops. A body takes a point of the box.
 
 #include "yoke/core/box.hpp"
+#include "yoke/core/host_body.hpp"
 #include "yoke/core/scan_order.hpp"
+#include "yoke/cpu/patterns.hpp"
 #include "yoke/serial/reduce.hpp"
 
 namespace yoke::detail::serial {
@@ -51,4 +53,56 @@ typename Reducer::Value scan(const Box<1>& box, Scan kind, const Reducer& reduce
   return box.count == 0 ? reducer.identity() : prefix();
 }
 
+/// Runs the loops as a team of one, which sets the floating-point mode and keeps any launch inside
+/// them on this thread.
+template <class Work>
+void run_alone(const Work& work) {
+  cpu::run_team(1, [&](cpu::Member) { work(); });
+}
+
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+/// yoke/detail/backends.hpp describes the members.
+struct Patterns {
+  static constexpr bool has_occupancy = false;
+
+  Backend& backend;
+
+  template <Layout L, int Rank, class Kernel>
+  void for_each(const Box<Rank>& box, const Kernel& kernel) const {
+    serial::run_alone(
+        [&] { serial::for_each(box, detail::host_body<L, void>(kernel, dimensions<Rank>)); });
+  }
+
+  template <Layout L, int Rank, class Reducer, class Kernel>
+  void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
+              typename Reducer::Value* result, bool /*to_caller*/) const {
+    const HostReducer<Reducer> host{reducer};
+    serial::run_alone([&] {
+      *result = serial::reduce(
+          box, host, detail::host_body<L, typename Reducer::Value>(kernel, dimensions<Rank>));
+    });
+  }
+
+  template <class Reducer, class Term, class Write>
+  void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
+            const Write& write, typename Reducer::Value* total, bool /*to_caller*/) const {
+    const HostReducer<Reducer> host{reducer};
+    const auto terms =
+        detail::host_body<Layout::row_major, typename Reducer::Value>(term, dimensions<1>);
+    const auto writes = detail::host_body<Layout::row_major, void>(write, dimensions<1>);
+    serial::run_alone([&] {
+      const auto sum = serial::scan(box, kind, host, terms, writes);
+      if (total != nullptr) *total = sum;
+    });
+  }
+
+  template <int Rank, class Kernel>
+  void for_each_block(const BlockBox<Rank>& grid, const Kernel& kernel) const {
+    // The one thread takes the blocks in order, in the portable clone.
+    cpu::Patterns{backend}.for_each_block(grid, kernel);
+  }
+};
+
+}  // namespace YOKE_DETAIL_LAUNCHES
 }  // namespace yoke::detail::serial

@@ -17,7 +17,7 @@ void in_shuffled_order(Index first, Index count, std::uint64_t seed,
 void in_shuffled_blocks(Index count, std::size_t scratch_bytes, std::uint64_t seed,
                         FunctionRef<void(Index, std::byte*, std::uint64_t)> visit);
 
-/// The values of one stretch of a range at a time. They are made and written in a shuffled order,
+/// The values of one part of a range at a time. They are made and written in a shuffled order,
 /// and combined in their own.
 template <class Value>
 class Window {
@@ -107,4 +107,56 @@ void for_each_block(Backend& queue, const BlockBox<Rank>& grid, const Body& body
   });
 }
 
+inline namespace YOKE_DETAIL_LAUNCHES {
+
+template <int Rank, class Kernel>
+struct BlockBody {
+  Kernel kernel;
+  BlockBox<Rank> grid;
+
+  [[gnu::flatten]] void operator()(const Indices<Rank>& index, std::byte* scratch,
+                                   const char* label, std::uint64_t seed) const {
+    Block<Rank> block({grid, label, index, Indices<Rank>::all(0), seed}, scratch);
+    kernel(block);
+  }
+};
+
+/// yoke/detail/backends.hpp describes the members.
+struct Patterns {
+  static constexpr bool has_occupancy = false;
+
+  Backend& queue;
+
+  template <Layout L, int Rank, class Kernel>
+  void for_each(const Box<Rank>& box, const Kernel& kernel) const {
+    sim::for_each(queue, box, detail::host_body<L, void>(kernel, dimensions<Rank>));
+  }
+
+  template <Layout L, int Rank, class Reducer, class Kernel>
+  void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
+              typename Reducer::Value* result, bool to_caller) const {
+    const HostReducer<Reducer> host{reducer};
+    sim::reduce(queue, box, host,
+                detail::host_body<L, typename Reducer::Value>(kernel, dimensions<Rank>), result,
+                to_caller);
+  }
+
+  template <class Reducer, class Term, class Write>
+  void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
+            const Write& write, typename Reducer::Value* total, bool to_caller) const {
+    const HostReducer<Reducer> host{reducer};
+    const auto terms =
+        detail::host_body<Layout::row_major, typename Reducer::Value>(term, dimensions<1>);
+    const auto writes = detail::host_body<Layout::row_major, void>(write, dimensions<1>);
+    sim::scan(queue, box, kind, host, terms, writes, total, to_caller);
+  }
+
+  template <int Rank, class Kernel>
+  void for_each_block(const BlockBox<Rank>& grid, const Kernel& kernel) const {
+    sim::for_each_block(queue, grid,
+                        BlockBody<Rank, HostSide<Kernel>>{detail::host_side(kernel), grid});
+  }
+};
+
+}  // namespace YOKE_DETAIL_LAUNCHES
 }  // namespace yoke::detail::sim

@@ -1,4 +1,4 @@
-#include "yoke/cpu/relay.hpp"
+#include "yoke/cpu/scan.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -14,18 +14,20 @@ constexpr std::byte published{1};
 
 }  // namespace
 
-Relay::Relay(std::byte* flags, Index tasks) : flags_(flags) { std::fill_n(flags, tasks, pending); }
+TaskStatus::TaskStatus(std::byte* flags, Index tasks) : flags_(flags) {
+  std::fill_n(flags, tasks, pending);
+}
 
-Index Relay::take(Member member) {
+Index TaskStatus::take(Member member) {
   return member.team_size + std::atomic_ref(handed_out_).fetch_add(1, std::memory_order_relaxed);
 }
 
-void Relay::publish(Index task) {
+void TaskStatus::publish(Index task) {
   hint_release(flags_ + task);
   std::atomic_ref(flags_[task]).store(published, std::memory_order_release);
 }
 
-bool Relay::wait_for(Index task) const {
+bool TaskStatus::wait_for(Index task) const {
   const auto is_published = [&] { return std::atomic_ref(flags_[task]) == published; };
   spin_until([&] { return is_published() || std::atomic_ref(abandoned_); });
   const bool arrived = is_published();
@@ -33,6 +35,6 @@ bool Relay::wait_for(Index task) const {
   return arrived;
 }
 
-void Relay::abandon() { std::atomic_ref(abandoned_).store(true); }
+void TaskStatus::abandon() { std::atomic_ref(abandoned_).store(true); }
 
 }  // namespace yoke::detail::cpu
