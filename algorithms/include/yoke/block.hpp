@@ -5,8 +5,12 @@
 // must change no memory, and all of a block reaches the same phases.
 
 #include <cstddef>
+#include <type_traits>
+#include <utility>
 
 #include "yoke/core/grid.hpp"
+#include "yoke/core/reducers.hpp"
+#include "yoke/core/scan_order.hpp"
 #include "yoke/core/view.hpp"
 #include "yoke/detail/backends.hpp"
 
@@ -142,10 +146,24 @@ class Block {
 
   /// A phase that combines what `phase(item)` returns, in the order of `parallel_reduce`.
   template <class Reducer, class Phase>
-  YOKE_FUNCTION typename Reducer::Value reduce(const Reducer& reducer, const Phase& phase) const {
+  YOKE_FUNCTION detail::ReducerResult<Reducer> reduce(const Reducer& reducer,
+                                                      const Phase& phase) const {
     static_assert(sizeof(typename Reducer::Value) <= 128,
                   "a block reduction's Value may take at most 128 bytes");
-    return Phases::reduce(context_, reducer, phase);
+    return detail::finish_value(reducer, Phases::reduce(context_, reducer, phase));
+  }
+
+  /// Two phases: `term(item)` gives each item's term, and then `write(item, prefix)` gets its
+  /// prefix, in the order of the items' numbers. Every item gets the total. `combine` need not be
+  /// commutative.
+  template <class Reducer, class Term, class Write>
+  YOKE_FUNCTION detail::ReducerResult<Reducer> scan(Scan kind, const Reducer& reducer,
+                                                    const Term& term, const Write& write) const {
+    static_assert(sizeof(typename Reducer::Value) <= detail::most_scan_value_bytes,
+                  "a block scan's Value may take at most 128 bytes");
+    static_assert(std::is_trivially_copyable_v<typename Reducer::Value>,
+                  "a reducer's Value must be trivially copyable");
+    return detail::finish_value(reducer, Phases::scan(context_, kind, reducer, term, write));
   }
 
   /// Ends a series of `no_barrier` phases.

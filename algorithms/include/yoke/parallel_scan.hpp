@@ -41,8 +41,7 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 
 template <class Reducer, class Term, class Write>
 void run_scan(Backend& backend, const Box<1>& box, Scan kind, const Reducer& reducer,
-              const Term& term, const Write& write, typename Reducer::Value* total,
-              bool to_caller) {
+              const Term& term, const Write& write, ReducerResult<Reducer>* total, bool to_caller) {
   detail::visit_patterns(backend, [&](auto patterns) {
     patterns.scan(box, kind, reducer, term, write, total, to_caller);
   });
@@ -51,20 +50,22 @@ void run_scan(Backend& backend, const Box<1>& box, Scan kind, const Reducer& red
 template <int Rank, Layout L, class Reducer, class Term, class Write>
 void submit_scan(const ExecutionSpace& exec, Label label, const Range<Rank, L>& range, Scan kind,
                  const Reducer& reducer, const Term& term, const Write& write,
-                 typename Reducer::Value* total, bool to_caller) {
+                 ReducerResult<Reducer>* total, bool to_caller) {
   using Value = typename Reducer::Value;
+  using Result = ReducerResult<Reducer>;
   expect_kernel_file<Term>();
   expect_plain_values<Reducer>();
   static_assert(Rank == 1, "a scan's range must have rank 1");
   static_assert(sizeof(Value) <= most_scan_value_bytes,
                 "a scan's Value may take at most 128 bytes");
+  static_assert(sizeof(Result) <= 4096, "a scan's result may take at most 4096 bytes");
   static_assert(detail::takes_indices<Term>(dimensions<1>),
                 "a scan's first kernel must take a yoke::Index");
-  static_assert(detail::takes_indices<Write>(dimensions<1>, std::type_identity<const Value&>{}),
+  static_assert(detail::takes_indices<Write>(dimensions<1>, std::type_identity<const Result&>{}),
                 "a scan's second kernel must take a yoke::Index and the prefix");
   const Box<Rank> box = make_box(label.c_str(), range);
   detail::check_parameters<L, HostSide<Term>>(label.c_str(), box);
-  detail::check_parameters<L, HostSide<Write>, const Value&>(label.c_str(), box);
+  detail::check_parameters<L, HostSide<Write>, const Result&>(label.c_str(), box);
   detail::submit(exec.backend(), label.c_str(), 0, run_scan<Reducer, Term, Write>, box, kind,
                  reducer, term, write, total, to_caller);
 }
@@ -77,22 +78,22 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 /// Calls `term(i)` and later `write(i, prefix)`, once each for every index. `write(i, ...)` may
 /// change what `term(i)` has read, but not what another term reads.
 template <RangeOrCount R, Reducer Operator, class Term, class Write>
-typename Operator::Value parallel_scan(const ExecutionSpace& exec, Label label, const R& range,
-                                       Scan kind, const Operator& reducer, const Term& term,
-                                       const Write& write) {
+detail::ReducerResult<Operator> parallel_scan(const ExecutionSpace& exec, Label label,
+                                              const R& range, Scan kind, const Operator& reducer,
+                                              const Term& term, const Write& write) {
   detail::check_result(exec, label.c_str(), nullptr);
-  typename Operator::Value total{};
+  detail::ReducerResult<Operator> total{};
   detail::submit_scan(exec, label, detail::as_range(range), kind, reducer, term, write,
                       std::addressof(total), true);
   return total;
 }
 
 template <RangeOrCount R, Reducer Operator, class Term, class Write,
-          TotalFor<typename Operator::Value> Total>
+          TotalFor<detail::ReducerResult<Operator>> Total>
 void parallel_scan(const ExecutionSpace& exec, Label label, const R& range, Scan kind,
                    const Operator& reducer, const Term& term, const Write& write,
                    [[maybe_unused]] Total&& total) {
-  typename Operator::Value* address = nullptr;
+  detail::ReducerResult<Operator>* address = nullptr;
   if constexpr (ArrayOrView<Total>) {
     const detail::Operand queued = detail::operand("total", total);
     detail::check_result(exec, label.c_str(), &queued);
@@ -105,12 +106,13 @@ void parallel_scan(const ExecutionSpace& exec, Label label, const R& range, Scan
 /// Scans one vector into another, which may be itself. Throws if their lengths differ, if they
 /// overlap otherwise, or if `exec` cannot reach them.
 template <Reducer Operator, ArrayOrView From, Output To,
-          TotalFor<typename Operator::Value>... Total>
+          TotalFor<detail::ReducerResult<Operator>>... Total>
 auto parallel_scan(const ExecutionSpace& exec, Label label, Scan kind, const Operator& reducer,
                    const From& from, To&& to, Total&&... total) {
   static_assert(From::rank == 1 && detail::rank_of<To> == 1, "a scan's vectors must have rank 1");
-  static_assert(std::is_same_v<ElementOf<To>, typename Operator::Value>,
-                "a scan's output must hold the reducer's Value");
+  static_assert(
+      std::is_same_v<ElementOf<To>, detail::ReducerResult<Operator>>,
+      "a scan's output must hold the reducer's Value, or its result if it has a Signature");
   detail::check_scan(exec, label.c_str(), detail::operand("from", from), detail::operand("to", to));
   return yoke::parallel_scan(exec, label, from.size(), kind, reducer,
                              detail::ReadElement<decltype(yoke::view(from))>{yoke::view(from)},

@@ -8,6 +8,8 @@
 
 #include "yoke/backends/scratch.hpp"
 #include "yoke/core/grid.hpp"
+#include "yoke/core/reducers.hpp"
+#include "yoke/core/scan_order.hpp"
 #include "yoke/core/tree.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/sim/shuffle.hpp"
@@ -52,18 +54,41 @@ class HostPhases {
   static typename Reducer::Value reduce(const BlockContext<Rank>& block, const Reducer& reducer,
                                         const Phase& phase) {
     using Value = typename Reducer::Value;
+    using Term = ReducerTerm<Reducer>;
     const int size = block.grid.block_size;
-    const Scratch<Value> memory(size + tree_lanes);
-    Value* const lanes = memory.data();
-    Value* const terms = lanes + tree_lanes;
+    const Scratch<Value> lane_memory(tree_lanes);
+    const Scratch<Term> term_memory(size);
+    Value* const lanes = lane_memory.data();
+    Term* const terms = term_memory.data();
     for_each(block,
-             [&](const Item<Rank>& item) { terms[item.number] = static_cast<Value>(phase(item)); });
+             [&](const Item<Rank>& item) { terms[item.number] = static_cast<Term>(phase(item)); });
     for (int i = 0; i < tree_lanes; ++i) lanes[i] = reducer.identity();
     for (int first = 0; first < size; first += tree_lanes) {
       const int count = smaller(size - first, int{tree_lanes});
-      for (int i = 0; i < count; ++i) lanes[i] = reducer.combine(lanes[i], terms[first + i]);
+      for (int i = 0; i < count; ++i) detail::take_term(reducer, lanes[i], terms[first + i]);
     }
     return detail::fold_by_halves(reducer, lanes, tree_lanes);
+  }
+
+  template <int Rank, class Reducer, class Term, class Write>
+  static typename Reducer::Value scan(const BlockContext<Rank>& block, Scan kind,
+                                      const Reducer& reducer, const Term& term,
+                                      const Write& write) {
+    using Value = typename Reducer::Value;
+    const int size = block.grid.block_size;
+    const Scratch<Value> memory(size + 1);
+    Value* const values = memory.data() + 1;
+    values[-1] = reducer.identity();  // The first exclusive prefix.
+    for_each(block, [&](const Item<Rank>& item) {
+      values[item.number] =
+          detail::value_of_term(reducer, static_cast<ReducerTerm<Reducer>>(term(item)));
+    });
+    scan_in_place(reducer, values, size);
+    const Value* const prefixes = kind == Scan::exclusive ? values - 1 : values;
+    for_each(block, [&](const Item<Rank>& item) {
+      write(item, detail::finish_value(reducer, prefixes[item.number]));
+    });
+    return values[size - 1];
   }
 
   template <int Rank>
@@ -79,6 +104,40 @@ class HostPhases {
   }
 
  private:
+  /// Sklansky's steps, from `gap` up.
+  template <class Reducer, class Value>
+  static void scan_steps(const Reducer& reducer, Value* values, int count, int gap) {
+    for (; gap < count; gap *= 2) {
+      for (int upper = gap; upper < count; upper += 2 * gap) {
+        const Value lower = values[upper - 1];
+        const int end = smaller(upper + gap, count);
+        for (int i = upper; i < end; ++i) values[i] = reducer.combine(lower, values[i]);
+      }
+    }
+  }
+
+  /// The first steps are too short for loops, so they are spelled out for eight items at a time.
+  template <class Reducer, class Value>
+  static void scan_in_place(const Reducer& reducer, Value* values, int count) {
+    constexpr int span = 8;
+    int first = 0;
+    for (; first + span <= count; first += span) {
+      Value* const at = values + first;
+      const auto join = [&](int lower, auto... upper) {
+        ((at[upper] = reducer.combine(at[lower], at[upper])), ...);
+      };
+      join(0, 1);
+      join(2, 3);
+      join(4, 5);
+      join(6, 7);
+      join(1, 2, 3);
+      join(5, 6, 7);
+      join(3, 4, 5, 6, 7);
+    }
+    scan_steps(reducer, values + first, count - first, 1);
+    scan_steps(reducer, values, count, span);
+  }
+
   /// Calls `step(point, number)` for each point.
   template <int Count, class Step>
   static void walk(std::uint64_t& seed, const Extents<Count>& extents, const Step& step) {

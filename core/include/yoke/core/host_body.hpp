@@ -8,19 +8,32 @@
 
 #include "yoke/core/box.hpp"
 #include "yoke/core/kernel.hpp"
+#include "yoke/core/reducers.hpp"
 
 namespace yoke::detail {
 inline namespace YOKE_DETAIL_LAUNCHES {
 
+/// Any reducer, with `take` and `finish` whether or not it has its own.
 template <class Operator>
 struct HostReducer {
   using Value = typename Operator::Value;
+  using Term = ReducerTerm<Operator>;
+  using Result = ReducerResult<Operator>;
 
   Operator reducer;
 
   [[gnu::flatten]] YOKE_FUNCTION Value identity() const { return reducer.identity(); }
   [[gnu::flatten]] YOKE_FUNCTION Value combine(const Value& a, const Value& b) const {
     return reducer.combine(a, b);
+  }
+  [[gnu::flatten]] void take(Value& value, const Term& term) const {
+    detail::take_term(reducer, value, term);
+  }
+  [[gnu::flatten]] Value value_of(const Term& term) const {
+    return detail::value_of_term(reducer, term);
+  }
+  [[gnu::flatten]] Result finish(const Value& total) const {
+    return detail::finish_value(reducer, total);
   }
 };
 
@@ -47,6 +60,36 @@ HostBody<HostSide<Kernel>, L, Result, D...> host_body(const Kernel& kernel,
                                                       std::integer_sequence<int, D...>) {
   return {detail::host_side(kernel)};
 }
+
+/// A scan's two kernels, as they take and give the reducer's Values.
+template <class Reducer, class Term, class Write>
+struct HostScanBodies {
+  using Value = typename Reducer::Value;
+
+  struct Terms {
+    Reducer reducer;
+    HostBody<HostSide<Term>, Layout::row_major, ReducerTerm<Reducer>, 0> body;
+
+    [[gnu::flatten]] Value operator()(const Indices<1>& at) const {
+      return detail::scanned_value(reducer, body(at));
+    }
+  };
+
+  struct Writes {
+    Reducer reducer;
+    HostBody<HostSide<Write>, Layout::row_major, void, 0> body;
+
+    [[gnu::flatten]] void operator()(const Indices<1>& at, const Value& prefix) const {
+      body(at, detail::finish_value(reducer, prefix));
+    }
+  };
+
+  HostScanBodies(const Reducer& reducer, const Term& term, const Write& write)
+      : terms{reducer, {detail::host_side(term)}}, writes{reducer, {detail::host_side(write)}} {}
+
+  Terms terms;
+  Writes writes;
+};
 
 }  // namespace YOKE_DETAIL_LAUNCHES
 }  // namespace yoke::detail

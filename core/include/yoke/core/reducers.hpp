@@ -1,6 +1,7 @@
 #pragma once
 
 // A reducer has a type `Value`, an `identity()` and an associative, commutative `combine(a, b)`.
+// Its terms and its result are Values too, unless it says otherwise with `Reduces`.
 
 #include <limits>
 #include <type_traits>
@@ -10,7 +11,101 @@
 
 namespace yoke {
 
+/// Lets a reducer's terms and result differ in type from its `Value`. The reducer declares
+/// `using Signature = yoke::Reduces<Term, Result>;`, a `void take(Value& value, Term term)` that
+/// adds a term in place, and a `Result finish(const Value& total)`. Without that declaration, yoke
+/// calls no member of those names.
+template <class TermType, class ResultType>
+struct Reduces {
+  using Term = TermType;
+  using Result = ResultType;
+};
+
 namespace detail {
+
+template <class T>
+inline constexpr bool is_signature = false;
+template <class Term, class Result>
+inline constexpr bool is_signature<Reduces<Term, Result>> = true;
+
+template <class Reducer>
+concept TakesTerms = is_signature<typename Reducer::Signature>;
+
+template <class Reducer, class Value = typename Reducer::Value>
+struct ReducerTypes : Reduces<Value, Value> {};
+
+template <TakesTerms Reducer, class Value>
+struct ReducerTypes<Reducer, Value> {
+  using Term = typename Reducer::Signature::Term;
+  using Result = typename Reducer::Signature::Result;
+
+  static_assert(
+      std::is_trivially_copyable_v<Term> && std::is_default_constructible_v<Term> &&
+          std::is_trivially_copyable_v<Result> && std::is_default_constructible_v<Result>,
+      "a reducer's term and result must be trivially copyable and have default constructors");
+  static_assert(alignof(Term) <= 64 && alignof(Result) <= 64,
+                "a reducer's term and result may be aligned to at most 64 bytes");
+};
+
+/// What a kernel gives a reducer, and what the caller gets.
+template <class Reducer>
+using ReducerTerm = typename ReducerTypes<Reducer>::Term;
+template <class Reducer>
+using ReducerResult = typename ReducerTypes<Reducer>::Result;
+
+/// A `take` that returned the sum, and left its argument alone, would drop every term.
+template <class Reducer>
+concept TakesInPlace = requires(const Reducer& reducer, typename Reducer::Value& value,
+                                const ReducerTerm<Reducer>& term) {
+  { reducer.take(value, term) } -> std::same_as<void>;
+};
+
+/// Adds a term to a value.
+template <class Reducer>
+YOKE_FUNCTION void take_term(const Reducer& reducer, typename Reducer::Value& value,
+                             const ReducerTerm<Reducer>& term) {
+  if constexpr (TakesTerms<Reducer>) {
+    static_assert(
+        TakesInPlace<Reducer>,
+        "a reducer with a Signature must have a const `void take(Value& value, Term term)`");
+    reducer.take(value, term);
+  } else {
+    value = reducer.combine(value, term);
+  }
+}
+
+/// The value of one term by itself.
+template <class Reducer>
+YOKE_FUNCTION typename Reducer::Value value_of_term(const Reducer& reducer,
+                                                    const ReducerTerm<Reducer>& term) {
+  typename Reducer::Value value = reducer.identity();
+  detail::take_term(reducer, value, term);
+  return value;
+}
+
+template <class Reducer>
+YOKE_FUNCTION ReducerResult<Reducer> finish_value([[maybe_unused]] const Reducer& reducer,
+                                                  const typename Reducer::Value& total) {
+  if constexpr (TakesTerms<Reducer>) {
+    static_assert(
+        requires { reducer.finish(total); },
+        "a reducer with a Signature must have a const `Result finish(const Value&)`");
+    return reducer.finish(total);
+  } else {
+    return total;
+  }
+}
+
+/// What `parallel_scan` scans for a term.
+template <class Reducer>
+YOKE_FUNCTION typename Reducer::Value scanned_value([[maybe_unused]] const Reducer& reducer,
+                                                    const ReducerTerm<Reducer>& term) {
+  if constexpr (TakesTerms<Reducer>) {
+    return detail::value_of_term(reducer, term);
+  } else {
+    return term;
+  }
+}
 
 /// The end of a type's values, by std::numeric_limits.
 template <class T, bool Upper>

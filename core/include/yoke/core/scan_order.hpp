@@ -13,6 +13,12 @@
 //
 // A run is one GPU thread's work, and a tile one block's. Sections keep the chain that blocks wait
 // for short. Stored results depend on these numbers: they cannot change.
+//
+// `Block::scan` has an order of its own, Sklansky's, which takes a warp five shuffles. Each term is
+// first taken into the identity. Then, for a gap of 1, 2, 4 and so on, the items are cut into spans
+// of twice the gap, and each item of a span's upper half puts the lower half's last value in front
+// of its own. A prefix is thus its terms combined pairwise, as the leaves of tree.hpp are. It has
+// the three properties above, and does not depend on the width of a warp.
 
 #include <cstddef>
 #include <cstdint>

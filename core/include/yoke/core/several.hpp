@@ -3,9 +3,11 @@
 // Several reductions in one pass. std::tuple would not serve: it is not trivially copyable.
 
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 #include "yoke/core/config.hpp"
+#include "yoke/core/reducers.hpp"
 
 namespace yoke {
 
@@ -45,7 +47,7 @@ template <class... Types>
 YOKE_FUNCTION Values(Types...) -> Values<Types...>;
 
 /// A reducer made of others: `Several(Sum<double>{}, Max<double>{})`. Each part gives the bits
-/// that it would give alone.
+/// that it would give alone, and takes and finishes as it would alone.
 template <class... Reducers>
 class Several {
  public:
@@ -57,8 +59,14 @@ class Several {
 
 template <class First, class... Rest>
 class Several<First, Rest...> {
+  using Terms = Values<detail::ReducerTerm<First>, detail::ReducerTerm<Rest>...>;
+  using Results = Values<detail::ReducerResult<First>, detail::ReducerResult<Rest>...>;
+
  public:
   using Value = Values<typename First::Value, typename Rest::Value...>;
+  using Signature =
+      std::conditional_t<(detail::TakesTerms<First> || ... || detail::TakesTerms<Rest>),
+                         Reduces<Terms, Results>, void>;
 
   Several() = default;
   YOKE_FUNCTION explicit Several(const First& first, const Rest&... rest)
@@ -68,6 +76,15 @@ class Several<First, Rest...> {
 
   YOKE_FUNCTION Value combine(const Value& a, const Value& b) const {
     return {first_.combine(a.first, b.first), rest_.combine(a.rest, b.rest)};
+  }
+
+  YOKE_FUNCTION void take(Value& value, const Terms& terms) const {
+    detail::take_term(first_, value.first, terms.first);
+    detail::take_term(rest_, value.rest, terms.rest);
+  }
+
+  YOKE_FUNCTION Results finish(const Value& total) const {
+    return {detail::finish_value(first_, total.first), detail::finish_value(rest_, total.rest)};
   }
 
  private:

@@ -80,9 +80,9 @@ typename Reducer::Value reduce_subtree(const Box<Rank>& box, const Reducer& redu
     const Index terms = smaller(left, Index{leaf_size});
     for (Index done = 0; done < terms;) {
       Value* next = lanes + done % tree_lanes;
-      done += cursor.take(
-          smaller(terms - done, tree_lanes - done % tree_lanes),
-          [&](const Indices<Rank>& at, Index t) { next[t] = reducer.combine(next[t], body(at)); });
+      done +=
+          cursor.take(smaller(terms - done, tree_lanes - done % tree_lanes),
+                      [&](const Indices<Rank>& at, Index t) { reducer.take(next[t], body(at)); });
     }
     tree->leaves.push(detail::fold_by_halves(reducer, lanes, tree_lanes));
   }
@@ -141,21 +141,19 @@ struct Patterns {
 
   template <Layout L, int Rank, class Reducer, class Kernel>
   void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
-              typename Reducer::Value* result, bool /*to_caller*/) const {
+              ReducerResult<Reducer>* result, bool /*to_caller*/) const {
     const HostReducer<Reducer> host{reducer};
-    *result = cpu::reduce(backend, box, host,
-                          detail::host_body<L, typename Reducer::Value>(kernel, dimensions<Rank>));
+    *result = host.finish(cpu::reduce(
+        backend, box, host, detail::host_body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>)));
   }
 
   template <class Reducer, class Term, class Write>
   void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
-            const Write& write, typename Reducer::Value* total, bool /*to_caller*/) const {
+            const Write& write, ReducerResult<Reducer>* total, bool /*to_caller*/) const {
     const HostReducer<Reducer> host{reducer};
-    const auto terms =
-        detail::host_body<Layout::row_major, typename Reducer::Value>(term, dimensions<1>);
-    const auto writes = detail::host_body<Layout::row_major, void>(write, dimensions<1>);
-    const auto sum = cpu::scan(backend, box, kind, host, terms, writes);
-    if (total != nullptr) *total = sum;
+    const HostScanBodies<Reducer, Term, Write> bodies(reducer, term, write);
+    const auto sum = cpu::scan(backend, box, kind, host, bodies.terms, bodies.writes);
+    if (total != nullptr) *total = host.finish(sum);
   }
 
   template <int Rank, class Kernel>

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "yoke/core/grid.hpp"
+#include "yoke/core/reducers.hpp"
+#include "yoke/core/scan_order.hpp"
 #include "yoke/cuda/tiling.hpp"
 #include "yoke/cuda/warp.cuh"
 
@@ -45,22 +47,65 @@ void for_each_block(Queue& queue, const BlockBox<Rank>& grid, const Body& body) 
   });
 }
 
-/// Reduces the values of the first `count` threads as one leaf. Every thread calls it, and gets the
+/// Reduces the terms of the first `count` threads as one leaf. Every thread calls it, and gets the
 /// result.
-template <class Reducer, class Value>
-__device__ Value reduce_block(const Reducer& reducer, const Value& mine, int count) {
+template <class Reducer>
+__device__ typename Reducer::Value reduce_block(const Reducer& reducer,
+                                                const ReducerTerm<Reducer>& mine, int count) {
+  using Value = typename Reducer::Value;
   Value* lanes = shared_values<Value, tree_lanes>();
   const auto thread = static_cast<int>(threadIdx.x);
   for (int row = 0; row * tree_lanes < count; ++row) {
     if (thread / tree_lanes == row && thread < count) {
-      Value& lane = lanes[thread % tree_lanes];
-      lane = reducer.combine(row == 0 ? reducer.identity() : lane, mine);
+      Value lane = row == 0 ? reducer.identity() : lanes[thread % tree_lanes];
+      detail::take_term(reducer, lane, mine);
+      lanes[thread % tree_lanes] = lane;
     }
     __syncthreads();
   }
   const Value total = cuda::shuffle(cuda::fold_stored_lanes(reducer, lanes, count), 0);
   __syncthreads();
   return total;
+}
+
+template <class Value>
+struct BlockPrefix {
+  Value prefix;
+  Value total;
+};
+
+/// Sklansky's scan of the values of the first `count` threads. Every thread calls it. Each warp
+/// scans its own values, and then, for itself, the warps' totals.
+template <class Reducer, class Value>
+__device__ BlockPrefix<Value> scan_block(Scan kind, const Reducer& reducer, Value mine, int count) {
+  const auto lower_end = [](int place, int gap) { return (place & -gap) - 1; };
+  Value* totals = shared_values<Value, max_block_size / warp_size>();
+  const int lane = lane_id();
+  const int warp = warp_id();
+  const int warps = (count + warp_size - 1) / warp_size;
+#pragma unroll
+  for (int gap = 1; gap < warp_size; gap *= 2) {
+    const Value lower = cuda::shuffle(mine, lower_end(lane, gap));
+    if ((lane & gap) != 0) mine = reducer.combine(lower, mine);
+  }
+  if (lane == smaller(count - warp * warp_size, int{warp_size}) - 1) totals[warp] = mine;
+  __syncthreads();
+
+  Value through = lane < warps ? totals[lane] : reducer.identity();  // Warp `lane`.
+#pragma unroll
+  for (int gap = 1; gap < max_block_size / warp_size; gap *= 2) {
+    if (gap >= warps) break;
+    const Value lower_warps = cuda::shuffle(through, lower_end(warp, gap));
+    const Value lower = cuda::shuffle(through, lower_end(lane, gap));
+    if ((warp & gap) != 0) mine = reducer.combine(lower_warps, mine);
+    if ((lane & gap) != 0) through = reducer.combine(lower, through);
+  }
+  if (kind == Scan::exclusive) {
+    const Value left = cuda::shuffle(mine, lane - 1);
+    const Value warps_before = cuda::shuffle(through, warp - 1);
+    mine = lane > 0 ? left : (warp > 0 ? warps_before : reducer.identity());
+  }
+  return {mine, cuda::shuffle(through, warps - 1)};
 }
 
 #ifdef __CUDA_ARCH__
@@ -117,12 +162,38 @@ struct Phases {
   template <int Rank, class Reducer, class Phase>
   YOKE_FUNCTION static typename Reducer::Value reduce(const BlockContext<Rank>& block,
                                                       const Reducer& reducer, const Phase& phase) {
-    using Value = typename Reducer::Value;
+    using Term = ReducerTerm<Reducer>;
     const int size = block.grid.block_size;
-    const Value mine = thread() < size
-                           ? static_cast<Value>(phase(block.item(block.thread, thread())))
-                           : reducer.identity();
+    const Term mine = thread() < size ? static_cast<Term>(phase(block.item(block.thread, thread())))
+                                      : unused_term(reducer);
     return cuda::reduce_block(reducer, mine, size);
+  }
+
+  YOKE_DETAIL_CALLS_PHASE
+  template <int Rank, class Reducer, class Term, class Write>
+  YOKE_FUNCTION static typename Reducer::Value scan(const BlockContext<Rank>& block, Scan kind,
+                                                    const Reducer& reducer, const Term& term,
+                                                    const Write& write) {
+    const int size = block.grid.block_size;
+    const Item<Rank> item = block.item(block.thread, thread());
+    auto mine = reducer.identity();
+    if (thread() < size) {
+      detail::take_term(reducer, mine, static_cast<ReducerTerm<Reducer>>(term(item)));
+    }
+    const auto found = cuda::scan_block(kind, reducer, mine, size);
+    if (thread() < size) write(item, detail::finish_value(reducer, found.prefix));
+    barrier();
+    return found.total;
+  }
+
+  /// What a spare thread holds. In a block, a plain reducer's Value needs no default constructor.
+  template <class Reducer>
+  YOKE_FUNCTION static ReducerTerm<Reducer> unused_term([[maybe_unused]] const Reducer& reducer) {
+    if constexpr (TakesTerms<Reducer>) {
+      return ReducerTerm<Reducer>();
+    } else {
+      return reducer.identity();
+    }
   }
 
   template <int Rank>

@@ -101,16 +101,16 @@ struct Patterns {
 
   template <Layout L, int Rank, class Reducer, class Kernel>
   void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
-              typename Reducer::Value* result, bool to_caller) const {
-    cuda::reduce(queue, box, reducer, body<L, typename Reducer::Value>(kernel, dimensions<Rank>),
+              ReducerResult<Reducer>* result, bool to_caller) const {
+    cuda::reduce(queue, box, reducer, body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>),
                  result, to_caller);
   }
 
   template <class Reducer, class Term, class Write>
   void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
-            const Write& write, typename Reducer::Value* total, bool to_caller) const {
+            const Write& write, ReducerResult<Reducer>* total, bool to_caller) const {
     cuda::scan(queue, box, kind, reducer,
-               body<Layout::row_major, typename Reducer::Value>(term, dimensions<1>),
+               body<Layout::row_major, ReducerTerm<Reducer>>(term, dimensions<1>),
                body<Layout::row_major, void>(write, dimensions<1>), total, to_caller);
   }
 

@@ -5,6 +5,7 @@
 // up to four leaves into shared memory, and then each warp folds one. A value too large for that
 // goes to the built-in operations' kernel, where a warp takes a leaf.
 
+#include "yoke/core/reducers.hpp"
 #include "yoke/cuda/reduce.cuh"
 #include "yoke/cuda/tiling.hpp"
 
@@ -63,8 +64,9 @@ struct RangeTerms {
     }
   };
 
-  __device__ Value take(const Value& lane, Index term) const {
-    return reducer.combine(lane, body(Rank > 1 && narrow ? narrow_point(term) : box.point(term)));
+  __device__ void take(Value& lane, Index term) const {
+    detail::take_term(reducer, lane,
+                      body(Rank > 1 && narrow ? narrow_point(term) : box.point(term)));
   }
 
   /// This thread's lane of the leaf that starts at term `first`.
@@ -74,24 +76,27 @@ struct RangeTerms {
     if (count - first >= leaf_size && (Rank == 1 || small)) {
 #pragma unroll
       for (int row = 0; row < tree_rows; ++row) {
-        value = reducer.combine(value, body(Rank == 1 ? box.point(mine + Index{row} * tree_lanes)
-                                                      : cursor.next(*this)));
+        detail::take_term(
+            reducer, value,
+            body(Rank == 1 ? box.point(mine + Index{row} * tree_lanes) : cursor.next(*this)));
       }
     } else {
 #pragma unroll 1
       for (int row = 0; row < tree_rows && Index{row} * tree_lanes < count - mine; ++row) {
-        value = take(value, mine + Index{row} * tree_lanes);
+        take(value, mine + Index{row} * tree_lanes);
       }
     }
     return value;
   }
 
   __device__ Value leaf(Index first, int terms) const {
-    return cuda::reduce_leaf<1>(
-        reducer, terms, [&](const Value& value, int term) { return take(value, first + term); });
+    return cuda::reduce_leaf<1>(reducer, terms,
+                                [&](Value& value, int term) { take(value, first + term); });
   }
 
-  __device__ static Value finish(const Value& total) { return total; }
+  __device__ ReducerResult<Reducer> finish(const Value& total) const {
+    return detail::finish_value(reducer, total);
+  }
 };
 
 template <class Terms>
@@ -127,7 +132,7 @@ __global__ void __launch_bounds__(tree_lanes)
                                                [&](int leaf) { return totals[leaf]; });
       });
   if (warp_id() == 0 && cuda::combine_blocks(reducer, value, scratch) && lane_id() == 0) {
-    destination.deliver(value);
+    destination.deliver(terms.finish(value));
   }
 }
 
@@ -148,7 +153,7 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
         terms.small && box.begin[d] >= 0 && box.begin[d] <= most_grid_x / 2 - box.extents[d];
   }
 
-  cuda::send_result<Value>(queue, result, to_caller, [&](Destination destination) {
+  cuda::send_result<ReducerResult<Reducer>>(queue, result, to_caller, [&](Destination destination) {
     if constexpr (sizeof(Value) > most_lane_value_bytes) {
       cuda::launch_reduction(queue, terms, destination);
     } else {

@@ -5,6 +5,7 @@
 // shared memory. look_back.cuh joins the tiles.
 
 #include "yoke/core/box.hpp"
+#include "yoke/core/reducers.hpp"
 #include "yoke/core/scan_order.hpp"
 #include "yoke/cuda/look_back.cuh"
 #include "yoke/cuda/reduce.cuh"
@@ -161,7 +162,7 @@ __device__ ScanCarry<Value> join_tiles(const Job& job, unsigned tile, const Valu
     if (ends_section) section_descriptor->write(Status::inclusive_prefix, through);
     if (tile == gridDim.x - 1) {
       *job.carry = through;
-      job.total.deliver(through);
+      job.total.deliver(detail::finish_value(reducer, through));
     }
   }
   return found;
@@ -196,7 +197,9 @@ __global__ void __launch_bounds__(scan_threads,
   }
 
   Run<Value> run{};
-  run.load(count, [&](int place) -> Value { return job.term(Indices<1>(first + place)); });
+  run.load(count, [&](int place) -> Value {
+    return detail::scanned_value(reducer, job.term(Indices<1>(first + place)));
+  });
   Value terms = reducer.identity();
   run.for_each(count, [&](const Value& term) { terms = reducer.combine(terms, term); });
   run_sums[thread] = terms;
@@ -228,7 +231,8 @@ __global__ void __launch_bounds__(scan_threads,
 
   const ScanCarry<Value> before = cuda::join_tiles(job, tile, tile_sum, run_sums);
   run.store(count, [&](int place, const Value& value) {
-    job.write(Indices<1>(first + place), before.prefix(reducer, value));
+    job.write(Indices<1>(first + place),
+              detail::finish_value(reducer, before.prefix(reducer, value)));
   });
 }
 
@@ -245,7 +249,7 @@ void scan(Queue& queue, const Box<1>& box, Scan kind, const Reducer& reducer, co
       (ScanScratch::bytes - most_scan_value_bytes - counter_bytes) / sizeof(Descriptor<Value>);
   constexpr Index most_sections = (most_descriptors - 1) / (scan_section_tiles + 1);
 
-  cuda::send_result<Value>(queue, total, to_caller, [&](Destination destination) {
+  cuda::send_result<ReducerResult<Reducer>>(queue, total, to_caller, [&](Destination destination) {
     const ScanScratch scratch = queue.scan_scratch();
     std::byte* zeroed = scratch.memory + most_scan_value_bytes;
     auto* descriptors = reinterpret_cast<Descriptor<Value>*>(zeroed + counter_bytes);

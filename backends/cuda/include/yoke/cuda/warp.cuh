@@ -3,6 +3,7 @@
 // The reduction tree inside one warp, for values of any trivially copyable type.
 
 #include <cstring>
+#include <type_traits>
 
 #include "yoke/core/tree.hpp"
 #include "yoke/cuda/launch.cuh"
@@ -84,8 +85,8 @@ struct ThreadLanes {
   }
 };
 
-/// Reduces a leaf of `count` terms, one `take(lane, term)` at a time. Thread 0 gets the result.
-/// `Unroll` rows are in flight at once.
+/// Reduces a leaf of `count` terms, one `take(lane, term)` at a time, which changes the lane in
+/// place or returns the new one. Thread 0 gets the result. `Unroll` rows are in flight at once.
 template <int Unroll, int Width = 1, class Reducer, class Take>
 __device__ typename Reducer::Value reduce_leaf(const Reducer& reducer, int count,
                                                const Take& take) {
@@ -97,7 +98,11 @@ __device__ typename Reducer::Value reduce_leaf(const Reducer& reducer, int count
     for (int i = 0; i < Lanes::packets * Width; ++i) {
       const int term = Lanes::term(row, i / Width) + i % Width;
       auto& lane = lanes.of[i / Width][i % Width];
-      if (term < count) lane = take(lane, term);
+      if constexpr (std::is_void_v<decltype(take(lane, term))>) {
+        if (term < count) take(lane, term);
+      } else {
+        if (term < count) lane = take(lane, term);
+      }
     }
   }
   return lanes.fold(reducer);

@@ -18,8 +18,8 @@ void for_each(const Box<Rank>& box, const Body& body) {
 template <int Rank, class Reducer, class Body>
 typename Reducer::Value reduce(const Box<Rank>& box, const Reducer& reducer, const Body& body) {
   using Value = typename Reducer::Value;
-  return serial::reduce_tree(reducer, box.count, [&](const Value& lane, Index number) -> Value {
-    return reducer.combine(lane, body(box.point(number)));
+  return serial::reduce_tree(reducer, box.count, [&](Value& lane, Index number) {
+    reducer.take(lane, body(box.point(number)));
   });
 }
 
@@ -76,24 +76,22 @@ struct Patterns {
 
   template <Layout L, int Rank, class Reducer, class Kernel>
   void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
-              typename Reducer::Value* result, bool /*to_caller*/) const {
+              ReducerResult<Reducer>* result, bool /*to_caller*/) const {
     const HostReducer<Reducer> host{reducer};
     serial::run_alone([&] {
-      *result = serial::reduce(
-          box, host, detail::host_body<L, typename Reducer::Value>(kernel, dimensions<Rank>));
+      *result = host.finish(serial::reduce(
+          box, host, detail::host_body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>)));
     });
   }
 
   template <class Reducer, class Term, class Write>
   void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
-            const Write& write, typename Reducer::Value* total, bool /*to_caller*/) const {
+            const Write& write, ReducerResult<Reducer>* total, bool /*to_caller*/) const {
     const HostReducer<Reducer> host{reducer};
-    const auto terms =
-        detail::host_body<Layout::row_major, typename Reducer::Value>(term, dimensions<1>);
-    const auto writes = detail::host_body<Layout::row_major, void>(write, dimensions<1>);
+    const HostScanBodies<Reducer, Term, Write> bodies(reducer, term, write);
     serial::run_alone([&] {
-      const auto sum = serial::scan(box, kind, host, terms, writes);
-      if (total != nullptr) *total = sum;
+      const auto sum = serial::scan(box, kind, host, bodies.terms, bodies.writes);
+      if (total != nullptr) *total = host.finish(sum);
     });
   }
 

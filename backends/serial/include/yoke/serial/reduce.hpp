@@ -1,11 +1,14 @@
 #pragma once
 
+#include <type_traits>
+
 #include "yoke/backends/scratch.hpp"
 #include "yoke/core/tree.hpp"
 
 namespace yoke::detail::serial {
 
-/// The reduction tree, spelled out. `take(lane, i)` returns a lane with term i added.
+/// The reduction tree, spelled out. `take(lane, i)` adds term i to a lane in place, or
+/// returns the lane with it added.
 template <class Reducer, class Take>
 typename Reducer::Value reduce_tree(const Reducer& reducer, Index count, const Take& take) {
   using Value = typename Reducer::Value;
@@ -14,7 +17,12 @@ typename Reducer::Value reduce_tree(const Reducer& reducer, Index count, const T
   for (Index first = 0; first < count; first += leaf_size) {
     for (Value& lane : lanes) lane = reducer.identity();
     for (Index term = 0; term < leaf_size && first + term < count; ++term) {
-      lanes[term % tree_lanes] = take(lanes[term % tree_lanes], first + term);
+      Value& lane = lanes[term % tree_lanes];
+      if constexpr (std::is_void_v<decltype(take(lane, term))>) {
+        take(lane, first + term);
+      } else {
+        lane = take(lane, first + term);
+      }
     }
     tree->leaves.push(detail::fold_by_halves(reducer, lanes, tree_lanes));
   }

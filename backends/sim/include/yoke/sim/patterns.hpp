@@ -60,22 +60,22 @@ void for_each(Backend& queue, const Box<Rank>& box, const Body& body) {
 
 template <int Rank, class Reducer, class Body>
 void reduce(Backend& queue, const Box<Rank>& box, const Reducer& reducer, const Body& body,
-            typename Reducer::Value* result, bool to_caller) {
+            typename Reducer::Result* result, bool to_caller) {
   using Value = typename Reducer::Value;
+  using Term = typename Reducer::Term;
   sim::launch(queue, Wait{to_caller}, [box, reducer, body, result](const Turn& turn) {
     constexpr Index window_bytes = Index{4} << 20;
-    Window<Value> window(box.count, window_bytes / Index{sizeof(Value)}, turn.seed);
+    Window<Term> window(box.count, larger(window_bytes / Index{sizeof(Term)}, Index{1}), turn.seed);
     *result =
-        serial::reduce_tree(reducer, box.count, [&](const Value& lane, Index number) -> Value {
-          return reducer.combine(lane,
-                                 window.term(number, [&](Index i) { return body(box.point(i)); }));
-        });
+        reducer.finish(serial::reduce_tree(reducer, box.count, [&](Value& lane, Index number) {
+          reducer.take(lane, window.term(number, [&](Index i) { return body(box.point(i)); }));
+        }));
   });
 }
 
 template <class Reducer, class Term, class Write>
 void scan(Backend& queue, const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
-          const Write& write, typename Reducer::Value* total, bool to_caller) {
+          const Write& write, typename Reducer::Result* total, bool to_caller) {
   using Value = typename Reducer::Value;
   sim::launch(queue, Wait{to_caller}, [box, kind, reducer, term, write, total](const Turn& turn) {
     // With several windows, a term that reads another index's write sometimes finds it done.
@@ -91,7 +91,7 @@ void scan(Backend& queue, const Box<1>& box, Scan kind, const Reducer& reducer, 
           window.write(at[0] - begin, prefix,
                        [&](Index i, const Value& value) { write(box.point(i), value); });
         });
-    if (total != nullptr) *total = sum;
+    if (total != nullptr) *total = reducer.finish(sum);
   });
 }
 
@@ -134,21 +134,19 @@ struct Patterns {
 
   template <Layout L, int Rank, class Reducer, class Kernel>
   void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
-              typename Reducer::Value* result, bool to_caller) const {
+              ReducerResult<Reducer>* result, bool to_caller) const {
     const HostReducer<Reducer> host{reducer};
     sim::reduce(queue, box, host,
-                detail::host_body<L, typename Reducer::Value>(kernel, dimensions<Rank>), result,
+                detail::host_body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>), result,
                 to_caller);
   }
 
   template <class Reducer, class Term, class Write>
   void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
-            const Write& write, typename Reducer::Value* total, bool to_caller) const {
+            const Write& write, ReducerResult<Reducer>* total, bool to_caller) const {
     const HostReducer<Reducer> host{reducer};
-    const auto terms =
-        detail::host_body<Layout::row_major, typename Reducer::Value>(term, dimensions<1>);
-    const auto writes = detail::host_body<Layout::row_major, void>(write, dimensions<1>);
-    sim::scan(queue, box, kind, host, terms, writes, total, to_caller);
+    const HostScanBodies<Reducer, Term, Write> bodies(reducer, term, write);
+    sim::scan(queue, box, kind, host, bodies.terms, bodies.writes, total, to_caller);
   }
 
   template <int Rank, class Kernel>
