@@ -52,7 +52,7 @@ add_test_program(backend-tests
   backend/sparse_test.cpp backend/vector_test.cpp)
 yoke_add_kernels(backend-tests
   backend/block_test.cpp backend/parallel_for_test.cpp backend/parallel_reduce_test.cpp
-  backend/parallel_scan_test.cpp backend/queue_test.cpp backend/stored_bits_test.cpp)
+  backend/parallel_scan_test.cpp backend/queue_test.cpp backend/segmented_reduce_test.cpp backend/stored_bits_test.cpp)
 set(suite backend-tests --test-suite-exclude=large)
 foreach(backend serial cpu:1 cpu:3 cpu:7 sim cuda)
   add_backend_test(backend/${backend} ${backend} COMMAND ${suite})
@@ -71,7 +71,7 @@ foreach(backend cpu:3 cuda)
                    ENVIRONMENT YOKE_GEMM_WORKSPACE=none)
 endforeach()
 
-add_backend_test(backend/sim/other-seed sim COMMAND ${suite} --source-file=*parallel*,*block*,*bits* ENVIRONMENT YOKE_SIM_SEED=2)
+add_backend_test(backend/sim/other-seed sim COMMAND ${suite} --source-file=*parallel*,*block*,*segmented*,*bits* ENVIRONMENT YOKE_SIM_SEED=2)
 
 # The large tests take minutes on one thread, so most backends run only those of sizes past 32 bits.
 set(large backend-tests --test-suite=large)

@@ -41,6 +41,7 @@ add_compile_test(fast-math 1 "refuses -ffast-math" -DYOKE_KERNELS -ffast-math)
 add_compile_test(wrong-rank 1 "one yoke::Index per dimension" -DYOKE_KERNELS -DWRONG_RANK)
 add_compile_test(array-subscript 1 "error: [^\n]*no subscripts. in a kernel, capture its view" -DYOKE_KERNELS -DARRAY_SUBSCRIPT)
 add_compile_test(array-copy 1 "error: [^\n]*cannot be copied. in a kernel, capture its view" -DYOKE_KERNELS -DARRAY_COPY)
+add_compile_test(take-by-value 1 "error: [^\n]*must have a const .void take" -DYOKE_KERNELS -DTAKE_BY_VALUE)
 add_compile_test(no-limits 1 "error: [^\n]*specialise std::numeric_limits" -DNO_LIMITS)
 
 if(NOT YOKE_HAS_CUDA)

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "support/support.hpp"
+#include "support/reducers.hpp"
 
 namespace test {
 namespace {
@@ -229,6 +229,81 @@ TEST_CASE("a block kernel makes its own reducers, and gives extents of any types
                   }));
   CHECK(holds(visits, std::vector<int>(60, 3)));
   CHECK(holds(results, {2016, 63}));
+}
+
+/// A TreeHash that also tells the two sides of a `combine` apart.
+struct OrderedHash : TreeHash {
+  YOKE_FUNCTION static Value combine(Value a, Value b) { return {scrambled(2 * a.bits + b.bits)}; }
+};
+
+TEST_CASE("block.scan and block.reduce take, combine and finish in the documented orders") {
+  const OrderedHash ordered{{11}};
+  const TreeHash unordered{12};
+  for (const int size : {1, 2, 7, 8, 9, 31, 32, 33, 64, 100, 129, 256, 777, 1024}) {
+    std::vector<TreeHash::Value> terms;
+    std::vector<std::int64_t> prefixes{TreeHash::finish(ordered.identity())};
+    for (int i = 0; i < size; ++i) {
+      terms.push_back(ordered.identity());
+      TreeHash::take(terms.back(), i);
+      prefixes.push_back(TreeHash::finish(pairwise(ordered, terms)));
+    }
+    const std::int64_t reduced =
+        documented_hash(unordered, size, EmptyLanes::combined,
+                        [](Index i) { return static_cast<std::uint32_t>(i); });
+    for (const yoke::Scan kind : {yoke::Scan::inclusive, yoke::Scan::exclusive}) {
+      INFO("size ", size, kind == yoke::Scan::exclusive ? ", exclusive" : "");
+      Array<std::int64_t, 2> found(space(), {3, size});
+      const auto out = found.view();
+      parallel_blocks(space(), "hashes", Grid<1>({1}, {size}), YOKE_KERNEL((Block<1>& block) {
+                        const auto number = [](Item<1> item) { return item.number; };
+                        const std::int64_t total = block.scan(
+                            kind, ordered, number, [&](Item<1> item, std::int64_t prefix) {
+                              out(0, item.number) = prefix;
+                            });
+                        const std::int64_t hash = block.reduce(unordered, number);
+                        block.for_each([&](Item<1> item) {
+                          out(1, item.number) = total;
+                          out(2, item.number) = hash;
+                        });
+                      }));
+      const auto first = prefixes.begin() + (kind == yoke::Scan::inclusive ? 1 : 0);
+      CHECK(holds(yoke::slice(found, 0, yoke::all), {first, first + size}));
+      CHECK(holds(yoke::slice(found, 1, yoke::all), std::vector(size, prefixes.back())));
+      CHECK(holds(yoke::slice(found, 2, yoke::all), std::vector(size, reduced)));
+    }
+  }
+}
+
+TEST_CASE("block.scan of rank 3 packs each block's chosen items, twice in a row") {
+  constexpr Index blocks = 6;
+  for (const yoke::Extents<3>& items : {yoke::Extents<3>{3, 5, 7}, {2, 8, 64}}) {
+    const auto size = static_cast<int>(items[0] * items[1] * items[2]);
+    Array<int, 2> packed(space(), {blocks, size});
+    const auto out = packed.view();
+    const auto grid = Grid<3>({1, blocks, 1}, items).with_scratch<int>(size);
+    parallel_blocks(
+        space(), "pack", grid, YOKE_KERNEL((Block<3>& block) {
+          const auto kept = block.scratch<int>(block.size());
+          const Index row = block.index(1);
+          const auto chosen = [&](Item<3> item) { return item.number % (row + 1) == 0; };
+          const int count = block.scan(yoke::Scan::exclusive, yoke::Sum<int>{}, chosen,
+                                       [&](Item<3> item, int place) {
+                                         if (chosen(item)) kept(place) = item.number;
+                                       });
+          // Each term reads what another item wrote in the scan before.
+          block.scan(
+              yoke::Scan::inclusive, yoke::Sum<int>{},
+              [&](Item<3> item) { return item.number < count ? kept(count - 1 - item.number) : 0; },
+              [&](Item<3> item, int sum) { out(row, item.number) = sum; });
+        }));
+    std::vector<int> expected;
+    for (int step = 1; step <= blocks; ++step) {
+      for (int i = 0, sum = 0, term = (size - 1) / step * step; i < size; ++i, term -= step) {
+        expected.push_back(sum += std::max(term, 0));
+      }
+    }
+    CHECK(holds(packed, expected));
+  }
 }
 
 }  // namespace

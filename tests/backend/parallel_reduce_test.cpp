@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "support/support.hpp"
+#include "support/reducers.hpp"
 
 namespace test {
 namespace {
@@ -212,6 +212,60 @@ TEST_CASE("Min and Max know the limits of 16-bit numbers and of enumerations") {
   CHECK(float{found.get<1>()} == -10);
   CHECK(std::isnan(float{found.get<2>()}));
   CHECK(found.get<3>() == Health::ill);
+}
+
+/// Written before reducers could take and finish. Its helpers only happen to have those names.
+struct Mean {
+  struct Value {
+    Index sum;
+    Index count;
+  };
+  using Term = float;
+  using Result = double;
+  using Signature = Result(Term);
+
+  YOKE_FUNCTION static Value identity() { return {0, 0}; }
+  YOKE_FUNCTION static Value combine(Value a, Value b) {
+    return {a.sum + b.sum, a.count + b.count};
+  }
+  YOKE_FUNCTION static void take(Value& value, Term term) {
+    value = {value.sum + static_cast<Index>(term), value.count + 1};
+  }
+  YOKE_FUNCTION static Result finish(Value total) {
+    return static_cast<double>(total.sum) / static_cast<double>(total.count);
+  }
+};
+
+TEST_CASE("a reducer's own helpers are not taken for take and finish") {
+  Mean::Value total = parallel_reduce(space(), "mean", 2001, Mean{},
+                                      YOKE_KERNEL((Index i) { return Mean::Value{i, 1}; }));
+  CHECK(Mean::finish(total) == 1000);
+  Mean::take(total, 3002);
+  CHECK(Mean::finish(total) == 1001);
+}
+
+TEST_CASE("a reducer takes its terms in the documented order, beside a plain one too") {
+  const yoke::Several both(TreeHash{7}, Mean{});
+  for (const Index n : {0, 1, 129, 1024, 5000, 300'001}) {
+    INFO("n = ", n);
+    const auto [hash, mean] =
+        parallel_reduce(space(), "both", n, both, YOKE_KERNEL((Index i) {
+                          return yoke::Values(static_cast<std::uint32_t>(i), Mean::Value{i, 1});
+                        }));
+    CHECK(hash == documented_hash(TreeHash{7}, n, EmptyLanes::combined,
+                                  [](Index i) { return static_cast<std::uint32_t>(i); }));
+    CHECK(mean.sum == n * (n - 1) / 2);
+  }
+}
+
+TEST_CASE("a large accumulator finishes into a number, which is returned or stored") {
+  Array<double, 0> stored(space(), {});
+  for (const Index n : {0, 33, 100'003}) {
+    CHECK(parallel_reduce(space(), "exact", n, BinnedSum{}, ScaledTerms{}) ==
+          ScaledTerms::sum(0, n));
+    parallel_reduce(space(), "exact", n, BinnedSum{}, ScaledTerms{}, stored);
+    CHECK(holds(stored, {ScaledTerms::sum(0, n)}));
+  }
 }
 
 }  // namespace

@@ -176,5 +176,42 @@ TEST_CASE("bad vectors are refused with the scan's label") {
   CHECK(holds(x, {1, 2, 3, 4}));
 }
 
+/// The mean of bytes, or −1 of none.
+struct MeanByte {
+  using Signature = yoke::Reduces<std::uint8_t, float>;
+
+  struct Value {
+    int sum;
+    int count;
+  };
+
+  YOKE_FUNCTION static Value identity() { return {0, 0}; }
+  YOKE_FUNCTION static Value combine(Value a, Value b) {
+    return {a.sum + b.sum, a.count + b.count};
+  }
+  YOKE_FUNCTION static void take(Value& value, std::uint8_t term) {
+    value = {value.sum + term, value.count + 1};
+  }
+  YOKE_FUNCTION static float finish(Value total) {
+    return total.count == 0 ? -1 : static_cast<float>(total.sum) / static_cast<float>(total.count);
+  }
+};
+
+TEST_CASE("a scan takes its terms, and finishes each prefix and the total") {
+  Random random(9);
+  std::vector<std::uint8_t> bytes(10'000);
+  std::vector<float> expected;
+  MeanByte::Value so_far{0, 0};
+  for (std::uint8_t& byte : bytes) {
+    byte = static_cast<std::uint8_t>(random.integer(0, 255));
+    expected.push_back(MeanByte::finish(so_far));
+    MeanByte::take(so_far, byte);
+  }
+  Array<float> means(space(), {bytes.size()});
+  CHECK(yoke::parallel_scan(space(), "means", yoke::Scan::exclusive, MeanByte{}, upload(bytes),
+                            means) == MeanByte::finish(so_far));
+  CHECK(holds(means, expected));
+}
+
 }  // namespace
 }  // namespace test

@@ -61,6 +61,27 @@ TEST_CASE("kernels give the bits that they have always had") {
   CHECK(pattern_fingerprint<double>() == 0x1a7bf2d823a3d9a6);
 }
 
+TEST_CASE("segmented reductions and block scans give the bits that they have always had") {
+  Random random(2028);
+  std::vector<int> offsets{0};
+  for (int length = 0; length < 20'000; length += 1 + length / 8)
+    offsets.push_back(offsets.back() + length);
+  auto x = upload(random.reals<float>(offsets.back()));
+  Array<float> sums(space(), {offsets.size() - 1});
+  yoke::segmented_reduce(space(), "sums", upload(offsets), yoke::Sum<float>{}, x, sums);
+  CHECK(fingerprint(download(sums)) == 0x62be41e0ea7abbfc);
+
+  const auto u = x.view();
+  yoke::parallel_blocks(
+      space(), "scans", yoke::Grid<1>({20}, {1000}), YOKE_KERNEL((yoke::Block<1>& block) {
+        block.scan(
+            yoke::Scan::inclusive, yoke::Sum<float>{},
+            [&](yoke::Item<1> item) { return u(item.global[0]); },
+            [&](yoke::Item<1> item, float prefix) { u(item.global[0]) = prefix; });
+      }));
+  CHECK(fingerprint(download(x)) == 0x355a61ff2f35d810);
+}
+
 TEST_CASE("results have the bits that they have always had") {
   const std::vector<std::uint64_t> floats{0x5802cc0960eb6b7b, 0x9150ea28f50b5cc7,
                                           0xede9573829ee05d1, 0x75c4997d2746d8bd,

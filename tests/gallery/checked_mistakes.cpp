@@ -42,6 +42,19 @@ bool scratch_index(Exec exec, bool wrong) {
   return true;
 }
 
+/// The count of terms is not that of the array.
+bool long_segment(Exec exec, bool wrong) {
+  const Array<float> values(exec, {200});
+  Array<int> offsets(exec, {2});
+  Array<float> sums(exec, {1});
+  const int terms = wrong ? 201 : 200;
+  yoke::fill(exec, terms, yoke::slice(offsets, 1));
+  const auto v = values.view();
+  yoke::segmented_reduce(exec, "rows", terms, offsets, yoke::Sum<float>{},
+                         YOKE_KERNEL((Index i) { return v(i); }), sums);
+  return yoke::sum(exec, sums) == 0;
+}
+
 /// Every index is wrong, and the kernel is replayed.
 bool recorded_overrun(Exec exec, bool wrong) {
   Array<float> cells(exec, {100'000});
@@ -69,13 +82,10 @@ bool device_view(Exec exec, bool wrong) {
 }  // namespace
 
 Programs checked_mistakes() {
-  return {{"past-the-end", past_the_end},
-          {"into-next-row", into_next_row},
-          {"negative-index", negative_index},
-          {"scratch-index", scratch_index},
-          {"recorded-overrun", recorded_overrun},
-          {"host-view", host_view},
-          {"device-view", device_view}};
+  return {{"past-the-end", past_the_end},     {"into-next-row", into_next_row},
+          {"negative-index", negative_index}, {"scratch-index", scratch_index},
+          {"long-segment", long_segment},     {"recorded-overrun", recorded_overrun},
+          {"host-view", host_view},           {"device-view", device_view}};
 }
 
 }  // namespace gallery

@@ -32,6 +32,9 @@ struct Number {
   Cell<Trap> operator()(yoke::Index i) const { return {static_cast<int>(i)}; }
   void operator()(yoke::Block<1>& block) const {
     block.reduce(Add<Trap>{}, [](yoke::Item<1>) { return Cell<Trap>{1}; });
+    block.scan(
+        yoke::Scan::inclusive, Add<Trap>{}, [](yoke::Item<1>) { return Cell<Trap>{1}; },
+        [](yoke::Item<1>, Cell<Trap>) {});
   }
 };
 
@@ -54,6 +57,25 @@ TEST_CASE("no call in yoke's headers looks into the namespace of a user's type")
   yoke::parallel_blocks(space(), "blocks", yoke::Grid<1>({1}, {4}), number);
   CHECK(total == 40);
   CHECK(sum == 28);
+
+  const Array<int> offsets = upload<int>({2, 5});
+  Array<Cell> sums(space(), {1});
+  yoke::segmented_reduce(space(), "rows", 8, offsets, add, number, sums);
+  CHECK(sums.view()(0).value == 9);
+}
+
+/// A program's own, from before yoke had one. yoke's would be the better match.
+template <class... Arguments>
+const char* segmented_reduce(const Arguments&...) {
+  return "the program's";
+}
+
+TEST_CASE("argument-dependent lookup does not find segmented_reduce") {
+  const Array<int> offsets = upload<int>({0, 2});
+  Array<int> sums(space(), {1});
+  const std::string called =
+      segmented_reduce(space(), "rows", offsets, yoke::Sum<int>{}, offsets, sums);
+  CHECK(called == "the program's");
 }
 
 }  // namespace

@@ -22,13 +22,6 @@ void check_scan(const ExecutionSpace& exec, const char* label, const Operand& fr
                 const Operand& to);
 
 template <class Elements>
-struct ReadElement {
-  Elements elements;
-
-  YOKE_FUNCTION auto operator()(Index i) const { return elements(i); }
-};
-
-template <class Elements>
 struct WriteElement {
   Elements elements;
 

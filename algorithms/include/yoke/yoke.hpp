@@ -19,5 +19,6 @@
 #include "yoke/parallel_reduce.hpp"
 #include "yoke/parallel_scan.hpp"
 #include "yoke/reductions.hpp"
+#include "yoke/segmented_reduce.hpp"
 #include "yoke/sparse.hpp"
 #include "yoke/vector.hpp"

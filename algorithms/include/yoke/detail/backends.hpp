@@ -8,6 +8,7 @@
 //   for_each<Layout>(box, kernel)
 //   reduce<Layout>(box, reducer, kernel, result, to_caller)
 //   scan(box, kind, reducer, term, write, total, to_caller)
+//   segmented_reduce<Rank>(segments, reducer, kernel, results), for a kernel of Rank indices
 //   for_each_block(grid, kernel)
 //   occupancy<Layout>(box, kernel) and occupancy(grid, kernel), if it `has_occupancy`
 //

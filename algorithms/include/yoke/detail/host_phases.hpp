@@ -124,7 +124,7 @@ class HostPhases {
     for (; first + span <= count; first += span) {
       Value* const at = values + first;
       const auto join = [&](int lower, auto... upper) {
-        ((at[upper] = reducer.combine(at[lower], at[upper])), ...);
+        (static_cast<void>(at[upper] = reducer.combine(at[lower], at[upper])), ...);
       };
       join(0, 1);
       join(2, 3);

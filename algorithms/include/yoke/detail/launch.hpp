@@ -1,6 +1,6 @@
 #pragma once
 
-// The checks that the patterns' front functions share.
+// What the patterns' front functions share.
 
 #include <concepts>
 #include <cstdint>
@@ -37,6 +37,14 @@ auto as_range(const R& range) {
     return range;
   }
 }
+
+/// The kernel of a pattern whose terms are in a vector.
+template <class Elements>
+struct ReadElement {
+  Elements elements;
+
+  YOKE_FUNCTION auto operator()(Index i) const { return elements(i); }
+};
 
 /// Checks where a pattern's result goes: to `queued`, or if that is null, back to the caller.
 void check_result(const ExecutionSpace& exec, const char* label, const Operand* queued);

@@ -52,6 +52,11 @@ class PairwiseCombiner {
 
   YOKE_FUNCTION explicit PairwiseCombiner(const Reducer& reducer) : reducer_(reducer) {}
 
+  YOKE_FUNCTION void clear() {
+    count_ = 0;
+    depth_ = 0;
+  }
+
   YOKE_FUNCTION void push(Value value) {
     for (Index carry = count_++; (carry & 1) != 0; carry >>= 1) {
       value = reducer_.combine(waiting_[--depth_], value);

@@ -9,6 +9,7 @@
 #include "yoke/cpu/loops.hpp"
 #include "yoke/cpu/reduce.hpp"
 #include "yoke/cpu/scan.hpp"
+#include "yoke/cpu/segments.hpp"
 
 namespace yoke::detail::cpu {
 
@@ -154,6 +155,15 @@ struct Patterns {
     const HostScanBodies<Reducer, Term, Write> bodies(reducer, term, write);
     const auto sum = cpu::scan(backend, box, kind, host, bodies.terms, bodies.writes);
     if (total != nullptr) *total = host.finish(sum);
+  }
+
+  template <int Rank, class Reducer, class Kernel>
+  void segmented_reduce(const Segments& segments, const Reducer& reducer, const Kernel& kernel,
+                        const SegmentResults<ReducerResult<Reducer>>& results) const {
+    cpu::segmented_reduce<Rank>(
+        backend, Activity::current(), segments, HostReducer<Reducer>{reducer},
+        detail::host_body<Layout::row_major, ReducerTerm<Reducer>>(kernel, dimensions<Rank>),
+        results);
   }
 
   template <int Rank, class Kernel>

@@ -7,6 +7,7 @@
 #include "yoke/cuda/for_each.cuh"
 #include "yoke/cuda/reduce_range.cuh"
 #include "yoke/cuda/scan.cuh"
+#include "yoke/cuda/segments.cuh"
 
 namespace yoke::detail::cuda {
 
@@ -112,6 +113,14 @@ struct Patterns {
     cuda::scan(queue, box, kind, reducer,
                body<Layout::row_major, ReducerTerm<Reducer>>(term, dimensions<1>),
                body<Layout::row_major, void>(write, dimensions<1>), total, to_caller);
+  }
+
+  template <int Rank, class Reducer, class Kernel>
+  void segmented_reduce(const Segments& segments, const Reducer& reducer, const Kernel& kernel,
+                        const SegmentResults<ReducerResult<Reducer>>& results) const {
+    cuda::segmented_reduce<Rank>(
+        queue, segments, reducer,
+        body<Layout::row_major, ReducerTerm<Reducer>>(kernel, dimensions<Rank>), results);
   }
 
   template <int Rank, class Kernel>

@@ -5,6 +5,7 @@
 #include "yoke/core/box.hpp"
 #include "yoke/core/host_body.hpp"
 #include "yoke/core/scan_order.hpp"
+#include "yoke/core/segments.hpp"
 #include "yoke/cpu/patterns.hpp"
 #include "yoke/serial/reduce.hpp"
 
@@ -53,6 +54,47 @@ typename Reducer::Value scan(const Box<1>& box, Scan kind, const Reducer& reduce
   return box.count == 0 ? reducer.identity() : prefix();
 }
 
+/// The order of segments.hpp, spelled out, for `term(0)` to `term(count - 1)`.
+template <class Reducer, class Term>
+typename Reducer::Result reduce_segment(const Reducer& reducer, Index count, const Term& term) {
+  Local<LeafReducer<Reducer>> tree(reducer);
+  auto& lanes = tree->lanes;
+  for (Index first = 0; first < count; first += leaf_size) {
+    const Index terms = smaller(count - first, Index{leaf_size});
+    for (Index t = 0; t < terms; ++t) {
+      if (t < tree_lanes) lanes[t] = reducer.identity();
+      reducer.take(lanes[t % tree_lanes], term(first + t));
+    }
+    for (int half = tree_lanes / 2; half > 0; half /= 2) {
+      for (int lane = 0; lane < half && lane + half < terms; ++lane) {
+        lanes[lane] = reducer.combine(lanes[lane], lanes[lane + half]);
+      }
+    }
+    tree->leaves.push(lanes[0]);
+  }
+  return reducer.finish(tree->leaves.total());
+}
+
+inline void check_offsets(const char* label, const Segments& segments) {
+  for (Index segment = 0; segment < segments.count; ++segment) {
+    if (!segments.valid(segments.offset(segment), segments.offset(segment + 1))) {
+      refuse_offsets(label, segments);
+    }
+  }
+}
+
+template <int Rank, class Reducer, class Body>
+void segmented_reduce(const char* label, const Segments& segments, const Reducer& reducer,
+                      const Body& body, const SegmentResults<typename Reducer::Result>& results) {
+  serial::check_offsets(label, segments);
+  for (Index segment = 0; segment < segments.count; ++segment) {
+    const Index begin = segments.offset(segment);
+    results(segment) =
+        serial::reduce_segment(reducer, segments.offset(segment + 1) - begin,
+                               [&](Index t) { return body(term_point<Rank>(segment, begin + t)); });
+  }
+}
+
 /// Runs the loops as a team of one, which sets the floating-point mode and keeps any launch inside
 /// them on this thread.
 template <class Work>
@@ -92,6 +134,18 @@ struct Patterns {
     serial::run_alone([&] {
       const auto sum = serial::scan(box, kind, host, bodies.terms, bodies.writes);
       if (total != nullptr) *total = host.finish(sum);
+    });
+  }
+
+  template <int Rank, class Reducer, class Kernel>
+  void segmented_reduce(const Segments& segments, const Reducer& reducer, const Kernel& kernel,
+                        const SegmentResults<ReducerResult<Reducer>>& results) const {
+    const char* label = Activity::current();
+    serial::run_alone([&] {
+      serial::segmented_reduce<Rank>(
+          label, segments, HostReducer<Reducer>{reducer},
+          detail::host_body<Layout::row_major, ReducerTerm<Reducer>>(kernel, dimensions<Rank>),
+          results);
     });
   }
 

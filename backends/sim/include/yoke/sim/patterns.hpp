@@ -51,6 +51,10 @@ class Window {
   std::unique_ptr<Value[]> values_;
 };
 
+/// A reduction's window holds 4 MiB of terms.
+template <class Term>
+inline constexpr Index window_size = ceil_div(Index{4} << 20, sizeof(Term));
+
 template <int Rank, class Body>
 void for_each(Backend& queue, const Box<Rank>& box, const Body& body) {
   sim::launch(queue, Wait::no, [box, body](const Turn& turn) {
@@ -64,8 +68,7 @@ void reduce(Backend& queue, const Box<Rank>& box, const Reducer& reducer, const 
   using Value = typename Reducer::Value;
   using Term = typename Reducer::Term;
   sim::launch(queue, Wait{to_caller}, [box, reducer, body, result](const Turn& turn) {
-    constexpr Index window_bytes = Index{4} << 20;
-    Window<Term> window(box.count, larger(window_bytes / Index{sizeof(Term)}, Index{1}), turn.seed);
+    Window<Term> window(box.count, window_size<Term>, turn.seed);
     *result =
         reducer.finish(serial::reduce_tree(reducer, box.count, [&](Value& lane, Index number) {
           reducer.take(lane, window.term(number, [&](Index i) { return body(box.point(i)); }));
@@ -92,6 +95,24 @@ void scan(Backend& queue, const Box<1>& box, Scan kind, const Reducer& reducer, 
                        [&](Index i, const Value& value) { write(box.point(i), value); });
         });
     if (total != nullptr) *total = reducer.finish(sum);
+  });
+}
+
+template <int Rank, class Reducer, class Body>
+void segmented_reduce(Backend& queue, const Segments& segments, const Reducer& reducer,
+                      const Body& body, const SegmentResults<typename Reducer::Result>& results) {
+  using Term = typename Reducer::Term;
+  sim::launch(queue, Wait::no, [segments, reducer, body, results](const Turn& turn) {
+    serial::check_offsets(turn.label, segments);
+    sim::in_shuffled_order(0, segments.count, turn.seed, [&](Index segment) {
+      const Index begin = segments.offset(segment);
+      const Index count = segments.offset(segment + 1) - begin;
+      Window<Term> window(count, window_size<Term>, turn.seed + segment);
+      results(segment) = serial::reduce_segment(reducer, count, [&](Index number) -> const Term& {
+        return window.term(number,
+                           [&](Index i) { return body(term_point<Rank>(segment, begin + i)); });
+      });
+    });
   });
 }
 
@@ -147,6 +168,15 @@ struct Patterns {
     const HostReducer<Reducer> host{reducer};
     const HostScanBodies<Reducer, Term, Write> bodies(reducer, term, write);
     sim::scan(queue, box, kind, host, bodies.terms, bodies.writes, total, to_caller);
+  }
+
+  template <int Rank, class Reducer, class Kernel>
+  void segmented_reduce(const Segments& segments, const Reducer& reducer, const Kernel& kernel,
+                        const SegmentResults<ReducerResult<Reducer>>& results) const {
+    sim::segmented_reduce<Rank>(
+        queue, segments, HostReducer<Reducer>{reducer},
+        detail::host_body<Layout::row_major, ReducerTerm<Reducer>>(kernel, dimensions<Rank>),
+        results);
   }
 
   template <int Rank, class Kernel>
