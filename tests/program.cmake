@@ -56,6 +56,8 @@ add_backend_test(yoke-peers/cuda/bf16 cuda COMMAND yoke-peers gemm --size 300 --
 add_backend_test(yoke-peers/f16 cpu COMMAND yoke-peers gemm --size 50 --type f16 CODE 0 OUTPUT "gemm +f16 .*none .*error [1-9].[0-9]e-04")
 add_backend_test(yoke-peers/bad-type cpu COMMAND yoke-peers dot --type bf16 CODE 2 OUTPUT "bf16 is only for gemm")
 add_backend_test(yoke-peers/openmp cpu COMMAND yoke-peers sstencil daxpy_lambda --size 50 CODE 0 OUTPUT "OpenMP.*agree.*OpenMP.*agree.*built-in.*agree")
+add_backend_test(yoke-peers/segments cpu COMMAND yoke-peers segmented segmented_skewed segmented_lopsided --size 300x50 --type f32
+                 CODE 0 OUTPUT "segmented .*OpenMP.*agree.*skewed.*OpenMP.*agree.*lopsided.*OpenMP.*agree")
 add_backend_test(yoke-peers/suite cpu COMMAND yoke-peers --suite batches --type f32 CODE 0 OUTPUT "gemm_batched +f32 +1024x3x3x3")
 add_backend_test(yoke-peers/bad-suite cpu COMMAND yoke-peers --suite huge CODE 2 OUTPUT "huge not in .large-gemm")
 add_backend_test(yoke-peers/sim cpu COMMAND yoke-peers dot --backends sim CODE 2 OUTPUT "no peer runs on sim")

@@ -71,6 +71,7 @@ inline constexpr Family gemm_family{3, 2, true, {512, 2048, 2048, 4096}};
 inline constexpr Family batch_family{4, 2, false, {8, 8, 8, 8}, true};
 inline constexpr Family cube_family{3, 3, false, {160, 384, 192, 512}};
 inline constexpr Family sparse_family{1, 1, false, {1 << 20, 1 << 22, 1 << 20, 1 << 24}};
+inline constexpr Family segment_family{2, 2, false, {4096, 8192, 4096, 16384}};
 inline constexpr Family image_family{2, 2, false, {1024, 4096, 2048, 8192}};
 
 struct Case;

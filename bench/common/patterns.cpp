@@ -1,6 +1,8 @@
 // The operations that are kernels on the patterns, written as a user would write them.
 
 #include <cmath>
+#include <numeric>
+#include <random>
 
 #include "operations.hpp"
 #include "yoke/core/message.hpp"
@@ -36,6 +38,54 @@ Work bind_scan(Stage& stage, const Shape& shape) {
   return work<T>(stage, x.size(), 2, 1, [=](Exec exec) {
     parallel_scan(exec, "scan", Scan::inclusive, Sum<T>{}, x, y, no_total);
   });
+}
+
+/// How the terms are shared among the segments.
+enum class Lengths { even, skewed, lopsided };
+
+/// Each segment's share of the terms, up to a common factor.
+std::vector<double> segment_weights(Lengths lengths, Index segments) {
+  std::vector<double> weights(segments, 1);
+  if (lengths == Lengths::lopsided) weights[segments / 3] = static_cast<double>(segments);
+  if (lengths == Lengths::skewed) {
+    constexpr double tail = 1.1;  // Pareto's exponent: the mean is barely finite.
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): every backend must get the same lengths.
+    std::mt19937 random(2026);
+    for (double& weight : weights) {
+      weight = std::pow(std::ldexp(static_cast<double>(random()) + 1, -32), -1 / tail);
+    }
+  }
+  return weights;
+}
+
+/// The shape is the count of segments, and their mean length.
+template <class T, Lengths Kind>
+Work bind_segmented(Stage& stage, const Shape& shape) {
+  using Offset = std::int32_t;
+  const Index segments = shape[0];
+  if (segments > detail::highest<Offset> / shape[1]) {
+    detail::fail("--size: a segmented sum takes at most ", detail::highest<Offset>, " terms");
+  }
+  const Index terms = segments * shape[1];
+  const auto offsets = stage.input<Offset>({segments + 1}, [&](View<Offset> to) {
+    std::vector<double> ends = segment_weights(Kind, segments);
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    const double scale = static_cast<double>(terms) / ends.back();
+    to(0) = 0;
+    for (Index s = 0; s < segments; ++s)
+      to(s + 1) = static_cast<Offset>(std::llround(ends[s] * scale));
+  });
+  const auto x = stage.input<T>({terms});
+  const auto sums = stage.output<T>({segments});
+  const auto length = static_cast<double>(shape[1]);
+  return work<T>(
+      stage, segments, length + 1 + double{sizeof(Offset)} / sizeof(T), length,
+      [=](Exec exec) { yoke::segmented_reduce(exec, "segmented", offsets, Sum<T>{}, x, sums); });
+}
+
+template <Lengths Kind>
+Operation segmented(std::string_view name) {
+  return {name, &segment_family, false, bind_segmented<float, Kind>, bind_segmented<double, Kind>};
 }
 
 /// Random values in the pattern of a periodic 7-point stencil.
@@ -83,6 +133,9 @@ std::vector<Operation> pattern_operations() {
   return {
       {"stencil", &cube_family, true, bind_stencil<float>, bind_stencil<double>},
       {"scan", &vector_family, true, bind_scan<float>, bind_scan<double>},
+      segmented<Lengths::even>("segmented"),
+      segmented<Lengths::skewed>("segmented_skewed"),
+      segmented<Lengths::lopsided>("segmented_lopsided"),
       {"spmv", &sparse_family, true, bind_spmv<float>, bind_spmv<double>},
       {"convolve", &image_family, true, bind_convolve<float, 2>, bind_convolve<double, 2>},
       {"convolve_1d", &vector_family, false, bind_convolve<float, 1>, bind_convolve<double, 1>}};

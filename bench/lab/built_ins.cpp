@@ -63,7 +63,8 @@ void roofline_experiment(Lab& lab) {
   constexpr int operations_per_probe = 4;
   int done = 0;
   for (const Operation& operation : lab_operations()) {
-    if (operation.name == "matmul") continue;  // It is gemm.
+    // The first is gemm, and the others move the bytes that `segmented` does.
+    if (operation.name == "matmul" || operation.name.starts_with("segmented_")) continue;
     if (done++ % operations_per_probe == 0) lab.ceilings(lab.cpu());
     lab.run_case({&operation, Type::f64, large_shape(lab, *operation.family)}, lab.spaces(), false);
   }

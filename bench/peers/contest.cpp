@@ -25,7 +25,8 @@ Turns turns_for(const Case& what, const ExecutionSpace& exec, double batch_secon
 /// A CPU's peer may add millions of terms in one chain, whose own rounding grows with its length.
 double drift_of(const Result& result) {
   const std::string_view name = result.what.operation->name;
-  const bool chains = name == "dot" || name == "norm2" || name.starts_with("reduce");
+  const bool chains = name == "dot" || name == "norm2" || name.starts_with("reduce") ||
+                      name.starts_with("segmented");
   if (!chains || result.backend == "cuda") return 1;
   return std::max(1.0, static_cast<double>(elements(result.what.shape)) / 0x1p22);
 }

@@ -2,6 +2,7 @@
 #include <thrust/iterator/zip_iterator.h>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
 #include <cub/device/device_transform.cuh>
 
 #include "gpu_peers.hpp"
@@ -108,8 +109,19 @@ std::function<void()> bind_reduction(std::string_view name, int n, const Stage& 
 }
 
 template <class T>
+std::function<void()> bind_segmented(Index segments, const Stage& stage) {
+  return with_workspace(
+      stage, [=, offsets = stage.data<int>(0), x = stage.data<T>(1), sums = stage.data<T>(2),
+              stream = cuda_stream(stage.exec())](void* workspace, std::size_t& bytes) {
+        return cub::DeviceSegmentedReduce::Sum(workspace, bytes, x, sums, segments, offsets,
+                                               offsets + 1, stream);
+      });
+}
+
+template <class T>
 std::function<void()> bind(const Case& what, const Stage& stage) {
   const Family* family = what.operation->family;
+  if (family == &segment_family) return bind_segmented<T>(what.shape[0], stage);
   if (family != &vector_family && family != &cube_family) return {};
   const std::string_view name = what.operation->name;
   const int n = blas_sides({elements(what.shape)})[0];  // 32-bit offsets are CUB's fastest.

@@ -80,6 +80,18 @@ void gemv(int threads, Index m, Index n, const T* a, const T* x, T* y) {
   }
 }
 
+/// Threads draw ever smaller runs of segments, which evens out all but a huge one.
+template <class T>
+void segmented(int threads, Index segments, const int* offsets, const T* x, T* sums) {
+#pragma omp parallel for num_threads(threads) schedule(guided)
+  for (Index s = 0; s < segments; ++s) {
+    T total = 0;
+#pragma omp simd reduction(+ : total)
+    for (Index i = offsets[s]; i < offsets[s + 1]; ++i) total += x[i];
+    sums[s] = total;
+  }
+}
+
 /// A is stored by columns.
 template <class T>
 void gemv_transposed(int threads, Index m, Index n, const T* __restrict a, const T* __restrict x,
@@ -122,6 +134,11 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
         [=, run = name == "gemv" ? gemv<T> : gemv_transposed<T>](T* matrix, T* x, T* y) {
           run(threads, shape[0], shape[1], matrix, x, y);
         });
+  }
+  if (what.operation->family == &segment_family) {
+    return [=, offsets = stage.data<int>(0), x = stage.data<T>(1), sums = stage.data<T>(2)] {
+      segmented(threads, shape[0], offsets, x, sums);
+    };
   }
   if (name == "stencil") {
     return with_two([=](T* u, T* w) { stencil(threads, shape[0], shape[1], shape[2], u, w); });

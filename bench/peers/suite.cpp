@@ -80,9 +80,21 @@ void kernels(Suite& suite) {
   suite.add("launch", "256");
 }
 
+/// About 2^26 terms, which is enough for a GPU too.
+void segments(Suite& suite) {
+  const auto add = [&](const char* name, Index length) {
+    suite.add(name, detail::join((Index{1} << 26) / length, "x", length));
+  };
+  for (const Index length : {1, 4, 16, 32, 100, 256, 1000, 10'000, 1'000'000})
+    add("segmented", length);
+  for (const Index length : {1, 16, 1000}) add("segmented_skewed", length);
+  add("segmented_lopsided", 8);
+}
+
 constexpr std::pair<std::string_view, void (*)(Suite&)> cpu_suites[] = {
     {"large-gemm", large_products}, {"small-gemm", small_products}, {"batches", batches},
-    {"vectors", vectors},           {"streams", streams},           {"kernels", kernels}};
+    {"vectors", vectors},           {"streams", streams},           {"kernels", kernels},
+    {"segments", segments}};
 
 }  // namespace
 
