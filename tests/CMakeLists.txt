@@ -155,6 +155,7 @@ include(generated.cmake)
 include(gallery.cmake)
 include(stress.cmake)
 include(interop.cmake)
+include(samples.cmake)
 
 if(YOKE_PROGRAMS)
   find_package(nlohmann_json REQUIRED)

@@ -89,7 +89,7 @@ if(TARGET with_kokkos)
   yoke_add_kokkos_files(kokkos_tests_main kokkos-tests interop/kokkos_test.cpp)
   target_include_directories(kokkos_tests_main PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(kokkos_tests_main PRIVATE yoke::kokkos doctest::doctest)
-  yoke_skip_optimising(interop/kokkos_test.cpp)
+  target_compile_options(kokkos_tests_main PRIVATE -O0)  # On the target, so that a unity build joins its files.
   add_backend_test(kokkos ${backend} COMMAND kokkos-tests)
   add_backend_test(example/with_kokkos ${backend} COMMAND with_kokkos CODE 0 OUTPUT "yoke on ${backend}.* = 7773.3664172607832")
 endif()
@@ -98,7 +98,7 @@ if(YOKE_HAS_MPI AND MPIEXEC_EXECUTABLE)
   yoke_add_program(mpi-tests interop/mpi_test.cpp)
   target_include_directories(mpi-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/interop/mpi/src)
   target_link_libraries(mpi-tests PRIVATE yoke::mpi doctest::doctest)
-  yoke_skip_optimising(interop/mpi_test.cpp)
+  target_compile_options(mpi-tests PRIVATE -O0)
 
   # For Open MPI 4 and 5: more ranks than cores, unbound, and in a container as root. MPI itself leaks.
   set(settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1

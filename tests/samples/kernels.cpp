@@ -1,0 +1,148 @@
+// The samples of docs/kernels.md.
+
+#include "support/support.hpp"
+
+namespace test {
+
+TEST_CASE("kernels: a stencil") {
+  const ExecutionSpace& exec = space();
+  const Index n = 3;
+  const auto field = upload<double, 2>({0, 1, 0, 2, 0, 4, 0, 9, 0}, {n, n});
+  Array<double, 2> next(exec, {n, n});
+  // sample: stencil
+  const auto u = field.view();  // a kernel captures views, and not arrays
+  const auto w = next.view();
+  const auto average = YOKE_KERNEL((yoke::Index i, yoke::Index j) {
+    w(i, j) = 0.25 * (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1));
+  });
+  yoke::parallel_for(exec, "step", yoke::Range<2>({1, 1}, {n - 1, n - 1}), average);
+  // end sample
+  CHECK(holds(next, {0, 0, 0, 0, 4, 0, 0, 0, 0}));
+}
+
+// sample: functor
+struct Clamp {
+  yoke::View<double> x;
+  double limit;
+
+  YOKE_FUNCTION void operator()(yoke::Index i) const { x(i) = x(i) > limit ? limit : x(i); }
+};
+
+void clamp(const yoke::ExecutionSpace& exec, yoke::View<double> x, double limit) {
+  yoke::parallel_for(exec, "clamp", x.size(), Clamp{x, limit});
+}
+// end sample
+
+TEST_CASE("kernels: a functor") {
+  auto x = upload<double>({1, 5, 2});
+  clamp(space(), x.view(), 3);
+  CHECK(holds(x, {1, 3, 2}));
+}
+
+TEST_CASE("kernels: reductions") {
+  const ExecutionSpace& exec = space();
+  const Index n = 3;
+  const auto masses = upload<double>({2, 4, 6});
+  const auto speeds = upload<double>({1, 3, 2});
+  const auto m = masses.view();
+  const auto v = speeds.view();
+  // sample: reduce
+  const auto kinetic = YOKE_KERNEL((yoke::Index i) { return 0.5 * m(i) * v(i) * v(i); });
+  const double energy = yoke::parallel_reduce(exec, "energy", n, yoke::Sum<double>{}, kinetic);
+  // end sample
+  CHECK(energy == 31);
+
+  // sample: several
+  const yoke::Several both(yoke::Sum<double>{}, yoke::MaxLocated<double>{});
+  const auto terms =
+      YOKE_KERNEL((yoke::Index i) { return yoke::Values(m(i), yoke::Located<double>{v(i), i}); });
+  const auto [mass, fastest] = yoke::parallel_reduce(exec, "survey", n, both, terms);
+  // end sample
+  CHECK(mass == 12);
+  CHECK(fastest.value == 3);
+  CHECK(fastest.index == 1);
+}
+
+TEST_CASE("kernels: scans") {
+  const ExecutionSpace& exec = space();
+  const auto counts = upload<int>({3, 1, 4});
+  Array<int> offsets(exec, {3});
+  // sample: scan
+  // counts of {3, 1, 4} give offsets of {0, 3, 4} and a total of 8
+  const int total = yoke::parallel_scan(exec, "offsets", yoke::Scan::exclusive, yoke::Sum<int>{},
+                                        counts, offsets);
+  // end sample
+  CHECK(total == 8);
+  CHECK(holds(offsets, {0, 3, 4}));
+
+  const Index n = 4;
+  const auto values = upload<double>({-1, 2, -3, 4});
+  Array<double> positives(exec, {n});
+  const auto v = values.view();
+  const auto kept = positives.view();
+  // sample: pack
+  const auto count = YOKE_KERNEL((yoke::Index i) { return v(i) > 0 ? 1 : 0; });
+  const auto store = YOKE_KERNEL((yoke::Index i, int before) {
+    if (v(i) > 0) kept(before) = v(i);
+  });
+  yoke::parallel_scan(exec, "pack", n, yoke::Scan::exclusive, yoke::Sum<int>{}, count, store,
+                      yoke::no_total);
+  // end sample
+  CHECK(holds(positives, {2, 4, 0, 0}));
+}
+
+TEST_CASE("kernels: blocks") {
+  const ExecutionSpace& exec = space();
+  const Index n = 256 + 130;  // In the second block, four items have a mirror image.
+  const auto values = upload(std::vector<double>(n, 3));
+  Array<double> totals(exec, {2});
+  const auto v = values.view();
+  const auto sums = totals.view();
+  // sample: blocks
+  const auto mirror = YOKE_KERNEL((yoke::Block<1>& block) {
+    const auto tile = block.scratch<double>(256);
+    block.for_each([&](yoke::Item<1> item) {  // phase 1: load the tile
+      tile(item.local[0]) = item.global[0] < n ? v(item.global[0]) : 0;
+    });
+    const double sum = block.reduce(yoke::Sum<double>{}, [&](yoke::Item<1> item) {
+      return tile(item.local[0]) * tile(255 - item.local[0]);  // phase 2: read another item's load
+    });
+    block.once([&] { sums(block.index(0)) = sum; });  // phase 3: one item stores
+  });
+  const auto grid = yoke::Grid<1>::covering({n}, {256}).with_scratch<double>(256);
+  yoke::parallel_blocks(exec, "mirror", grid, mirror);
+  // end sample
+  CHECK(holds(totals, {256 * 9, 4 * 9}));
+}
+
+TEST_CASE("kernels: atomics") {
+  const ExecutionSpace& exec = space();
+  const Index n = 5;
+  const auto cells = upload<int>({2, 0, 2, 2, 0});
+  Array<int> counts(exec, {3});
+  const auto cell_of = cells.view();
+  const auto histogram = counts.view();
+  // sample: atomics
+  const auto tally = YOKE_KERNEL((yoke::Index i) { yoke::atomic_add(histogram(cell_of(i)), 1); });
+  yoke::parallel_for(exec, "histogram", n, tally);
+  // end sample
+  CHECK(holds(counts, {2, 0, 3}));
+}
+
+TEST_CASE("kernels: comparing backends") {
+  // sample: compare
+  const std::vector<double> start{1, 5, 2};
+  const yoke::Comparison result = yoke::compare([&](yoke::Trial& trial) {
+    const auto x = trial.updated("x", yoke::view(start));  // a copy in the backend's memory
+    clamp(trial.exec(), x, 3.0);
+    trial.result("norm", yoke::norm2(trial.exec(), x));
+  });
+  const bool same = result.same_bits();
+  const std::string table = result.text();
+  // end sample
+  CHECK(same);
+  CHECK(contains(table, "serial"));
+  CHECK(result.backends.at(1).compared == 4);
+}
+
+}  // namespace test
