@@ -71,7 +71,9 @@ def check(update: bool) -> list[str]:
                 problems.append(f"{place}: {name} differs from its test; run ./dev format")
         if updated != text:
             page.write_text(updated)
-    return problems + [f"no page shows the sample {name}" for name in sorted(samples.keys() - shown)]
+    return problems + [
+        f"no page shows the sample {name}" for name in sorted(samples.keys() - shown)
+    ]
 
 
 def steady(line: str) -> str:
