@@ -73,6 +73,21 @@ TEST_CASE("an address that is left in a kernel's padding shuts the host out of n
   CHECK(count > 0);
 }
 
+TEST_CASE("nor does one that is left in the unused dimensions of a built-in operation") {
+  namespace detail = yoke::detail;
+  const ExecutionSpace exec = simulate_gpu();
+  Array<int> shared(exec, {1024}, "shared", MemorySpace::unified);
+  Array<double> x(exec, {4});
+  exec.fence();
+  detail::ElementwiseJob<double> job{
+      detail::Formula::fill,       true, {7}, {}, x.data(), x.data(), x.data(),
+      detail::LoopNest<3>::line(4)};
+  job.nest.extents[1] = job.nest.strides[2][6] = reinterpret_cast<std::intptr_t>(shared.data());
+  detail::dispatch(exec.backend(), "fill", job);
+  CHECK(shared.view()(0) == 0);
+  CHECK(yoke::sum(exec, x) == 28);
+}
+
 TEST_CASE("a shuffle takes each number once, and never starts or ends as a loop does") {
   for (Index count = 0; count < 300; ++count) {
     for (const std::uint64_t seed : {0, 1, 2}) {

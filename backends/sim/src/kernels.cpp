@@ -32,8 +32,11 @@ bool waits_for(Backend& queue, const CopyJob& job) {
 
 template <class Job>
 void execute(Backend& queue, const Job& job) {
+  // What was on the stack before would pass for the addresses of its arrays.
+  Job clean = job;
+  if constexpr (requires { job.nest; }) clean.nest.clear_beyond_rank();
   launch(queue, Wait{waits_for(queue, job)},
-         [job](const Turn&) { engine().kernels().run(engine(), job); });
+         [clean](const Turn&) { engine().kernels().run(engine(), clean); });
 }
 
 constexpr KernelTable table =

@@ -2,9 +2,25 @@
 
 // Operands as a kernel gets them: checked, and reduced to addresses and strides.
 
+#include <type_traits>
+
 #include "yoke/core/config.hpp"
 
 namespace yoke::detail {
+
+// A short kernel waits for its job's addresses and size. Stored and loaded a word at a time, they
+// reach it at once. g++ would join neighbours into vectors, which costs 5 ns if both sides do, and
+// 25 ns if only the load does.
+
+template <class T>
+[[gnu::always_inline]] inline void set_alone(T& field, std::type_identity_t<T> value) {
+  static_cast<volatile T&>(field) = value;
+}
+
+template <class T>
+[[gnu::always_inline]] inline T get_alone(const T& field) {
+  return static_cast<const volatile T&>(field);
+}
 
 /// A scalar argument: a value, or the address of one that is read when the kernel runs.
 template <class T>
@@ -74,6 +90,13 @@ struct LoopNest {
     nest.size = nest.extents[0] = size;
     for (auto& strides : nest.strides) strides[0] = 1;
     return nest;
+  }
+
+  void clear_beyond_rank() {
+    for (int d = rank; d < most_dimensions; ++d) {
+      extents[d] = 0;
+      for (auto& of_operand : strides) of_operand[d] = 0;
+    }
   }
 
   YOKE_FUNCTION Index inner_stride(int operand) const { return strides[operand][rank - 1]; }
