@@ -48,5 +48,26 @@ TEST_CASE_TEMPLATE("every 16-bit number has its value, and rounding goes to the 
   CHECK(std::isnan(float{T(std::bit_cast<float>(0x7f800001))}));
 }
 
+TEST_CASE("a scalar passes between float and double as the processor would round it") {
+  using yoke::detail::nearest;
+  Random random(1);
+  int wrong = 0;
+  for (std::uint64_t top = 0; top < 4096; ++top) {  // Each sign and exponent.
+    const auto any = static_cast<std::uint64_t>(random.integer(0, (1 << 23) - 1));
+    for (const std::uint64_t kept :
+         {std::uint64_t{0}, std::uint64_t{1}, any, std::uint64_t{0x7fffff}}) {
+      for (const std::uint64_t dropped : {0, 1, 0xfffffff, 0x10000000, 0x10000001, 0x1fffffff}) {
+        const auto wide = std::bit_cast<double>(top << 52 | kept << 29 | dropped);
+        const auto narrow = static_cast<float>(wide);
+        wrong += std::bit_cast<std::uint32_t>(nearest<float>(wide)) !=
+                 std::bit_cast<std::uint32_t>(narrow);
+        wrong += std::bit_cast<std::uint64_t>(nearest<double>(narrow)) !=
+                 std::bit_cast<std::uint64_t>(double{narrow});
+      }
+    }
+  }
+  CHECK(wrong == 0);
+}
+
 }  // namespace
 }  // namespace test

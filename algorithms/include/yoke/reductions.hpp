@@ -38,8 +38,8 @@ template <Real T, class X, class Y, class Result>
   job.reduction = reduction;
   job.to_caller = std::is_pointer_v<Result>;
   job.plain = job.nest.contiguous();
-  job.x = static_cast<const T*>(x.address()) + start.of[0];
-  job.y = static_cast<const T*>(y.address()) + start.of[1];
+  detail::set_alone(job.x, static_cast<const T*>(x.address()) + start.of[0]);
+  detail::set_alone(job.y, static_cast<const T*>(y.address()) + start.of[1]);
   detail::dispatch(exec.backend(), operation, job);
 }
 

@@ -27,7 +27,7 @@
 namespace yoke::detail {
 
 /// How a block's phases run in the code that is being compiled.
-#if defined(YOKE_DETAIL_DEVICE_KERNELS) && defined(__CUDA_ARCH__)
+#if defined(YOKE_DETAIL_DEVICE_KERNELS) && defined(YOKE_DETAIL_GPU_PASS)
 using Phases = cuda::Phases;
 #else
 using Phases = HostPhases;

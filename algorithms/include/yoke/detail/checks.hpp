@@ -36,7 +36,7 @@ struct AddressRange {
   std::uintptr_t end;
 
   bool intersects(const AddressRange& other) const {
-    return end > other.begin && other.end > begin;
+    return (end > other.begin) & (other.end > begin);  // Either alone would be a branch to guess.
   }
 };
 
@@ -108,8 +108,8 @@ class Checks {
 
   template <class X>
   [[gnu::always_inline]] void reachable(const X& x) const {
-    if (seldom(!backend_.is_synchronous() || x.space() == MemorySpace::device ||
-               x.address() == nullptr)) {
+    if (seldom(!backend_.is_synchronous()) || seldom(x.space() == MemorySpace::device) ||
+        seldom(x.address() == nullptr)) {
       expect_reachable(backend_, operation_, use_, x);
     }
   }

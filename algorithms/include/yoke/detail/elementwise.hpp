@@ -26,9 +26,9 @@ template <Real T, class A, class X, class B, class Y, class Z>
   const auto start = detail::plan_loops(job.nest, Order::memory, x, y, z);
   job.formula = formula;
   job.plain = job.nest.contiguous() && job.a.address == nullptr && job.b.address == nullptr;
-  job.x = static_cast<const T*>(x.address()) + start.of[0];
-  job.y = static_cast<const T*>(y.address()) + start.of[1];
-  job.z = static_cast<T*>(z.address()) + start.of[2];
+  detail::set_alone(job.x, static_cast<const T*>(x.address()) + start.of[0]);
+  detail::set_alone(job.y, static_cast<const T*>(y.address()) + start.of[1]);
+  detail::set_alone(job.z, static_cast<T*>(z.address()) + start.of[2]);
   detail::dispatch(exec.backend(), operation, job);
 }
 

@@ -18,7 +18,7 @@ void merge_dimensions(LoopNest<Count>& nest);
 template <int Count>
 typename LoopNest<Count>::Offsets simplify(LoopNest<Count>& nest, Order order);
 
-/// Sets `loop nest` to the one with the fewest dimensions over operands of one shape. Returns the
+/// Sets `nest` to the loops with the fewest dimensions over operands of one shape. Returns the
 /// offset of the element at which it starts in each.
 template <int Count, class First, class... Rest>
 [[gnu::always_inline]] inline typename LoopNest<Count>::Offsets plan_loops(LoopNest<Count>& nest,
@@ -26,7 +26,7 @@ template <int Count, class First, class... Rest>
                                                                            const First& first,
                                                                            const Rest&... rest) {
   nest.rank = first.rank;
-  nest.size = first.size();
+  detail::set_alone(nest.size, first.size());
   for (int d = 0; d != first.rank; ++d) {
     nest.extents[d] = first.extent(d);
     int operand = 0;

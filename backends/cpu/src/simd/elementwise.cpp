@@ -21,9 +21,10 @@ HWY_INLINE Vector<T> evaluate(Expression<T, F> expression, const T* x, const T* 
     case Formula::add: return hn::Add(lanes.load(x), lanes.load(y));
     case Formula::multiply: return hn::Mul(lanes.load(x), lanes.load(y));
     case Formula::triad: return fused(splat(expression.a), lanes.load(x), lanes.load(y));
-    default:
+    case Formula::axpby:
       return fused(splat(expression.a), lanes.load(x), hn::Mul(splat(expression.b), lanes.load(y)));
   }
+  __builtin_unreachable();
 }
 
 /// The elements before the first that is aligned to `bytes`.
@@ -36,18 +37,19 @@ template <class T, class S>
 HWY_INLINE void near_loop(S expression, const T* x, const T* y, T* z, Index count) {
   constexpr int unroll = HWY_TARGET == HWY_AVX3 ? 4 : 8;
   constexpr Index unrolled = Index{unroll} * width<T>;
-  const T* const end = z + count;
   const auto partial = [&](Index some) YOKE_INLINED {
     const FirstLanes<Tag<T>> lanes(some);
     lanes.store(evaluate(expression, x, y, lanes), z);
   };
   const auto advance = [&](Index some) YOKE_INLINED { x += some, y += some, z += some; };
   // A store that straddles two cache lines costs double.
-  if (const Index head = unaligned_head(z, sizeof(Vector<T>)); head > 0 && count >= 4 * unrolled) {
+  if (const Index head = unaligned_head(z, sizeof(Vector<T>));
+      seldom(head > 0) && count >= 4 * unrolled) {
     partial(head);
     advance(head);
+    count -= head;
   }
-  const T* const last = z + (end - z) / unrolled * unrolled;
+  const T* const last = z + (count & -unrolled);
   while (z != last) {
     Vector<T> results[unroll];
 #pragma GCC unroll 8
@@ -58,9 +60,12 @@ HWY_INLINE void near_loop(S expression, const T* x, const T* y, T* z, Index coun
     for (Index u = 0; u < unroll; ++u) store(results[u], z + u * width<T>);
     advance(unrolled);
   }
+  Index rest = count & (unrolled - 1);
+  if (rest == 0) return;
 #pragma GCC unroll 1
-  for (; end - z >= width<T>; advance(width<T>)) store(evaluate(expression, x, y), z);
-  if (z != end) partial(end - z);
+  for (; rest >= width<T>; rest -= width<T>, advance(width<T>))
+    store(evaluate(expression, x, y), z);
+  if (rest > 0) partial(rest);
 }
 
 template <class T, class S>
@@ -163,7 +168,7 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ElementwiseJob<T>& job) {
 /// Runs a short, dense job here and now, and leaves any other to the team.
 template <Formula F, class T>
 HWY_NOINLINE void run(Backend& backend, const ElementwiseJob<T>& job) {
-  const KeptFloatState state;
+  KeptFloatState state;
   const Expression<T, F> expression{job.a.value, job.b.value};
   const Index count = job.nest.size;
   if (!state.has_default_mode() || !job.plain ||

@@ -218,27 +218,24 @@ constexpr TileKernels<T> tile_kernels{
     multiply_distant<T>,
     multiply_small<T>};
 
-template <class T, class In, class Out>
-HWY_NOINLINE void multiply_by_rows(Backend& backend, const ProductJob<T, In, Out>& job) {
-  const KeptFloatState state;
-  if constexpr (Real<In>) {
-    constexpr Index most_side = 48;  // Not worth a team on any CPU.
-    const Epilogue<T> epilogue(job);
-    if (state.has_default_mode() && epilogue.alpha != 0 && job.batch.count == 1 &&
-        job.c.column_stride == 1 &&
-        larger(larger(job.c.rows, job.c.columns), job.b.rows) <= most_side) {
-      return multiply_in_tiles(epilogue.alpha, job.a, job.b, epilogue.beta, job.c);
-    }
-  }
-  multiply(backend, job, tile_kernels<T>);
-}
-
 }  // namespace
 
 template <class T, class In, class Out>
 void execute(Backend& backend, const ProductJob<T, In, Out>& job) {
-  if (job.c.column_stride == 1) return multiply_by_rows(backend, job);
-  multiply_by_rows(backend, job.c.row_stride == 1 ? job.transposed() : job.by_rows());
+  if constexpr (Real<In>) {
+    constexpr Index most_side = 48;  // Not worth a team on any CPU.
+    KeptFloatState state;
+    const auto [alpha, beta] = Epilogue<T>(job);
+    if (state.has_default_mode() && alpha != 0 && job.batch.count == 1 &&
+        larger(larger(job.c.rows, job.c.columns), job.b.rows) <= most_side) {
+      if (job.c.column_stride == 1) return multiply_in_tiles(alpha, job.a, job.b, beta, job.c);
+      if (job.c.row_stride == 1) {
+        return multiply_in_tiles(alpha, job.b.transposed(), job.a.transposed(), beta,
+                                 job.c.transposed());
+      }
+    }
+  }
+  multiply(backend, job.by_rows(), tile_kernels<T>);
 }
 
 YOKE_DETAIL_FOR_EACH_PRODUCT(YOKE_DETAIL_INSTANTIATE_KERNEL)

@@ -149,7 +149,7 @@ HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
 template <class T>
 void execute(Backend& backend, const GemvJob<T>& job) {
   constexpr Index most_rows = 256;
-  const KeptFloatState state;
+  KeptFloatState state;
   const Matrix<const T>& a = job.a;
   const Epilogue<T> epilogue(job);
   if (!state.has_default_mode() || epilogue.alpha == 0 || a.rows > most_rows ||

@@ -213,20 +213,22 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ReductionJob<T>& job) {
             count, job.result);
 }
 
+/// Runs a short, dense job here and now, and leaves any other to the team.
 template <class R, class T>
 HWY_NOINLINE void run(Backend& backend, const ReductionJob<T>& job) {
-  const KeptFloatState state;
+  KeptFloatState state;
   const Index count = job.nest.size;
   if (!state.has_default_mode() || !job.plain || !is_short(2 * count * Index{sizeof(T)}))
       [[unlikely]] {
     return run_on_team<R>(backend, job);
   }
+  const T* const x = get_alone(job.x);
+  const T* const y = get_alone(job.y);
   if (seldom(count > leaf_size || count == 0)) {
-    const Source<T> source{job.x, job.y, nullptr, true};
+    const Source<T> source{x, y, nullptr, true};
     return finish<R>(subtree<R>(source, 0, count), source, count, job.result);
   }
-  finish<R, T>(leaf(R{}, Terms<T>{{job.x, job.y, count}, 0}), {job.x, job.y, nullptr, true}, count,
-               job.result);
+  finish<R, T>(leaf(R{}, Terms<T>{{x, y, count}, 0}), {x, y, nullptr, true}, count, job.result);
 }
 
 }  // namespace

@@ -52,8 +52,9 @@ struct Expression {
       case Formula::add: return x + y;
       case Formula::multiply: return x * y;
       case Formula::triad: return yoke::fma(a, x, y);
-      default: return yoke::fma(a, x, b * y);
+      case Formula::axpby: return yoke::fma(a, x, b * y);
     }
+    __builtin_unreachable();
   }
 
   /// The same, loading only what the formula reads.

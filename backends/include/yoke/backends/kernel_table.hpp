@@ -36,6 +36,7 @@
 /// Instantiates a backend's `execute` for a job, or for a template of jobs.
 #define YOKE_DETAIL_INSTANTIATE_KERNEL(...) template void execute(Backend&, const __VA_ARGS__&);
 #define YOKE_DETAIL_INSTANTIATE_KERNELS(Job) YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_KERNEL_FOR, Job)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a template.
 #define YOKE_DETAIL_KERNEL_FOR(T, Job) YOKE_DETAIL_INSTANTIATE_KERNEL(Job<T>)
 
 namespace yoke::detail {
@@ -82,7 +83,7 @@ void submit_job(Backend& backend, const char* label, std::size_t bytes, const Jo
 template <class Job>
 void dispatch(Backend& backend, const char* label, const Job& job, std::size_t bytes = 0) {
   // The label's upkeep takes longer than a short operation does on the CPU.
-  if (seldom(backend.needs_labels())) {
+  if (backend.needs_labels()) {
     detail::submit_job(backend, label, bytes, job);
   } else {
     backend.kernels().run(backend, job);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Memory for the length of a scope. A caller's thread, or OpenMP's, may have very little stack, so
-// all but small pieces come from the heap. Each thread keeps a few for its next calls.
+// all but small blocks come from the heap. Each thread keeps a few for its next calls.
 
 #include <cstddef>
 #include <cstdint>

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "yoke/core/abi.hpp"
+#include "yoke/core/config.hpp"
 #include "yoke/core/function_ref.hpp"
 #include "yoke/core/memory_space.hpp"
 
@@ -153,7 +154,7 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   /// False while nothing would read a built-in operation's label: work is synchronous, and none is
   /// recorded, profiled or traced.
-  bool needs_labels() const { return needs_labels_ || anyone_records(); }
+  bool needs_labels() const { return seldom(needs_labels_) || seldom(anyone_records()); }
 
   /// Whether work must go to `defer` and not to its kernel. A GPU's queue records by itself.
   bool defers() const { return tape_ != nullptr && is_synchronous(); }

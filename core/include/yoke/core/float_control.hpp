@@ -31,6 +31,9 @@ inline bool float_state_suffices() {
   return control == 0x37f;
 }
 
+/// Whether a write costs less than the read that could save it. Zen reads in 5 ns and writes in 1.
+inline bool writes_float_state_quickly() { return __builtin_cpu_is("amd") != 0; }
+
 #elif defined(__aarch64__)
 
 /// FPCR, with FPSR in the upper half.
@@ -52,6 +55,7 @@ inline void set_float_state(std::uint64_t state) {
 }
 
 inline bool float_state_suffices() { return true; }
+inline bool writes_float_state_quickly() { return false; }
 
 #else
 
@@ -61,18 +65,20 @@ inline void set_float_state(std::uint64_t) {}
 inline constexpr std::uint64_t default_float_state = 0;
 inline constexpr std::uint64_t float_mode_bits = 1;
 inline bool float_state_suffices() { return false; }
+inline bool writes_float_state_quickly() { return false; }
 
 #endif
 
 /// Gives the thread its floating-point state back at the end of a scope. Padded SIMD lanes and
-/// speculated operations raise flags that are no news to the caller.
+/// speculated operations raise flags that are no news to the caller. Do not make one const: g++
+/// would keep it in memory.
 class KeptFloatState {
  public:
   KeptFloatState() = default;
   KeptFloatState(const KeptFloatState&) = delete;
   KeptFloatState& operator=(const KeptFloatState&) = delete;
   ~KeptFloatState() {
-    if (__builtin_expect(float_state() != state_, false)) restore();
+    if (__builtin_expect(writes_float_state_quickly() || float_state() != state_, false)) restore();
   }
 
   bool has_default_mode() const { return (state_ & float_mode_bits) == default_float_state; }

@@ -113,7 +113,8 @@ auto slice(A&& source, Selectors... selectors) {
 /// The same elements with the order of the dimensions reversed.
 template <Viewable A>
 auto transposed(A&& source) {
-  const auto whole = yoke::view(source);
+  auto whole =
+      yoke::view(source);  // g++ would keep a const one in memory, and stall on reading it.
   using Whole = decltype(whole);
   auto extents = whole.extents();
   auto strides = whole.strides();
