@@ -19,6 +19,8 @@ function(yoke_add_kokkos_files name program)
   elseif("CUDA" IN_LIST Kokkos_DEVICES)
     kokkos_compilation(TARGET ${name})
     kokkos_compilation(TARGET ${program})
+    # Kokkos's own launcher must find the compiler first on the command line, and not ccache.
+    set_target_properties(${name} ${program} PROPERTIES CXX_COMPILER_LAUNCHER "")
   endif()
   target_link_libraries(${program} PRIVATE ${name})
 endfunction()

@@ -14,13 +14,13 @@ namespace {
 constexpr int most_kept_bits = 20;
 constexpr std::size_t most_kept_bytes = std::size_t{2} << most_kept_bits;
 
-struct Piece {
-  Piece* next;
+struct FreeBlock {
+  FreeBlock* next;
 };
 
 /// It has no destructor, so it still serves one that runs after `ThreadExit`'s.
 struct FreeLists {
-  std::array<Piece*, most_kept_bits + 1> lists;
+  std::array<FreeBlock*, most_kept_bits + 1> lists;
   std::size_t room;  ///< In bytes.
 };
 
@@ -29,7 +29,7 @@ thread_local constinit FreeLists free_lists{{}, most_kept_bytes};
 /// Empties the free lists when its thread ends.
 struct ThreadExit {
   ~ThreadExit() {
-    for (Piece*& list : free_lists.lists) {
+    for (FreeBlock*& list : free_lists.lists) {
       while (list != nullptr) std::free(std::exchange(list, list->next));
     }
     free_lists.room = 0;
@@ -46,7 +46,7 @@ void* take_scratch(std::size_t bytes) {
   const int bits = size_bits(bytes);
   if (bits <= most_kept_bits) {
     bytes = std::size_t{1} << bits;
-    if (Piece*& list = free_lists.lists[bits]; list != nullptr) {
+    if (FreeBlock*& list = free_lists.lists[bits]; list != nullptr) {
       free_lists.room += bytes;
       return std::exchange(list, list->next);
     }
@@ -63,7 +63,7 @@ void give_scratch(void* data, std::size_t bytes) noexcept {
   const int bits = size_bits(bytes);
   if (bits > most_kept_bits || std::size_t{1} << bits > free_lists.room) return std::free(data);
   free_lists.room -= std::size_t{1} << bits;
-  free_lists.lists[bits] = new (data) Piece{free_lists.lists[bits]};
+  free_lists.lists[bits] = new (data) FreeBlock{free_lists.lists[bits]};
 }
 
 }  // namespace yoke::detail

@@ -1,5 +1,5 @@
-// Dense operands of a static layout, which the CPU runs by paths of their own: a shortcut for
-// short calls, and stores past the caches for long ones.
+// Dense operands of a static layout, which the CPU runs in loops of their own: on the calling
+// thread for short calls, and with stores past the caches for long ones.
 
 #include "support/mirrored.hpp"
 

@@ -95,7 +95,7 @@ TEST_CASE("segments of even, skewed and no length") {
   lengths[0] = 128 * 1024 + 1;
   lengths[2500] = 300'001;
   lengths[2501] = 70'000;
-  lengths[4999] = 130 * 1024;
+  lengths[4999] = Index{130} * 1024;
   check_order(lengths);
 }
 
@@ -127,10 +127,9 @@ TEST_CASE("a segment's sum has the bits of the built-in sum, wherever it lies") 
   std::vector<float> values = random.reals<float>(offsets.back());
   std::fill_n(values.begin(), offsets[10], -0.0F);
   const Array<float> x = upload(values);
-  std::vector<float> expected;
+  std::vector<float> expected(lengths.size());
   for (std::size_t s = 0; s < lengths.size(); ++s) {
-    expected.push_back(
-        yoke::sum(space(), yoke::slice(x, yoke::between(offsets[s], offsets[s + 1]))));
+    expected[s] = yoke::sum(space(), yoke::slice(x, yoke::between(offsets[s], offsets[s + 1])));
   }
 
   // The offsets run backwards in memory, and the results are a column.
@@ -150,9 +149,9 @@ TEST_CASE("segments with a large accumulator") {
   Array<double> sums(space(), {lengths.size()});
   yoke::segmented_reduce(space(), "exact", offsets.back(), upload(offsets), BinnedSum{},
                          ScaledTerms{}, sums);
-  std::vector<double> expected;
+  std::vector<double> expected(lengths.size());
   for (std::size_t s = 0; s < lengths.size(); ++s) {
-    expected.push_back(ScaledTerms::sum(offsets[s], offsets[s + 1]));
+    expected[s] = ScaledTerms::sum(offsets[s], offsets[s + 1]);
   }
   CHECK(holds(sums, expected));
 }

@@ -83,18 +83,18 @@ struct PacketSum {
   }
 };
 
-/// Folds by halves the tree lanes `first`, `first + Expression` and so on, depth first, so that
+/// Folds by halves the tree lanes `first`, `first + Step` and so on, depth first, so that
 /// only one value per level is alive. The loop over the two halves stays rolled, to keep the code
 /// small.
-template <int Expression, class Add, class Lane>
+template <int Step, class Add, class Lane>
 __device__ typename Add::Value fold_lanes(int first, const Lane& lane) {
-  if constexpr (Expression == tree_lanes) {
+  if constexpr (Step == tree_lanes) {
     return lane(first);
   } else {
     typename Add::Value total{};
 #pragma unroll 1
     for (int half = 0; half < 2; ++half) {
-      const auto part = fold_lanes<2 * Expression, Add>(first + half * Expression, lane);
+      const auto part = fold_lanes<2 * Step, Add>(first + half * Step, lane);
       total = half == 0 ? part : Add::combine(total, part);
     }
     return total;
@@ -150,15 +150,15 @@ __global__ void __launch_bounds__(threads, 4)
 }  // namespace
 
 template <class T>
-void execute(Backend& backend, const GemvJob<T>& product) {
-  const ProductJob<T> job = product.tidied();
+void execute(Backend& backend, const GemvJob<T>& job) {
+  const ProductJob<T> tidy = job.tidied();
   Queue& queue = queue_of(backend);
-  const Matrix<const T>& a = job.a;
+  const Matrix<const T>& a = tidy.a;
   const Index leaves = larger(ceil_div(a.columns, leaf_size), Index{1});
   const Allocation workspace =
       leaves == 1 ? Allocation()
                   : Allocation(backend, leaves * a.rows * sizeof(T), MemorySpace::device, "gemv");
-  const LeafSums<T> sums{job, leaves, workspace.as<T>()};
+  const LeafSums<T> sums{tidy, leaves, workspace.as<T>()};
   const auto run = [&](void (*kernel)(LeafSums<T>), Index rows_per_block) {
     launch(queue, kernel, linear_shape(ceil_div(a.rows, rows_per_block) * leaves, threads), sums);
   };
@@ -168,14 +168,14 @@ void execute(Backend& backend, const GemvJob<T>& product) {
     run(short_rows_kernel<T>, threads);
   } else if (a.lies_by_rows() || a.rows < warp_size / 2) {
     const bool packed =
-        packs(a.data, a.column_stride, a.row_stride) && packs(job.b.data, job.b.row_stride, 0);
+        packs(a.data, a.column_stride, a.row_stride) && packs(tidy.b.data, tidy.b.row_stride, 0);
     run(packed ? by_rows_kernel<T, true> : by_rows_kernel<T, false>, warps);
   } else if (packs(a.data, a.row_stride, a.column_stride) && a.rows % width == 0) {
     run(by_columns_kernel<T, width>, warp_size * width);
   } else {
     run(by_columns_kernel<T, 1>, warp_size);
   }
-  if (leaves > 1) combine_partial_sums(queue, job, sums.partial, leaves);
+  if (leaves > 1) combine_partial_sums(queue, tidy, sums.partial, leaves);
 }
 
 YOKE_DETAIL_INSTANTIATE_KERNELS(GemvJob)

@@ -44,8 +44,9 @@ MatrixView<T> matrix_at(T* a, Index rows, Index columns, Index pitch, bool trans
 template <class T>
 bool independent(Index n, const T* x, Index incx, const T* y, Index incy) {
   const auto range = [n](const T* first, Index increment) {
-    return AddressRange{reinterpret_cast<std::uintptr_t>(first),
-                        reinterpret_cast<std::uintptr_t>(first + (n - 1) * std::abs(increment) + 1)};
+    return AddressRange{
+        reinterpret_cast<std::uintptr_t>(first),
+        reinterpret_cast<std::uintptr_t>(first + (n - 1) * std::abs(increment) + 1)};
   };
   return incy != 0 && ((x == y && incx == incy) || !range(x, incx).intersects(range(y, incy)));
 }

@@ -57,14 +57,15 @@ void route(Queue& queue, const ProductJob<float, In, Out>& job) {
 }  // namespace
 
 template <class T, class In, class Out>
-void execute(Backend& backend, const ProductJob<T, In, Out>& product) {
-  const ProductJob<T, In, Out> job = product.by_rows();
+void execute(Backend& backend, const ProductJob<T, In, Out>& job) {
+  const ProductJob<T, In, Out> by_rows = job.by_rows();
   const DeviceScope scope(queue_of(backend).ordinal());  // Encoding a tensor map needs a context.
   // Kernels number a batch's work in 31 bits.
   constexpr Index most_outputs = Index{1} << 28;
   const Index most_members = larger(most_outputs / (job.c.rows * job.c.columns), Index{1});
   for (Index first = 0; first < job.batch.count; first += most_members) {
-    route(queue_of(backend), job.members(first, smaller(job.batch.count - first, most_members)));
+    route(queue_of(backend),
+          by_rows.members(first, smaller(job.batch.count - first, most_members)));
   }
 }
 

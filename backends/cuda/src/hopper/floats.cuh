@@ -126,9 +126,9 @@ class FloatLoader {
   int rows_;
 };
 
-/// A step covers `Expression` values of k, enough to last while the next step's fragments arrive.
+/// A step covers `Step` values of k, enough to last while the next step's fragments arrive.
 template <int Rows, int Columns, int ThreadRows, int ThreadColumns, int Stages, int ResidentBlocks,
-          int Expression>
+          int Step>
 struct FloatKernel {
   using Element = float;
   using Core = OuterProducts<float, Rows, Columns, ThreadRows, ThreadColumns>;
@@ -138,9 +138,9 @@ struct FloatKernel {
   static constexpr int resident_blocks = ResidentBlocks;
   static constexpr int depth = 32;
   static constexpr int chunk = 8;  ///< Keeps the unrolled loop within the instruction cache.
-  static constexpr int steps = chunk / Expression;
+  static constexpr int steps = chunk / Step;
 
-  using Fragments = typename Core::Fragments[Expression];
+  using Fragments = typename Core::Fragments[Step];
 
   struct Stage {
     SharedSlab<float, Rows, depth> a;
@@ -177,8 +177,8 @@ struct FloatKernel {
                               int chunk_number, int step) {
     const auto& stage = *reinterpret_cast<const Stage*>(memory);
 #pragma unroll
-    for (int i = 0; i < Expression; ++i) {
-      const int k = chunk_number * chunk + step * Expression + i;
+    for (int i = 0; i < Step; ++i) {
+      const int k = chunk_number * chunk + step * Step + i;
       core.read(fragments[i], stage.a.of[k], stage.b.of[k]);
     }
   }

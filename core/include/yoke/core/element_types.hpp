@@ -13,6 +13,7 @@
 /// Instantiates a function template whose one parameter is the element type.
 #define YOKE_DETAIL_INSTANTIATE_FOR_REALS(function) \
   YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_INSTANTIATE, function)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a template.
 #define YOKE_DETAIL_INSTANTIATE(T, function) template decltype(function<T>) function<T>;
 
 namespace yoke {

@@ -61,34 +61,27 @@ HostBody<HostSide<Kernel>, L, Result, D...> host_body(const Kernel& kernel,
   return {detail::host_side(kernel)};
 }
 
-/// A scan's two kernels, as they take and give the reducer's Values.
-template <class Reducer, class Term, class Write>
-struct HostScanBodies {
-  using Value = typename Reducer::Value;
+/// A scan's first kernel, as it gives the reducer's Values.
+template <class Reducer, class Kernel>
+struct HostScanTerms {
+  Reducer reducer;
+  HostBody<HostSide<Kernel>, Layout::row_major, ReducerTerm<Reducer>, 0> body;
 
-  struct Terms {
-    Reducer reducer;
-    HostBody<HostSide<Term>, Layout::row_major, ReducerTerm<Reducer>, 0> body;
+  [[gnu::flatten]] typename Reducer::Value operator()(const Indices<1>& at) const {
+    return detail::scanned_value(reducer, body(at));
+  }
+};
 
-    [[gnu::flatten]] Value operator()(const Indices<1>& at) const {
-      return detail::scanned_value(reducer, body(at));
-    }
-  };
+/// A scan's second kernel, as it takes them.
+template <class Reducer, class Kernel>
+struct HostScanWrites {
+  Reducer reducer;
+  HostBody<HostSide<Kernel>, Layout::row_major, void, 0> body;
 
-  struct Writes {
-    Reducer reducer;
-    HostBody<HostSide<Write>, Layout::row_major, void, 0> body;
-
-    [[gnu::flatten]] void operator()(const Indices<1>& at, const Value& prefix) const {
-      body(at, detail::finish_value(reducer, prefix));
-    }
-  };
-
-  HostScanBodies(const Reducer& reducer, const Term& term, const Write& write)
-      : terms{reducer, {detail::host_side(term)}}, writes{reducer, {detail::host_side(write)}} {}
-
-  Terms terms;
-  Writes writes;
+  [[gnu::flatten]] void operator()(const Indices<1>& at,
+                                   const typename Reducer::Value& prefix) const {
+    body(at, detail::finish_value(reducer, prefix));
+  }
 };
 
 }  // namespace YOKE_DETAIL_LAUNCHES

@@ -72,7 +72,8 @@ struct SegmentJob {
                             int& count) const {
     const auto wanted = [&](int i) { return i * subwarp.width < count - subwarp.member; };
     const auto term = [&](int i) {
-      return body(term_point<Rank>(segment, first + subwarp.member + i * subwarp.width));
+      const int step = i * subwarp.width;
+      return body(term_point<Rank>(segment, first + subwarp.member + step));
     };
     if constexpr (loads_ahead) {
       Term terms[Rows * Lanes];
@@ -281,11 +282,11 @@ __global__ void __launch_bounds__(segment_threads,
   }
 }
 
-/// A tile is one leaf, or more while the tiles still fill the GPU, or as
-/// many as keep the workspace small.
+/// A tile is one leaf, or more while the tiles still fill the GPU, or as many as keep the workspace
+/// small.
 template <class Value>
 Index segment_tile_size(const Queue& queue, Index path_length) {
-  constexpr Index tiles_per_multiprocessor = resident_segment_blocks * segment_warps;
+  constexpr Index tiles_per_multiprocessor = Index{resident_segment_blocks} * segment_warps;
   constexpr Index wanted_size = Index{4} * leaf_size;  // Spreads the cost of the search.
   constexpr Index most_workspace_bytes = Index{64} << 20;
   constexpr Index most_tiles =

@@ -130,9 +130,10 @@ struct Patterns {
   void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
             const Write& write, ReducerResult<Reducer>* total, bool /*to_caller*/) const {
     const HostReducer<Reducer> host{reducer};
-    const HostScanBodies<Reducer, Term, Write> bodies(reducer, term, write);
+    const HostScanTerms<Reducer, Term> terms{reducer, {detail::host_side(term)}};
+    const HostScanWrites<Reducer, Write> writes{reducer, {detail::host_side(write)}};
     serial::run_alone([&] {
-      const auto sum = serial::scan(box, kind, host, bodies.terms, bodies.writes);
+      const auto sum = serial::scan(box, kind, host, terms, writes);
       if (total != nullptr) *total = host.finish(sum);
     });
   }

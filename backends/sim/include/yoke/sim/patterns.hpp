@@ -137,7 +137,7 @@ struct BlockBody {
 
   [[gnu::flatten]] void operator()(const Indices<Rank>& index, std::byte* scratch,
                                    const char* label, std::uint64_t seed) const {
-    Block<Rank> block({grid, label, index, Indices<Rank>::all(0), seed}, scratch);
+    yoke::Block<Rank> block({grid, label, index, Indices<Rank>::all(0), seed}, scratch);
     kernel(block);
   }
 };
@@ -166,8 +166,9 @@ struct Patterns {
   void scan(const Box<1>& box, Scan kind, const Reducer& reducer, const Term& term,
             const Write& write, ReducerResult<Reducer>* total, bool to_caller) const {
     const HostReducer<Reducer> host{reducer};
-    const HostScanBodies<Reducer, Term, Write> bodies(reducer, term, write);
-    sim::scan(queue, box, kind, host, bodies.terms, bodies.writes, total, to_caller);
+    const HostScanTerms<Reducer, Term> terms{reducer, {detail::host_side(term)}};
+    const HostScanWrites<Reducer, Write> writes{reducer, {detail::host_side(write)}};
+    sim::scan(queue, box, kind, host, terms, writes, total, to_caller);
   }
 
   template <int Rank, class Reducer, class Kernel>
