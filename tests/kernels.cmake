@@ -42,6 +42,8 @@ add_compile_test(wrong-rank 1 "one yoke::Index per dimension" -DYOKE_KERNELS -DW
 add_compile_test(array-subscript 1 "error: [^\n]*no subscripts. in a kernel, capture its view" -DYOKE_KERNELS -DARRAY_SUBSCRIPT)
 add_compile_test(array-copy 1 "error: [^\n]*cannot be copied. in a kernel, capture its view" -DYOKE_KERNELS -DARRAY_COPY)
 add_compile_test(take-by-value 1 "error: [^\n]*must have a const .void take" -DYOKE_KERNELS -DTAKE_BY_VALUE)
+add_compile_test(version 0 "^$" -DYOKE_KERNELS -DMAJOR=${PROJECT_VERSION_MAJOR} -DMINOR=${PROJECT_VERSION_MINOR}
+                 -DPATCH=${PROJECT_VERSION_PATCH})
 add_compile_test(no-limits 1 "error: [^\n]*specialise std::numeric_limits" -DNO_LIMITS)
 
 if(NOT YOKE_HAS_CUDA)
@@ -64,14 +66,8 @@ set_target_properties(foreign-kernel PROPERTIES CUDA_ARCHITECTURES 87-real)  # O
 add_backend_test(cuda/foreign-kernel cuda COMMAND foreign-kernel CODE 0
                  OUTPUT "step on cuda:0: .* has compute capability [0-9.]+, but the kernel's file was built for 87")
 
+add_subdirectory(link_order)
 foreach(level 0 2)
-  foreach(file both_sides host_only)
-    add_library(${file}_${level} OBJECT)
-    yoke_set_flags(${file}_${level})
-    target_compile_options(${file}_${level} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=,>-O${level})
-  endforeach()
-  yoke_add_kernels(both_sides_${level} link_order/both_sides.cpp)
-  yoke_add_kernels(host_only_${level} HOST_ONLY link_order/host_only.cpp)
   yoke_add_program(host-first-O${level} $<TARGET_OBJECTS:host_only_${level}> $<TARGET_OBJECTS:both_sides_${level}>)
   yoke_add_program(host-last-O${level} $<TARGET_OBJECTS:both_sides_${level}> $<TARGET_OBJECTS:host_only_${level}>)
   foreach(program host-first-O${level} host-last-O${level})

@@ -26,6 +26,7 @@ if(YOKE_PROGRAMS AND PROJECT_IS_TOP_LEVEL)
   add_package_test(package/cpack archive ${this_build})
 endif()
 
+add_package_test(package/build-testing build_testing -DCOMPILER=${CMAKE_CXX_COMPILER} -DHIGHWAY=${YOKE_HIGHWAY_INCLUDE_DIR})
 if(YOKE_HAS_CUDA)
   add_package_test(package/unsupported-host unsupported_host -DCOMPILER=${CMAKE_CXX_COMPILER} -DNVCC=${CMAKE_CUDA_COMPILER}
                    -DHIGHWAY=${YOKE_HIGHWAY_INCLUDE_DIR})

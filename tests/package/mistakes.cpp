@@ -2,6 +2,12 @@
 
 #include <yoke/yoke.hpp>
 
+#ifdef MAJOR
+#if YOKE_VERSION_MAJOR != MAJOR || YOKE_VERSION_MINOR != MINOR || YOKE_VERSION_PATCH != PATCH
+#error The headers and the package have different versions.
+#endif
+#endif
+
 struct Metres {
   double value;
 };
