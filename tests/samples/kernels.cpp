@@ -63,6 +63,51 @@ TEST_CASE("kernels: reductions") {
   CHECK(fastest.index == 1);
 }
 
+// sample: own-reducer
+struct Mean {
+  using Signature = yoke::Reduces<float, double>;  // takes floats, and gives a double
+  struct Value {
+    double sum;
+    yoke::Index count;
+  };
+
+  YOKE_FUNCTION static Value identity() { return {0, 0}; }
+  YOKE_FUNCTION static Value combine(Value a, Value b) {
+    return {a.sum + b.sum, a.count + b.count};
+  }
+  YOKE_FUNCTION static void take(Value& value, float term) { value = combine(value, {term, 1}); }
+  YOKE_FUNCTION static double finish(Value all) { return all.sum / static_cast<double>(all.count); }
+};
+// end sample
+
+TEST_CASE("kernels: a reducer of your own") {
+  const auto values = upload<float>({0x1p24F, 1, 1, 0});  // A sum of floats would lose the ones.
+  const auto v = values.view();
+  const auto term = YOKE_KERNEL((yoke::Index i) { return v(i); });
+  CHECK(yoke::parallel_reduce(space(), "mean", 4, Mean{}, term) == 0x1p22 + 0.5);
+}
+
+TEST_CASE("kernels: segments") {
+  const ExecutionSpace& exec = space();
+  const auto offsets = upload<int>({0, 2, 2, 5});
+  const auto masses = upload<double>({1, 2, 3, 4, 5});
+  Array<double> totals(exec, {3});
+  // sample: segments
+  // offsets of {0, 2, 2, 5} and masses of {1, 2, 3, 4, 5} give totals of {3, 0, 12}
+  yoke::segmented_reduce(exec, "cells", offsets, yoke::Sum<double>{}, masses, totals);
+  // end sample
+  CHECK(holds(totals, {3, 0, 12}));
+
+  Array<double> rests(exec, {3});
+  const auto m = masses.view();
+  const auto total = totals.view();
+  // sample: segments-kernel
+  const auto rest = YOKE_KERNEL((yoke::Index cell, yoke::Index i) { return total(cell) - m(i); });
+  yoke::segmented_reduce(exec, "rest", m.size(), offsets, yoke::Sum<double>{}, rest, rests);
+  // end sample
+  CHECK(holds(rests, {3, 0, 24}));
+}
+
 TEST_CASE("kernels: scans") {
   const ExecutionSpace& exec = space();
   const auto counts = upload<int>({3, 1, 4});
@@ -113,6 +158,27 @@ TEST_CASE("kernels: blocks") {
   yoke::parallel_blocks(exec, "mirror", grid, mirror);
   // end sample
   CHECK(holds(totals, {256 * 9, 4 * 9}));
+}
+
+TEST_CASE("kernels: a block's scan") {
+  const auto counts = upload<int>({3, 1, 4, 1, 5, 9});
+  Array<int> starts(space(), {6});
+  Array<int> totals(space(), {2});
+  const auto count = counts.view();
+  const auto start = starts.view();
+  const auto used = totals.view();
+  // sample: block-scan
+  const auto place = YOKE_KERNEL((yoke::Block<1>& block) {
+    const int total = block.scan(
+        yoke::Scan::exclusive, yoke::Sum<int>{},
+        [&](yoke::Item<1> item) { return count(item.global[0]); },
+        [&](yoke::Item<1> item, int before) { start(item.global[0]) = before; });
+    block.once([&] { used(block.index(0)) = total; });
+  });
+  // end sample
+  yoke::parallel_blocks(space(), "place", yoke::Grid<1>::covering({6}, {3}), place);
+  CHECK(holds(starts, {0, 3, 4, 0, 1, 6}));
+  CHECK(holds(totals, {8, 15}));
 }
 
 TEST_CASE("kernels: atomics") {

@@ -21,7 +21,7 @@ SITE = ROOT / "build/docs"
 INCLUDE_FOLDERS = ["*/include", "backends/*/include", "interop/*/include"]
 
 # One of each kind, which shows that the headers were found and understood.
-EXPECTED = {"yoke::Array", "yoke::parallel_for", "yoke::mpi::Halo", "YOKE_KERNEL", "yoke_gemm"}
+EXPECTED = {"yoke::Array", "yoke::segmented_reduce", "yoke::mpi::Halo", "YOKE_KERNEL", "yoke_gemm"}
 
 API_INDEX = """# API reference
 
@@ -44,6 +44,10 @@ REWRITES = [
     # What only the compiler needs.
     (r"detail::PlainVector", "std::vector"),
     (r"(?s)^inline namespace (\w+) \{$(.*?)^\}  // namespace \1$", r"\2"),
+    (
+        r"(?s)^(?:///[^\n]*\n)*namespace (\w+) \{$(.*?)^\}  // namespace \1\s+using namespace \1;",
+        r"\2",
+    ),
     (r"^(?! *//|#define)(.*?)YOKE_FUNCTION ", r"\1"),
     (r"^template <.*\n(\w+)\(.*\)\s+-> \1<.*;$", ""),  # Deduction guides.
     # A comment above a conditional macro belongs to the branch that Doxygen takes.
