@@ -44,9 +44,7 @@ MatrixView<T> matrix_at(T* a, Index rows, Index columns, Index pitch, bool trans
 template <class T>
 bool independent(Index n, const T* x, Index incx, const T* y, Index incy) {
   const auto range = [n](const T* first, Index increment) {
-    return AddressRange{
-        reinterpret_cast<std::uintptr_t>(first),
-        reinterpret_cast<std::uintptr_t>(first + (n - 1) * std::abs(increment) + 1)};
+    return address_range(named("", vector_at(first, n, increment)));
   };
   return incy != 0 && ((x == y && incx == incy) || !range(x, incx).intersects(range(y, incy)));
 }
