@@ -2,6 +2,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/yoke)
 install(TARGETS yoke EXPORT yoke-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS yoke_libm_watch EXPORT yoke-targets)
 install(EXPORT yoke-targets NAMESPACE yoke:: DESTINATION ${package_folder})
 foreach(part IN LISTS YOKE_PARTS)
   install(EXPORT yoke-${part}-targets NAMESPACE yoke:: DESTINATION ${package_folder})
@@ -22,7 +23,7 @@ if(YOKE_PROGRAMS)
   # All that an install needs, and no tests.
   list(TRANSFORM YOKE_PARTS PREPEND yoke_ OUTPUT_VARIABLE part_targets)
   add_custom_target(yoke_installed)
-  add_dependencies(yoke_installed yoke_program ${part_targets})
+  add_dependencies(yoke_installed yoke_program yoke_libm_watch ${part_targets})
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -2,7 +2,8 @@
 #
 # Adds files that launch kernels to a target, and links it with yoke. nvcc compiles them if yoke has
 # CUDA, unless HOST_ONLY is given. CONTRACT lets the compilers fuse a * b + c, which gives up the same
-# bits. CHECKED checks bounds and memory space at each View access. The flags go on these files alone.
+# bits. CHECKED checks bounds and memory space at each View access, and warns of kernels that call the
+# C library's functions. The flags go on these files alone.
 # SEPARABLE lets the target's GPU code call functions of other files.
 
 include(${CMAKE_CURRENT_LIST_DIR}/yoke-kernel-flags.cmake)
@@ -37,6 +38,9 @@ function(_yoke_add_kernels target)
   _yoke_add_kernel_files(${target} HOST_ONLY ${arg_HOST_ONLY} CONTRACT ${arg_CONTRACT} CHECKED ${arg_CHECKED}
                          SEPARABLE ${arg_SEPARABLE} NVCC_FLAGS ${forwarded} FILES ${arg_UNPARSED_ARGUMENTS})
   _yoke_link(${target} yoke::yoke)
+  if(arg_CHECKED)
+    _yoke_link(${target} yoke::libm_watch)
+  endif()
 endfunction()
 
 # Unlike target_link_libraries, this suits a target that uses either signature.

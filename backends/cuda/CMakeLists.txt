@@ -13,8 +13,8 @@ target_link_libraries(yoke_cuda_sources INTERFACE yoke_cuda_headers)
 yoke_add_objects(yoke_cuda
   SOURCES src/access_reports.cpp src/allocator.cpp src/contexts.cpp src/copy.cpp src/device.cpp src/device_scope.cpp src/graph.cpp
           src/marker.cpp src/queue.cpp src/tiling.cpp src/trace.cpp src/gemm/route.cpp src/hopper/tensor_map.cpp
-          src/copy_kernel.cu src/elementwise.cu src/gemv.cu src/partial_sums.cu src/probes.cu
-          src/reduce.cu src/gemm/direct.cu src/gemm/fma.cu
+          src/copy_kernel.cu src/elementwise.cu src/exact_sum.cu src/gemv.cu src/partial_sums.cu src/probes.cu
+          src/reduce.cu src/sort.cu src/gemm/direct.cu src/gemm/fma.cu
   USES yoke_cuda_sources yoke_cpu_headers CUDA::cudart_static)
 string(JOIN ", " architectures ${CMAKE_CUDA_ARCHITECTURES})
 set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS "YOKE_CUDA_ARCHITECTURES=\"${architectures}\"")

@@ -2,6 +2,7 @@
 
 #include "profile.hpp"
 #include "yoke/core/error.hpp"
+#include "yoke/core/libm_calls.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -20,6 +21,7 @@ Activity::Activity(Backend& backend, const char* label, std::size_t bytes)
 
 Activity::~Activity() {
   pop_trace_range();
+  warn_of_libm_calls(current_label);
   try {
     if (start_) add_to_profile(backend_, current_label, bytes_, start_, backend_.mark(Timed::yes));
   } catch (const std::exception&) {

@@ -6,6 +6,7 @@
 
 #include "profile.hpp"
 #include "yoke/core/activity.hpp"
+#include "yoke/core/faults.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke {
@@ -64,6 +65,10 @@ Backend::Backend(BackendKind kind, std::string name, const KernelTable& kernels)
 }
 
 Backend::~Backend() { static_cast<EndOfLife&>(*end_of_life_).reached = true; }
+
+void Backend::throw_fault() const {
+  if (FaultReport* report = fault_report()) throw_reported(*report);
+}
 
 void Backend::record(const char* label, Tape& tape, FunctionRef<void()> step) {
   refuse_while_recording(label, "starting another recording");

@@ -33,7 +33,7 @@ void ExecutionSpace::fence() const {
 
 Event ExecutionSpace::mark() const {
   backend_->refuse_while_recording("mark", "an event");
-  return Event(backend_->mark(detail::Timed::yes));
+  return Event(backend_->mark(detail::Timed::yes), backend_);
 }
 
 void ExecutionSpace::wait_for(const ExecutionSpace& other) const {

@@ -14,22 +14,26 @@
 #include "yoke/core/settings.hpp"
 
 namespace yoke::detail::cpu {
+
+thread_local constinit int worker_number = no_team;
+
 namespace {
 
 using Clock = Contention::Clock;
 
 thread_local constinit Contention contention(other_threads_run);
-thread_local bool in_team = false;
+
+bool in_team() { return worker_number != no_team; }
 
 class TeamScope {
  public:
-  TeamScope() : outer_(in_team) { in_team = true; }
+  explicit TeamScope(int number) : outer_(worker_number) { worker_number = number; }
   TeamScope(const TeamScope&) = delete;
   TeamScope& operator=(const TeamScope&) = delete;
-  ~TeamScope() { in_team = outer_; }
+  ~TeamScope() { worker_number = outer_; }
 
  private:
-  bool outer_;
+  int outer_;
   DefaultFloatMode mode_;
 };
 
@@ -42,8 +46,8 @@ struct Outcome {
 void run_member(FunctionRef<void(Member)> work, Outcome& outcome) {
   hint_acquire(&outcome.failed);
   try {
-    const TeamScope scope;
-    work({omp_get_thread_num(), omp_get_num_threads()});
+    const TeamScope scope(omp_get_thread_num());
+    work({worker_number, omp_get_num_threads()});
   } catch (...) {
     if (!outcome.failed.exchange(true)) outcome.exception = std::current_exception();
   }
@@ -104,7 +108,7 @@ void run_timed(int threads, Clock::time_point start, FunctionRef<void(Member)> w
 }
 
 void run_as(Member member, FunctionRef<void(Member)> work) {
-  const TeamScope scope;
+  const TeamScope scope(larger(worker_number, 0));
   work(member);
 }
 
@@ -125,7 +129,7 @@ void start_alone(int threads, Clock::duration patience, FunctionRef<void(Member)
 }  // namespace
 
 void run_team(int threads, FunctionRef<void(Member)> work) {
-  if (threads == 1 || in_team) return run_as({0, 1}, work);
+  if (threads == 1 || in_team()) return run_as({0, 1}, work);
   if (contention.skips_call()) return run_untimed(threads, work);
   const Clock::time_point now = Clock::now();
   const Clock::duration patience = contention.patience(now);
@@ -133,7 +137,7 @@ void run_team(int threads, FunctionRef<void(Member)> work) {
 }
 
 void run_coupled_team(int threads, Index nanoseconds, FunctionRef<void(Member)> work) {
-  if (threads == 1 || in_team) return run_as({0, 1}, work);
+  if (threads == 1 || in_team()) return run_as({0, 1}, work);
   if (contention.skips_call()) return run_untimed(threads, work);
   const Clock::time_point now = Clock::now();
   const bool alone = std::chrono::nanoseconds(nanoseconds) < contention.patience(now);

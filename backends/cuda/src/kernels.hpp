@@ -9,6 +9,9 @@ namespace yoke::detail::cuda {
 // The kernel table's entries.
 void execute(Backend& backend, const CopyJob& job);
 void execute(Backend& backend, const StoreJob& job);
+void execute(Backend& backend, const SortJob& job);
+template <class T>
+void execute(Backend& backend, const ExactSumJob<T>& job);
 template <class T>
 void execute(Backend& backend, const ElementwiseJob<T>& job);
 template <class T>

@@ -11,6 +11,7 @@
 #include "kernels.hpp"
 #include "marker.hpp"
 #include "yoke/backends/gpu_rules.hpp"
+#include "yoke/core/faults.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/core/settings.hpp"
 
@@ -19,9 +20,11 @@ namespace {
 
 constexpr std::size_t ticket_bytes =
     (ReductionScratch::ticket_count + Queue::stream_k_flag_count) * sizeof(unsigned);
-constexpr std::size_t reduction_bytes = ticket_bytes + ReductionScratch::value_bytes;
+constexpr std::size_t zeroed_bytes = ticket_bytes + Queue::long_sum_word_count * sizeof(std::uint64_t);
+constexpr std::size_t reduction_bytes = zeroed_bytes + ReductionScratch::value_bytes;
 constexpr std::size_t scratch_bytes = reduction_bytes + ScanScratch::bytes;
 constexpr std::size_t mailbox_bytes = 2 * Mailbox::capacity;
+constexpr std::size_t pinned_bytes = mailbox_bytes + sizeof(FaultReport);
 
 constexpr KernelTable table =
     KernelTable::of([]<class Job>() -> JobKernel<Job> { return execute; }, &probes);
@@ -53,9 +56,9 @@ Queue::Queue(Device& device, std::optional<CUstream_st*> adopted)
   owns_stream_ = !adopted;
   try {
     scratch_ = take(device.pools[MemorySpace::device], scratch_bytes, *this);
-    mailbox_ = take(device.pools[MemorySpace::pinned], mailbox_bytes, *this);
-    std::memset(mailbox_, 0, mailbox_bytes);
-    check(cudaMemsetAsync(scratch_, 0, ticket_bytes, stream_), "cuda");
+    mailbox_ = take(device.pools[MemorySpace::pinned], pinned_bytes, *this);
+    std::memset(mailbox_, 0, pinned_bytes);
+    check(cudaMemsetAsync(scratch_, 0, zeroed_bytes, stream_), "cuda");
   } catch (const Error&) {
     release();
     throw;
@@ -68,7 +71,7 @@ void Queue::release() noexcept {
   const DeviceScope scope(ordinal_);
   worked(cudaStreamSynchronize(stream_));
   if (scratch_ != nullptr) device_.pools[MemorySpace::device].release(scratch_, scratch_bytes, {});
-  if (mailbox_ != nullptr) device_.pools[MemorySpace::pinned].release(mailbox_, mailbox_bytes, {});
+  if (mailbox_ != nullptr) device_.pools[MemorySpace::pinned].release(mailbox_, pinned_bytes, {});
   if (owns_stream_) worked(cudaStreamDestroy(stream_));
 }
 
@@ -105,7 +108,15 @@ ScanScratch Queue::scan_scratch() {
 }
 
 ReductionScratch Queue::reduction_scratch() const {
-  return {reinterpret_cast<unsigned*>(scratch_), scratch_ + ticket_bytes};
+  return {reinterpret_cast<unsigned*>(scratch_), scratch_ + zeroed_bytes};
+}
+
+unsigned long long* Queue::long_sum_words() const {
+  return reinterpret_cast<unsigned long long*>(scratch_ + ticket_bytes);
+}
+
+FaultReport* Queue::fault_report() const {
+  return reinterpret_cast<FaultReport*>(mailbox_ + mailbox_bytes);
 }
 
 void Queue::receive(void* value, std::size_t bytes, FunctionRef<void(Mailbox)> launch) {
@@ -131,6 +142,7 @@ void Queue::receive(void* value, std::size_t bytes, FunctionRef<void(Mailbox)> l
     const auto part = static_cast<unsigned>(read());
     std::memcpy(static_cast<std::byte*>(value) + done, &part, smaller(bytes - done, sizeof(part)));
   }
+  throw_fault();
 }
 
 std::shared_ptr<Backend> Queue::new_queue() const {
@@ -151,7 +163,7 @@ void Queue::synchronize(const char* operation) {
   const DeviceScope scope(ordinal_);
   const cudaError_t status = cudaStreamSynchronize(stream_);
   const std::size_t launches = std::atomic_ref(launches_).exchange(0);
-  if (status == cudaSuccess) return;
+  if (status == cudaSuccess) return throw_fault();
   std::string suspects;
   for (std::size_t number = launches - smaller(launches, recent_count); number < launches;
        ++number) {

@@ -2,6 +2,9 @@
 
 #include "yoke/serial/backend.hpp"
 
+#include <numeric>
+#include <utility>
+
 #include "yoke/backends/host_backend.hpp"
 #include "yoke/backends/kernel_table.hpp"
 #include "yoke/core/float_mode.hpp"
@@ -33,6 +36,35 @@ void execute(Backend&, const ReductionJob<T>& job) {
       return R::take(lane, job.x[x], job.y[y], i);
     });
     *static_cast<ResultOf<R>*>(job.result) = R::finish(total);
+  });
+}
+
+template <class T>
+void execute(Backend&, const ExactSumJob<T>& job) {
+  const DefaultFloatMode mode;
+  SumOfTerms<T> terms{};
+  SumOfProducts<T> products{};
+  for (Index i = 0; i < job.nest.size; ++i) {
+    const auto [x, y] = job.nest.offsets(i).of;
+    job.products ? add_product(products, job.x[x], job.y[y]) : add_term(terms, job.x[x]);
+  }
+  job.products ? job.store(products) : job.store(terms);
+}
+
+/// A counting sort by each byte of the ranks, from the lowest. After an even number of them, the
+/// items are back in place.
+void execute(Backend&, const SortJob& job) {
+  with_words(job, [&]<class Word, class Value>(Word, Value) {
+    const KeyRanks<Word> rank(job.kind);
+    auto from = SortItems<Word, Value>::at(job.keys, job.values);
+    auto to = SortItems<Word, Value>::at(job.spare_keys, job.spare_values);
+    for (int shift = 0; shift < round_up(job.key_bits, 16); shift += 8, std::swap(from, to)) {
+      const auto digit = [&](Index i) { return rank(from.key(i)) >> shift & 0xff; };
+      Index places[256] = {};
+      for (Index i = 0; i < job.count; ++i) ++places[digit(i)];
+      std::exclusive_scan(places, places + 256, places, Index{0});
+      for (Index i = 0; i < job.count; ++i) to.set(places[digit(i)]++, from.get(i));
+    }
   });
 }
 

@@ -23,6 +23,11 @@ bool waits_for(Backend&, const ReductionJob<T>& job) {
   return job.to_caller;
 }
 
+template <class T>
+bool waits_for(Backend&, const ExactSumJob<T>& job) {
+  return job.to_caller;
+}
+
 bool waits_for(Backend& queue, const CopyJob& job) {
   const bool pageable =
       job.from_location.space == MemorySpace::host || job.to_location.space == MemorySpace::host;

@@ -5,6 +5,7 @@
 #include <exception>
 #include <utility>
 
+#include "yoke/core/libm_calls.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/core/view.hpp"
 #include "yoke/cpu/team.hpp"
@@ -110,6 +111,7 @@ void Launch::run_work() const {
   }
   unreachable_space = MemorySpace::device;
   running_launch = nullptr;
+  warn_of_libm_calls(label_.c_str());
 }
 
 }  // namespace yoke::detail::sim

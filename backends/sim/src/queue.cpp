@@ -9,6 +9,7 @@
 #include "yoke/backends/gpu_pools.hpp"
 #include "yoke/backends/gpu_rules.hpp"
 #include "yoke/core/activity.hpp"
+#include "yoke/core/faults.hpp"
 #include "yoke/sim/backend.hpp"
 #include "yoke/sim/shuffle.hpp"
 
@@ -56,6 +57,7 @@ class Queue final : public Backend {
 
   std::shared_ptr<Backend> new_queue() const override { return std::make_shared<Queue>(device_); }
   void fence() override { finish("fence"); }
+  FaultReport* fault_report() const override { return &fault_report_; }
   std::shared_ptr<Marker> mark(Timed timed) override { return stream_->mark(timed); }
   void wait_for(const Marker& marker) override { stream_->wait_for(marker); }
 
@@ -114,11 +116,13 @@ class Queue final : public Backend {
   void finish(const char* operation) {
     stream_->run_all();
     stream_->check_usable(operation);
+    throw_fault();
   }
 
   std::shared_ptr<Device> device_;
   std::shared_ptr<Stream> stream_;
   std::uint64_t launches_ = 0;
+  mutable FaultReport fault_report_{};
 };
 
 class RecordedWork final : public Task {

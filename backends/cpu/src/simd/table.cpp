@@ -1,6 +1,9 @@
+#include "../common_kernels.hpp"
 #include "kernels.hpp"
 
 namespace yoke::detail::cpu::YOKE_ISA {
+
+using common::execute;
 
 void execute(Backend&, const StoreJob& job) { store_on_host(job); }
 

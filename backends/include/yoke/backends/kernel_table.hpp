@@ -3,25 +3,28 @@
 // How a built-in operation reaches its kernel. The front function checks the arguments and
 // describes the work in a job. `dispatch` takes the job to the backend's table, which has one
 // kernel for each type of job. In a backend's folder, that kernel is the overload of `execute` for
-// the job. No job is empty, except that of a reduction.
+// the job. No job is empty, except that of a reduction or an exact sum.
 
 #include <cstddef>
 
 #include "yoke/backends/copy_job.hpp"
 #include "yoke/backends/elementwise.hpp"
+#include "yoke/backends/exact_sums.hpp"
 #include "yoke/backends/products.hpp"
 #include "yoke/backends/reductions.hpp"
+#include "yoke/backends/sorting.hpp"
 #include "yoke/core/backend.hpp"
 #include "yoke/core/half.hpp"
 
 /// Each expands to `APPLY(Job)` for some types of job.
 #define YOKE_DETAIL_FOR_EACH_JOB(APPLY)                   \
   APPLY(CopyJob)                                          \
-  APPLY(StoreJob)                                         \
+  APPLY(StoreJob) \
+  APPLY(SortJob)                                         \
   YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_REAL_JOBS, APPLY) \
   YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)
 #define YOKE_DETAIL_REAL_JOBS(T, APPLY) \
-  APPLY(ElementwiseJob<T>) APPLY(ReductionJob<T>) APPLY(GemvJob<T>)
+  APPLY(ElementwiseJob<T>) APPLY(ReductionJob<T>) APPLY(ExactSumJob<T>) APPLY(GemvJob<T>)
 
 #define YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)                  \
   YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_REAL_PRODUCT, APPLY) \

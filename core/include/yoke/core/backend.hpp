@@ -22,6 +22,7 @@ namespace detail {
 class Allocation;
 class Backend;
 class Pool;
+struct FaultReport;
 struct KernelTable;
 
 /// A point in a queue.
@@ -109,6 +110,12 @@ class Backend : public std::enable_shared_from_this<Backend> {
 
   /// Waits for all queued work, and throws if some of it failed.
   virtual void fence() = 0;
+
+  /// Where kernels that cannot throw leave their faults. Null if they can.
+  virtual FaultReport* fault_report() const { return nullptr; }
+
+  /// Throws the fault that a kernel has left, once. Every wait ends with this.
+  void throw_fault() const;
 
   /// The current end of the queue.
   virtual std::shared_ptr<Marker> mark(Timed timed) = 0;

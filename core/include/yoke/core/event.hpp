@@ -10,7 +10,7 @@ namespace yoke {
 /// A point in a queue, from `ExecutionSpace::mark`. Copies share it.
 class Event {
  public:
-  explicit Event(std::shared_ptr<const detail::Marker> marker) : marker_(std::move(marker)) {}
+  explicit Event(std::shared_ptr<const detail::Marker> marker, std::weak_ptr<const detail::Backend> queue = {}) : marker_(std::move(marker)), queue_(std::move(queue)) {}
 
   // With no move operations, an event is never left empty.
   Event(const Event&) = default;
@@ -21,13 +21,17 @@ class Event {
   bool done() const { return marker_->poll(); }
 
   /// Waits for the work before the point. Throws if it failed.
-  void wait() const { marker_->wait(); }
+  void wait() const {
+    marker_->wait();
+    if (const auto queue = queue_.lock()) queue->throw_fault();
+  }
 
   /// For yoke's own use.
   const detail::Marker& marker() const { return *marker_; }
 
  private:
   std::shared_ptr<const detail::Marker> marker_;
+  std::weak_ptr<const detail::Backend> queue_;
 };
 
 /// The time from one event to another, by their processor's clock. Waits for both. Throws if they

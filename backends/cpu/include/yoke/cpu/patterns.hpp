@@ -6,6 +6,7 @@
 #include "yoke/core/activity.hpp"
 #include "yoke/core/grid.hpp"
 #include "yoke/core/host_body.hpp"
+#include "yoke/cpu/exact_sum.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/cpu/reduce.hpp"
 #include "yoke/cpu/scan.hpp"
@@ -100,6 +101,29 @@ typename Reducer::Value reduce(const Backend& backend, const Box<Rank>& box, con
       });
 }
 
+/// `ExactSum` needs no tree. A SIMD loop makes a block of terms, and compiled code adds it.
+template <Real T, int Rank, class Body>
+SumOfTerms<T> exact_sum(const Backend& backend, const Box<Rank>& box, const Body& shared_body) {
+  const auto add = [&](SumOfTerms<T>& sum, Share share) {
+    if (share.size() == 0) return;
+    ExactSummer summer(backend, sum);
+    const Scratch<T> memory(exact_block);
+    cpu::run_clone(backend, [&, terms = memory.data()] {
+      const Private<Body> body = shared_body;
+      Cursor<Rank> cursor(box, share.begin);
+      for (Index left = share.size(); left > 0; left -= exact_block) {
+        const Index count = smaller(left, Index{exact_block});
+        for (T* next = terms; next < terms + count;) {
+          next += cursor.take(terms + count - next, [&](const Indices<Rank>& at, Index t) { next[t] = body(at); });
+        }
+        summer.take(terms, static_cast<int>(count));
+      }
+    });
+    summer.finish();
+  };
+  return cpu::exact_sum_of_shares<SumOfTerms<T>>(box.count <= 1 ? 1 : backend.threads(), box.count, add);
+}
+
 /// One thread owns a block. Calls `body(block's index, scratch)`.
 template <int Rank, class Body>
 void for_each_block(const Backend& backend, const BlockBox<Rank>& grid, const Body& shared_body) {
@@ -144,8 +168,12 @@ struct Patterns {
   void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
               ReducerResult<Reducer>* result, bool /*to_caller*/) const {
     const HostReducer<Reducer> host{reducer};
-    *result = host.finish(cpu::reduce(
-        backend, box, host, detail::host_body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>)));
+    const auto body = detail::host_body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>);
+    if constexpr (is_exact_sum<Reducer>) {
+      *result = host.finish(cpu::exact_sum<ReducerTerm<Reducer>>(backend, box, body));
+    } else {
+      *result = host.finish(cpu::reduce(backend, box, host, body));
+    }
   }
 
   template <class Reducer, class Term, class Write>

@@ -26,6 +26,11 @@ inline Share even_share(Index part, Index parts, Index count, Index grain) {
   return {start(part), start(part + 1)};
 }
 
+inline constexpr int no_team = -1;
+
+/// Which of its team's threads this is. Unlike a member's rank, it is below the count of threads.
+extern thread_local constinit int worker_number;
+
 /// One thread of a team.
 struct Member {
   int rank;

@@ -74,6 +74,21 @@ __device__ __noinline__ void report_access(Access access) {
   for (int reads_left = 100'000; reads_left > 0 && state != Report::written;) --reads_left;
 }
 
+/// Leaves a fault in its queue's report, if it is the first. The report is across the bus, so one
+/// thread of a warp looks at it.
+template <class Report, class Fault>
+__device__ __forceinline__ void report_fault(Report* report, const Fault& fault) {
+  unsigned lanes_below = 0;
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes_below));
+  volatile unsigned& state = report->state;
+  if ((__activemask() & lanes_below) != 0 || state != Report::empty) return;
+  if (atomicCAS(&report->state, Report::empty, Report::claimed) != Report::empty) return;
+  report->fault = fault;
+  __threadfence_system();
+  state = Report::written;
+  __threadfence_system();
+}
+
 [[noreturn]] __device__ inline void trap() {
   __trap();
   __builtin_unreachable();

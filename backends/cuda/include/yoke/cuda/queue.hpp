@@ -82,6 +82,10 @@ class Queue final : public Backend {
   static constexpr std::size_t stream_k_flag_count = 4096;
   unsigned* stream_k_flags() const;
 
+  /// Device memory in which the blocks of an exact sum meet. All 0 between kernels.
+  static constexpr std::size_t long_sum_word_count = 256;
+  unsigned long long* long_sum_words() const;
+
   ReductionScratch reduction_scratch() const;
   ScanScratch scan_scratch();
 
@@ -103,6 +107,7 @@ class Queue final : public Backend {
 
   std::shared_ptr<Backend> new_queue() const override;
   void fence() override;
+  FaultReport* fault_report() const override;
   std::shared_ptr<Marker> mark(Timed timed) override;
   void wait_for(const Marker& marker) override;
   void prefetch(const void* data, std::size_t bytes, bool to_host) override;

@@ -3,9 +3,10 @@
 // `parallel_reduce`. A kernel's terms may be costly, and its stores keep its loads from
 // overlapping, so each of the tree's 128 lanes gets a thread of its own. A block sums the lanes of
 // up to four leaves into shared memory, and then each warp folds one. A value too large for that
-// goes to the built-in operations' kernel, where a warp takes a leaf.
+// goes to the built-in operations' kernel, where a warp takes a leaf. `ExactSum` has its own.
 
 #include "yoke/core/reducers.hpp"
+#include "yoke/cuda/exact_sum.cuh"
 #include "yoke/cuda/reduce.cuh"
 #include "yoke/cuda/tiling.hpp"
 
@@ -19,6 +20,7 @@ struct RangeTerms {
   using Value = typename Reducer::Value;
 
   static constexpr bool writes = true;
+  static constexpr int batch = 8;
 
   Reducer reducer;
   Body body;
@@ -64,10 +66,11 @@ struct RangeTerms {
     }
   };
 
-  __device__ void take(Value& lane, Index term) const {
-    detail::take_term(reducer, lane,
-                      body(Rank > 1 && narrow ? narrow_point(term) : box.point(term)));
+  __device__ ReducerTerm<Reducer> term(Index number) const {
+    return body(Rank > 1 && narrow ? narrow_point(number) : box.point(number));
   }
+
+  __device__ void take(Value& lane, Index number) const { detail::take_term(reducer, lane, term(number)); }
 
   /// This thread's lane of the leaf that starts at term `first`.
   __device__ Value lane(Index first, Cursor& cursor) const {
@@ -154,7 +157,9 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
   }
 
   cuda::send_result<ReducerResult<Reducer>>(queue, result, to_caller, [&](Destination destination) {
-    if constexpr (sizeof(Value) > most_lane_value_bytes) {
+    if constexpr (is_exact_sum<Reducer>) {
+      cuda::launch_exact_sum(queue, terms, Real<ReducerResult<Reducer>>, destination);
+    } else if constexpr (sizeof(Value) > most_lane_value_bytes) {
       cuda::launch_reduction(queue, terms, destination);
     } else {
       const Index leaves = larger(ceil_div(box.count, leaf_size), Index{1});

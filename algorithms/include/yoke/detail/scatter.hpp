@@ -1,0 +1,143 @@
+#pragma once
+
+// How a ScatterSum adds. A term becomes two integers, which commute: with 2^E the least power of
+// two that is not below the largest term, they count 2^(E − 32) and 2^(E − 65). Each is at most
+// 2^32, so 2^30 of them fit a word with no carry between the two. Stored results depend on this
+// rounding. They do not depend on where the integers wait:
+//
+//   GPU, few cells   in one of several copies of the array, which spreads the atomics
+//   GPU, many        in the array
+//   CPU, few cells   in a copy that the thread has to itself
+//   CPU, many        in a small cache of the thread's, while the cell's line is fetched
+
+#include <cstdint>
+#include <string>
+
+#include "yoke/core/atomics.hpp"
+#include "yoke/core/faults.hpp"
+#include "yoke/core/float_bits.hpp"
+#include "yoke/cpu/team.hpp"
+#include "yoke/detail/index_vector.hpp"
+#ifdef __CUDACC__
+#include "yoke/cuda/paired_add.cuh"
+#endif
+
+namespace yoke::detail {
+
+/// Unsigned, so that a sum of too many terms wraps.
+struct alignas(16) FixedSum {
+  std::uint64_t high;
+  std::uint64_t low;
+
+  YOKE_FUNCTION void add(FixedSum other) {
+    high += other.high;
+    low += other.low;
+  }
+
+  YOKE_FUNCTION void add_atomically(FixedSum other) {
+    yoke::atomic_add(high, other.high);
+    yoke::atomic_add(low, other.low);
+  }
+};
+
+/// An entry of a CPU thread's cache.
+struct PendingSum {
+  FixedSum sum;
+  FixedSum* cell;
+};
+
+inline constexpr Index pending_per_thread = 512;
+
+/// What a kernel needs in order to add to a cell.
+struct ScatterTerms {
+  double largest;
+  double factors[2];  ///< Their product is 2^(32 − E), which may be too large for a double.
+  Index copy_stride;
+  unsigned copies;       ///< On a GPU, a power of two.
+  unsigned slots;        ///< The CPU threads that have a copy or a cache.
+  std::uintptr_t* owners;  ///< For each slot, 0 or the thread that has taken it.
+  PendingSum* pending;   ///< Null if the slots are copies.
+  FaultSink faults;
+
+  YOKE_FUNCTION void add(FixedSum* cell, double term) const {
+    if (__builtin_expect(!(__builtin_fabs(term) <= largest), false)) {
+      faults.raise(detail::same_bytes<Index>(term), detail::same_bytes<Index>(largest));
+      term = 0;
+    }
+    // The products are exact, so fusing them changes nothing.
+    constexpr double coarse = shifter<double>;
+    constexpr double fine = shifter<double> * 0x1p-33;
+    const double scaled = term * factors[0] * factors[1];
+    const double high = scaled + coarse;
+    const double low = (scaled - (high - coarse)) + fine;
+    const auto bits = [](double x) { return detail::same_bytes<std::uint64_t>(x); };
+    const FixedSum sum{bits(high) - bits(coarse), bits(low) - bits(fine)};
+#ifdef YOKE_DETAIL_GPU_PASS
+    gpu::add_pair(&cell[(gpu::warp_number() & (copies - 1)) * copy_stride].high, sum.high, sum.low);
+#else
+    add_on_host(cell, sum);
+#endif
+  }
+
+ private:
+  void add_on_host(FixedSum* cell, FixedSum sum) const {
+    // Threads of two teams may have one number, so a slot goes to the first that asks.
+    const auto me = reinterpret_cast<std::uintptr_t>(&cpu::worker_number);
+    const auto number = static_cast<unsigned>(cpu::worker_number);
+    const Index slot = number < slots ? number : 0;
+    const std::uintptr_t owner = detail::atomic_load(owners[slot]);
+    if (seldom(owner != me) && (owner != 0 || yoke::atomic_compare_exchange(owners[slot], 0, me) != 0)) {
+      return cell->add_atomically(sum);
+    }
+    if (pending == nullptr) return cell[(slot + 1) * copy_stride].add(sum);
+
+    // The hash keeps a stencil's rows apart, whatever their stride.
+    const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(cell) * 0x09e3'779b'97f4'a7c1U;
+    PendingSum& entry = pending[slot * pending_per_thread + hash / (~std::uint64_t{0} / pending_per_thread + 1)];
+    if (entry.cell == cell) return entry.sum.add(sum);
+    __builtin_prefetch(cell, 1);
+    if (entry.cell != nullptr) entry.cell->add_atomically(entry.sum);
+    entry = {sum, cell};
+  }
+};
+
+/// A ScatterSum of any type, rank and layout.
+class Scatter {
+ public:
+  Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Layout layout, double largest_term, const std::string& label);
+
+  const ExecutionSpace& space() const { return exec_; }
+  const ScatterTerms& terms() const { return terms_; }
+
+  /// The first copy. After `fold`, it holds every term.
+  const Operand& cells() const { return cells_; }
+
+  /// Throws unless the sums can go to `output`.
+  void check_output(const Operand& output) const;
+
+  void fold();
+
+  /// Rounds the sums into a checked output, and starts again from zero.
+  template <Real T>
+  void collect(const Operand& output);
+
+  /// Adds `from` to `to`, both of one shape, and zeroes `from`.
+  void move_sums(const Operand& from, const Operand& to) const;
+
+ private:
+  void empty_caches();
+
+  ExecutionSpace exec_;
+  int exponent_;
+  Array<FixedSum> copies_;
+  Array<PendingSum> pending_;
+  Array<std::uintptr_t> owners_;
+  Operand cells_{};
+  ScatterTerms terms_{};
+};
+
+/// Sets `sums(c)` to the ScatterSum of the `terms(i)` for which `cell_of(i)` is c.
+template <Real T>
+void scatter_vector(const ExecutionSpace& exec, const IndexOperand& cell_of, const Operand& terms, T largest_term, const Operand& sums);
+
+}  // namespace yoke::detail

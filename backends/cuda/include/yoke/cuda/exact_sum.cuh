@@ -1,0 +1,285 @@
+#pragma once
+
+// Exact sums in one launch, in three tiers, after ExBLAS (arXiv 1505.05571).
+//
+// 1. A thread adds its terms to a window: a few doubles in registers, each of which takes 43 bits
+//    of a term with no error. The window moves up to the thread's largest term.
+// 2. What lies below the window, and at last the window itself, goes to 16-bit digits in shared
+//    memory. Each lane of a warp has its own, so that their atomics never meet in a bank.
+// 3. A block adds its digits to the queue's limbs. The block that arrives last rounds them.
+
+#include "yoke/core/long_sum.hpp"
+#include "yoke/cuda/reduce.cuh"
+
+namespace yoke::detail::cuda {
+
+inline constexpr int exact_threads = 256;
+inline constexpr int window_level_bits = 43;
+
+/// So many terms of 43 bits fill a level.
+inline constexpr int most_window_terms = 256;
+
+template <class Sum>
+struct SharedDigits {
+  static constexpr int count = 2 * (Sum::limb_count - 1);
+
+  int digits[count][warp_size];
+  unsigned infinities;
+
+  __device__ void note(unsigned more) { atomicOr(&infinities, more); }
+
+  /// The magnitude must be below 2^53.
+  __device__ void add(Scaled number) {
+    const auto place = static_cast<unsigned>(Sum::position(number));
+    const std::uint64_t low = number.magnitude << place % 16;
+    const auto high = static_cast<unsigned>(number.magnitude >> 48) >> (16 - place % 16);
+    const int sign = number.negative ? -1 : 1;
+#pragma unroll
+    for (int k = 0; k < 5; ++k) {
+      const unsigned digit = k < 4 ? static_cast<unsigned>(low >> 16 * k % 64) & 0xffff : high;
+      atomicAdd(&digits[place / 16 + k][lane_id()], sign * static_cast<int>(digit));
+    }
+  }
+
+  /// The total of two digits over all lanes. Neighbouring threads start in different banks.
+  __device__ std::int64_t limb(int k) const {
+    std::int64_t low = 0;
+    std::int64_t high = 0;
+#pragma unroll 8
+    for (int step = 0; step < warp_size; ++step) {
+      low += digits[2 * k][(k + step) % warp_size];
+      high += digits[2 * k + 1][(k + step) % warp_size];
+    }
+    return low + high * 0x10000;
+  }
+
+  __device__ static SharedDigits& of_block() { return *shared_values<SharedDigits, 1>(); }
+};
+
+template <class Sum>
+__device__ __noinline__ void spill_term(double term) {
+  detail::add_term(SharedDigits<Sum>::of_block(), term);
+}
+
+template <class Sum>
+__device__ __noinline__ void spill_product(double x, double y) {
+  detail::add_product(SharedDigits<Sum>::of_block(), x, y);
+}
+
+/// Each level starts at a constant whose last bit is its unit, so an addition rounds a term to that
+/// unit, and the rest is exact. The intrinsics keep nvcc from fusing one with a kernel's product.
+template <class Sum, int Levels>
+class Window {
+ public:
+  __device__ Window() { move_to(least_top); }
+
+  /// Spoils the terms.
+  template <int Count>
+  __device__ void take(double (&terms)[Count]) {
+    int greatest = 0;
+#pragma unroll
+    for (const double term : terms) greatest = larger(greatest, upper_word(term));
+    if (greatest >= top_ << 20) make_room(terms, greatest >> 20);
+
+    bool any_rest = false;
+#pragma unroll
+    for (double& rest : terms) {
+#pragma unroll
+      for (double& level : levels_) {
+        const double sum = __dadd_rn(level, rest);
+        rest = __dsub_rn(rest, __dsub_rn(sum, level));
+        level = sum;
+      }
+      any_rest |= rest != 0;
+    }
+    if (!any_rest) return;
+#pragma unroll
+    for (const double rest : terms) {
+      if (rest != 0) spill_term<Sum>(rest);
+    }
+  }
+
+  __device__ void spill() const {
+#pragma unroll
+    for (int level = 0; level < Levels; ++level) {
+      const double held = __dsub_rn(levels_[level], start(level));
+      if (held != 0) spill_term<Sum>(held);
+    }
+  }
+
+ private:
+  // Biased exponents.
+  static constexpr int start_above_top = 52 - window_level_bits;
+  static constexpr int least_top = window_level_bits * (Levels - 1) - start_above_top + 1;
+  static constexpr int highest_top = 2045 - start_above_top;
+
+  /// What is left for larger terms to come, beside terms that span 2^50.
+  static constexpr int headroom = 12;
+
+  __device__ static int upper_word(double x) { return __double2hiint(x) & 0x7fff'ffff; }
+
+  __device__ double start(int level) const {
+    return __hiloint2double((top_ + start_above_top - level * window_level_bits) << 20 | 1 << 19, 0);
+  }
+
+  __device__ void move_to(int top) {
+    top_ = top;
+#pragma unroll
+    for (int level = 0; level < Levels; ++level) levels_[level] = start(level);
+  }
+
+  template <int Count>
+  __device__ void make_room(double (&terms)[Count], int exponent) {
+    if (top_ < highest_top) {
+      spill();
+      move_to(smaller(exponent + headroom, int{highest_top}));
+    }
+    if (exponent < highest_top) return;
+#pragma unroll
+    for (double& term : terms) {
+      if (upper_word(term) < highest_top << 20) continue;
+      spill_term<Sum>(term);
+      term = 0;
+    }
+  }
+
+  double levels_[Levels];
+  int top_;  // Every term's exponent is below it.
+};
+
+template <Real T>
+struct Factors {
+  T x;
+  T y;
+};
+
+/// A thread's windows for one type of term.
+template <class Term>
+struct ExactLane {
+  using Number = Term;
+  using Sum = SumOfTerms<Term>;
+
+  Window<Sum, is_float<Term> ? 2 : 3> window;
+
+  template <int Count>
+  __device__ void take(const Term (&terms)[Count]) {
+    double wide[Count];
+#pragma unroll
+    for (int i = 0; i < Count; ++i) wide[i] = terms[i];
+    window.take(wide);
+  }
+
+  __device__ void spill() const { window.spill(); }
+};
+
+/// A product of doubles is two terms: its rounded value, and the error of that.
+template <class T>
+struct ExactLane<Factors<T>> {
+  using Number = T;
+  using Sum = SumOfProducts<T>;
+
+  Window<Sum, 3> of_products;
+  Window<Sum, 3> of_errors;
+
+  template <int Count>
+  __device__ void take(const Factors<T> (&terms)[Count]) {
+    double products[Count];
+    double errors[Count];
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      const double x = terms[i].x;
+      const double y = terms[i].y;
+      products[i] = __dmul_rn(x, y);
+      errors[i] = __fma_rn(x, y, -products[i]);
+      if (is_float<T> || splits_exactly(x, y, products[i])) continue;
+      spill_product<Sum>(x, y);
+      products[i] = errors[i] = 0;
+    }
+    of_products.take(products);
+    if constexpr (!is_float<T>) of_errors.take(errors);
+  }
+
+  __device__ void spill() const {
+    of_products.spill();
+    if constexpr (!is_float<T>) of_errors.spill();
+  }
+};
+
+/// Where the blocks meet, and what the last one does.
+struct ExactOutput {
+  unsigned long long* words;  ///< The limbs, the infinities, and a ticket.
+  bool rounded;
+  Destination destination;
+};
+
+template <class Number, class Sum>
+__device__ __noinline__ void finish_exact_sum(const ExactOutput& output) {
+  constexpr int limbs = Sum::limb_count;
+  static_assert(limbs + 2 <= Queue::long_sum_word_count && limbs < exact_threads);
+  const auto& digits = SharedDigits<Sum>::of_block();
+  const auto k = static_cast<int>(threadIdx.x);
+  unsigned long long* const words = output.words;
+  __syncthreads();
+  if (k < limbs - 1) {
+    // In two parts, so that no count of blocks overflows a limb.
+    const std::int64_t limb = digits.limb(k);
+    if (limb != 0) atomicAdd(words + k, limb & 0xffff'ffff);
+    if (limb != 0) atomicAdd(words + k + 1, limb >> 32);
+  }
+  if (k == 0 && digits.infinities != 0) atomicOr(words + limbs, digits.infinities);
+  __threadfence();
+  __syncthreads();
+  auto* const ticket = reinterpret_cast<unsigned*>(words + limbs + 1);
+  if (__syncthreads_or(k == 0 && atomicInc(ticket, gridDim.x - 1) == gridDim.x - 1) == 0) return;
+
+  __threadfence();
+  Sum& total = *shared_values<Sum, 1>();
+  if (k < limbs) total.limbs[k] = static_cast<std::int64_t>(atomicExch(words + k, 0));
+  if (k == limbs) total.infinities = static_cast<unsigned>(atomicExch(words + k, 0));
+  __syncthreads();
+  if (k != 0) return;
+  if (output.rounded) return output.destination.deliver(total.template round<Number>());
+  total.carry();
+  output.destination.deliver(total);
+}
+
+/// `Terms` has a `count`, a `term(i)`, and the `batch` of them that a thread makes at once.
+template <class Terms>
+__global__ void __launch_bounds__(exact_threads)
+    exact_sum_kernel(const __grid_constant__ Terms terms, int block_terms, const __grid_constant__ ExactOutput output) {
+  using Term = decltype(terms.term(0));
+  using Lane = ExactLane<Term>;
+  using Digits = SharedDigits<typename Lane::Sum>;
+  auto* const words = reinterpret_cast<int*>(&Digits::of_block());
+  for (unsigned i = threadIdx.x; i < sizeof(Digits) / sizeof(int); i += exact_threads) words[i] = 0;
+  __syncthreads();
+
+  const Index first = Index{blockIdx.x} * block_terms;
+  int left = static_cast<int>(smaller(terms.count - first, Index{block_terms})) - static_cast<int>(threadIdx.x);
+  constexpr int step = Terms::batch * exact_threads;
+  Lane lane;
+#pragma unroll 1
+  for (Index next = first + threadIdx.x; left > 0; next += step, left -= step) {
+    Term batch[Terms::batch] = {};
+#pragma unroll
+    for (int i = 0; i < Terms::batch; ++i) {
+      if (i * exact_threads < left) batch[i] = terms.term(next + i * exact_threads);
+    }
+    lane.take(batch);
+  }
+  lane.spill();
+  finish_exact_sum<typename Lane::Number, typename Lane::Sum>(output);
+}
+
+template <class Terms>
+void launch_exact_sum(Queue& queue, const Terms& terms, bool rounded, Destination destination) {
+  // Whole waves of blocks.
+  const Index wave = Index{4} * queue.multiprocessors();
+  const Index count = larger(terms.count, Index{1});
+  const Index blocks = round_up(ceil_div(count, Index{exact_threads} * most_window_terms), wave);
+  const Index each = round_up(ceil_div(count, blocks), exact_threads);
+  cuda::launch(queue, exact_sum_kernel<Terms>, linear_shape(ceil_div(count, each), exact_threads), terms,
+               static_cast<int>(each), ExactOutput{queue.long_sum_words(), rounded, destination});
+}
+
+}  // namespace yoke::detail::cuda
