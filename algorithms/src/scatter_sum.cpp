@@ -118,10 +118,13 @@ struct MoveSums {
   FixedSum* from;
   FixedSum* to;
   LoopNest<2> nest;
+  bool adds;
 
   YOKE_FUNCTION void operator()(Index i) const {
     const LoopNest<2>::Offsets at = nest.offsets(i);
-    to[at.of[1]].add(from[at.of[0]]);
+    FixedSum sum = from[at.of[0]];
+    if (adds) sum.add(to[at.of[1]]);
+    to[at.of[1]] = sum;
     from[at.of[0]] = {};
   }
 };
@@ -157,12 +160,8 @@ Scatter::Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Lay
 
   const char* const name = lasting_label(label);
   cells_ = {copies_.data(), "the ScatterSum", name, copies_.view().location(), rank, sizeof(FixedSum), {}, {}};
-  for (Index step = 0, pitch = 1; step < rank; ++step) {
-    const Index d = layout == Layout::column_major ? step : rank - 1 - step;
-    cells_.extents[d] = extents[d];
-    cells_.strides[d] = pitch;
-    pitch *= larger(extents[d], Index{1});
-  }
+  std::copy_n(extents, rank, cells_.extents);
+  cells_.make_dense(layout);
   const int first_shift = smaller(32 - exponent_, 1023);
   terms_ = {largest_term, {power_of_two(first_shift), power_of_two(32 - exponent_ - first_shift)}, stride,
             static_cast<unsigned>(copies), static_cast<unsigned>(slots), owners_.data(), pending_.data(),
@@ -198,11 +197,11 @@ void Scatter::collect(const Operand& output) {
 template void Scatter::collect<float>(const Operand&);
 template void Scatter::collect<double>(const Operand&);
 
-void Scatter::move_sums(const Operand& from, const Operand& to) const {
+void Scatter::move_sums(const Operand& from, const Operand& to, bool adds) const {
   LoopNest<2> nest{};
   const auto start = plan_loops(nest, Order::memory, from, to);
   parallel_for(exec_, "collect", nest.size,
-               MoveSums{static_cast<FixedSum*>(from.data) + start.of[0], static_cast<FixedSum*>(to.data) + start.of[1], nest});
+               MoveSums{static_cast<FixedSum*>(from.data) + start.of[0], static_cast<FixedSum*>(to.data) + start.of[1], nest, adds});
 }
 
 template <Real T>

@@ -3,6 +3,7 @@
 
 #include "yoke/sort.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "yoke/backends/kernel_table.hpp"
@@ -49,10 +50,8 @@ class Workspace {
     Operand result = take(other.size() / count_ * other.element_bytes);
     result.rank = other.rank;
     result.element_bytes = other.element_bytes;
-    for (Index d = other.rank - 1, stride = 1; d >= 0; stride *= other.extents[d--]) {
-      result.extents[d] = other.extents[d];
-      result.strides[d] = stride;
-    }
+    std::copy_n(other.extents, other.rank, result.extents);
+    result.make_dense(Layout::row_major);
     return result;
   }
 

@@ -193,6 +193,16 @@ yoke_status yoke_minimum_into(const yoke_space* space, yoke_view x, yoke_view re
 yoke_status yoke_maximum_into(const yoke_space* space, yoke_view x, yoke_view result);
 yoke_status yoke_argmax_abs_into(const yoke_space* space, yoke_view x, yoke_view result);
 
+/// Exact until their one rounding. The first two wait, and the others are queued.
+yoke_status yoke_exact_sum(const yoke_space* space, yoke_view x, double* result);
+yoke_status yoke_exact_dot(const yoke_space* space, yoke_view x, yoke_view y, double* result);
+yoke_status yoke_exact_sum_into(const yoke_space* space, yoke_view x, yoke_view result);
+yoke_status yoke_exact_dot_into(const yoke_space* space, yoke_view x, yoke_view y, yoke_view result);
+
+/// From 0 to below 1, and with mean 0 and variance 1. The last subscript counts fastest.
+yoke_status yoke_fill_uniform(const yoke_space* space, uint64_t seed, yoke_view x);
+yoke_status yoke_fill_normal(const yoke_space* space, uint64_t seed, yoke_view x);
+
 /// YOKE_FAST gives up the same bits of a product of floats, for tensor-core speed.
 typedef YOKE_DETAIL_ENUM(yoke_math){YOKE_EXACT = 0, YOKE_FAST = 1} yoke_math;
 
@@ -234,6 +244,29 @@ void yoke_csr_free(yoke_csr* matrix);
 /// y = alpha·A·x + beta·y
 yoke_status yoke_spmv(const yoke_space* space, double alpha, const yoke_csr* a, yoke_view x,
                       double beta, yoke_view y);
+
+// Sorts and indices. Keys are vectors of YOKE_F32, YOKE_F64, YOKE_I32 or YOKE_I64. Indices are
+// vectors of the last two, and count from `first`, which is 0 or 1. One that is out of range fails
+// the call, or on a GPU the space's next wait.
+
+/// Stable and ascending, with −0 before +0 and NaNs last.
+yoke_status yoke_sort(const yoke_space* space, yoke_view keys);
+/// Moves each row of `values`, which may have any type, with its key.
+yoke_status yoke_sort_with_values(const yoke_space* space, yoke_view keys, yoke_view values);
+/// Sets `order` to the indices of the keys in sorted order.
+yoke_status yoke_argsort(const yoke_space* space, yoke_view keys, yoke_view order, int first);
+
+/// Lists the indices of each cell in `order`, from `starts[c]` to below `starts[c + 1]`.
+yoke_status yoke_bin(const yoke_space* space, yoke_view cell_of, yoke_view starts, yoke_view order, int first);
+
+/// Row i of `to` becomes row `order[i]` of `from`. Both have any one type.
+yoke_status yoke_gather(const yoke_space* space, yoke_view order, yoke_view from, yoke_view to, int first);
+
+/// Writes the indices at which `mask`, a vector of integers, is not 0, and counts them. Waits.
+yoke_status yoke_compact(const yoke_space* space, yoke_view mask, yoke_view indices, int first, int64_t* count);
+
+/// Sets `sums[c]` to the total of the `terms[i]` for which `cell_of[i]` is c, as a ScatterSum does.
+yoke_status yoke_scatter_sum(const yoke_space* space, yoke_view cell_of, yoke_view terms, double largest_term, yoke_view sums, int first);
 
 // The same operations with each scalar in a view of rank 0, such as a queued reduction's result. It
 // is read when the operation runs, or during the call if it is in host memory.

@@ -2,6 +2,7 @@
 
 #include "call.hpp"
 #include "yoke/core/float_mode.hpp"
+#include "yoke/exact_sum.hpp"
 
 namespace yoke::detail::c {
 namespace {
@@ -14,8 +15,20 @@ void run(const Call& call, const yoke_space* space, Reduction reduction, const y
   reduce<T>(call.exec(space), reduction, first, call.operand("y", y, x.type, x.rank), result);
 }
 
-template <class Result>
-yoke_status reduce_now(const char* operation, const yoke_space* space, Reduction reduction,
+enum class Exactly : std::uint8_t { sum, dot };
+
+ExactResult exact_result(void* variable) { return {nullptr, variable, true}; }
+ExactResult exact_result(const Operand& queued) { return {&queued, nullptr, true}; }
+
+template <class T, class Result>
+void run(const Call& call, const yoke_space* space, Exactly reduction, const yoke_view& x, const yoke_view& y, const Result& result) {
+  const Operand first = call.operand("x", x);
+  const Operand second = call.operand("y", y, x.type, x.rank);
+  sum_exactly<T>(call.exec(space), first, reduction == Exactly::dot ? &second : nullptr, exact_result(result));
+}
+
+template <class Kind, class Result>
+yoke_status reduce_now(const char* operation, const yoke_space* space, Kind reduction,
                        const yoke_view& x, const yoke_view& y, Result* result) {
   return guarded(operation, [&](const Call& call) {
     Result& place = call.required("the result", result);
@@ -28,12 +41,13 @@ yoke_status reduce_now(const char* operation, const yoke_space* space, Reduction
   });
 }
 
-yoke_status reduce_later(const char* operation, const yoke_space* space, Reduction reduction,
-                         const yoke_view& x, const yoke_view& y, const yoke_view& result) {
+template <class Kind>
+yoke_status reduce_later(const char* operation, const yoke_space* space, Kind reduction,
+                         const yoke_view& x, const yoke_view& y, const yoke_view& result, bool gives_index = false) {
   return guarded(operation, [&](const Call& call) {
     call.with_real("x", x, [&]<class T>(T) {
       const Operand queued =
-          call.operand("result", result, reduction == Reduction::argmax_abs ? YOKE_I64 : x.type, 0);
+          call.operand("result", result, gives_index ? YOKE_I64 : x.type, 0);
       run<T>(call, space, reduction, x, y, queued);
     });
   });
@@ -104,7 +118,23 @@ yoke_status yoke_argmax_abs(const yoke_space* space, yoke_view x, int64_t* resul
 }
 
 yoke_status yoke_argmax_abs_into(const yoke_space* space, yoke_view x, yoke_view result) {
-  return reduce_later("argmax_abs", space, Reduction::argmax_abs, x, x, result);
+  return reduce_later("argmax_abs", space, Reduction::argmax_abs, x, x, result, true);
+}
+
+yoke_status yoke_exact_sum(const yoke_space* space, yoke_view x, double* result) {
+  return reduce_now("exact_sum", space, Exactly::sum, x, x, result);
+}
+
+yoke_status yoke_exact_sum_into(const yoke_space* space, yoke_view x, yoke_view result) {
+  return reduce_later("exact_sum", space, Exactly::sum, x, x, result);
+}
+
+yoke_status yoke_exact_dot(const yoke_space* space, yoke_view x, yoke_view y, double* result) {
+  return reduce_now("exact_dot", space, Exactly::dot, x, y, result);
+}
+
+yoke_status yoke_exact_dot_into(const yoke_space* space, yoke_view x, yoke_view y, yoke_view result) {
+  return reduce_later("exact_dot", space, Exactly::dot, x, y, result);
 }
 
 }  // extern "C"

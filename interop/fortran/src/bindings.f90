@@ -55,6 +55,27 @@ module yoke_detail_bindings
       real(c_double), intent(inout) :: result
     end function
 
+    integer(c_int) function pair_to_number(space, x, y, result) bind(c)
+      import
+      type(c_ptr), value :: space
+      type(c_view), value :: x, y
+      real(c_double), intent(inout) :: result
+    end function
+
+    integer(c_int) function drawing(space, seed, x) bind(c)
+      import
+      type(c_ptr), value :: space
+      integer(c_int64_t), value :: seed
+      type(c_view), value :: x
+    end function
+
+    integer(c_int) function on_three_with_indices(space, a, b, c, first) bind(c)
+      import
+      type(c_ptr), value :: space
+      type(c_view), value :: a, b, c
+      integer(c_int), value :: first
+    end function
+
     subroutine freeing(handle) bind(c)
       import
       type(c_ptr), value :: handle
@@ -86,6 +107,16 @@ module yoke_detail_bindings
   procedure(to_number), bind(c, name="yoke_norm_max") :: c_norm_max
   procedure(to_number), bind(c, name="yoke_minimum") :: c_minimum
   procedure(to_number), bind(c, name="yoke_maximum") :: c_maximum
+  procedure(to_number), bind(c, name="yoke_exact_sum") :: c_exact_sum
+  procedure(pair_to_number), bind(c, name="yoke_dot") :: c_dot
+  procedure(pair_to_number), bind(c, name="yoke_exact_dot") :: c_exact_dot
+  procedure(on_two_views), bind(c, name="yoke_exact_sum_into") :: c_exact_sum_into
+  procedure(on_three_views), bind(c, name="yoke_exact_dot_into") :: c_exact_dot_into
+  procedure(drawing), bind(c, name="yoke_fill_uniform") :: c_fill_uniform
+  procedure(drawing), bind(c, name="yoke_fill_normal") :: c_fill_normal
+  procedure(on_two_views), bind(c, name="yoke_sort_with_values") :: c_sort_with_values
+  procedure(on_three_with_indices), bind(c, name="yoke_bin") :: c_bin
+  procedure(on_three_with_indices), bind(c, name="yoke_gather") :: c_gather
   procedure(freeing), bind(c, name="yoke_space_free") :: c_space_free
   procedure(freeing), bind(c, name="yoke_csr_free") :: c_csr_free
 
@@ -137,11 +168,33 @@ module yoke_detail_bindings
       integer(c_int), value :: towards
     end function
 
-    integer(c_int) function c_dot(space, x, y, result) bind(c, name="yoke_dot")
+    integer(c_int) function c_sort(space, keys) bind(c, name="yoke_sort")
       import
       type(c_ptr), value :: space
-      type(c_view), value :: x, y
-      real(c_double), intent(inout) :: result
+      type(c_view), value :: keys
+    end function
+
+    integer(c_int) function c_argsort(space, keys, order, first) bind(c, name="yoke_argsort")
+      import
+      type(c_ptr), value :: space
+      type(c_view), value :: keys, order
+      integer(c_int), value :: first
+    end function
+
+    integer(c_int) function c_compact(space, mask, indices, first, count) bind(c, name="yoke_compact")
+      import
+      type(c_ptr), value :: space
+      type(c_view), value :: mask, indices
+      integer(c_int), value :: first
+      integer(c_int64_t), intent(inout) :: count
+    end function
+
+    integer(c_int) function c_scatter_sum(space, cell_of, terms, largest_term, sums, first) bind(c, name="yoke_scatter_sum")
+      import
+      type(c_ptr), value :: space
+      type(c_view), value :: cell_of, terms, sums
+      real(c_double), value :: largest_term
+      integer(c_int), value :: first
     end function
 
     integer(c_int) function c_argmax_abs(space, x, result) bind(c, name="yoke_argmax_abs")

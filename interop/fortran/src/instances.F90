@@ -14,11 +14,35 @@
     call c_f_pointer(reserve(exec, int(extents, c_int64_t), label, memory, stat, errmsg), x, extents); \
   end subroutine
 
+#define SORTER(NAME, VALUE_TYPE, VALUE_CODE) \
+  subroutine NAME(exec, keys, values, stat, errmsg); \
+    type(yoke_space), intent(in) :: exec; \
+    ELEMENT, intent(inout), target :: keys(:); \
+    VALUE_TYPE, intent(inout), target :: values(..); \
+    REPORTS; \
+    call finish(c_sort_with_values(exec%handle, c_view_of(keys, CODE), c_transposed(c_view_of(values, VALUE_CODE))), stat, errmsg); \
+  end subroutine
+
+#define FILLER(NAME, SEED_TYPE, C_FILL) \
+  subroutine NAME(exec, seed, x, stat, errmsg); \
+    type(yoke_space), intent(in) :: exec; \
+    SEED_TYPE, intent(in) :: seed; \
+    ELEMENT, intent(inout), target :: x(..); \
+    REPORTS; \
+    call finish(C_FILL(exec%handle, int(seed, c_int64_t), c_transposed(c_view_of(x, CODE))), stat, errmsg); \
+  end subroutine
+
 #define ELEMENT integer(c_int32_t)
 #define CODE i32
 module yoke_detail_storage_i32
 #include "storage.inc"
 end module
+module yoke_detail_particles_i32
+#include "particles.inc"
+end module
+#define BY_I32 yoke_detail_i32_by_i32
+#define BY_I64 yoke_detail_i32_by_i64
+#include "both_indices.inc"
 #undef ELEMENT
 #undef CODE
 
@@ -27,8 +51,16 @@ end module
 module yoke_detail_storage_i64
 #include "storage.inc"
 end module
+module yoke_detail_particles_i64
+#include "particles.inc"
+end module
+#define BY_I32 yoke_detail_i64_by_i32
+#define BY_I64 yoke_detail_i64_by_i64
+#include "both_indices.inc"
 #undef ELEMENT
 #undef CODE
+
+#define REAL_ELEMENT
 
 #define ELEMENT real(c_float)
 #define CODE f32
@@ -36,6 +68,12 @@ end module
 module yoke_detail_storage_f32
 #include "storage.inc"
 end module
+module yoke_detail_particles_f32
+#include "particles.inc"
+end module
+#define BY_I32 yoke_detail_f32_by_i32
+#define BY_I64 yoke_detail_f32_by_i64
+#include "both_indices.inc"
 module yoke_detail_vector_f32
 #include "vector.inc"
 end module
@@ -55,6 +93,12 @@ end module
 module yoke_detail_storage_f64
 #include "storage.inc"
 end module
+module yoke_detail_particles_f64
+#include "particles.inc"
+end module
+#define BY_I32 yoke_detail_f64_by_i32
+#define BY_I64 yoke_detail_f64_by_i64
+#include "both_indices.inc"
 module yoke_detail_vector_f64
 #include "vector.inc"
 end module

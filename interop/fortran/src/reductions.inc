@@ -5,7 +5,8 @@
   private
   public :: yoke_sum, yoke_norm1, yoke_norm2, yoke_norm_max, yoke_minimum, yoke_maximum, &
             yoke_dot, yoke_argmax_abs, yoke_sum_into, yoke_norm1_into, yoke_norm2_into, yoke_norm_max_into, &
-            yoke_minimum_into, yoke_maximum_into, yoke_dot_into
+            yoke_minimum_into, yoke_maximum_into, yoke_dot_into, &
+            yoke_exact_sum, yoke_exact_dot, yoke_exact_sum_into, yoke_exact_dot_into
 
   interface yoke_sum; module procedure total; end interface
   interface yoke_norm1; module procedure norm1; end interface
@@ -22,6 +23,10 @@
   interface yoke_minimum_into; module procedure minimum_into; end interface
   interface yoke_maximum_into; module procedure maximum_into; end interface
   interface yoke_dot_into; module procedure dot_into; end interface
+  interface yoke_exact_sum; module procedure exact_sum; end interface
+  interface yoke_exact_dot; module procedure exact_dot; end interface
+  interface yoke_exact_sum_into; module procedure exact_sum_into; end interface
+  interface yoke_exact_dot_into; module procedure exact_dot_into; end interface
 
 contains
 
@@ -87,14 +92,36 @@ contains
     maximum = reduce(c_maximum, exec, x, stat, errmsg)
   end function
 
-  ELEMENT function dot(exec, x, y, stat, errmsg)
+  ELEMENT function exact_sum(exec, x, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: x(..)
+    REPORTS
+    exact_sum = reduce(c_exact_sum, exec, x, stat, errmsg)
+  end function
+
+  ELEMENT function reduce_pair(reduction, exec, x, y, stat, errmsg)
+    procedure(pair_to_number) :: reduction
     type(yoke_space), intent(in) :: exec
     ELEMENT, intent(in), target :: x(..), y(..)
     REPORTS
     real(c_double) :: wide
     wide = 0
-    call finish(c_dot(exec%handle, flat(x), flat(y), wide), stat, errmsg)
-    dot = narrowed(wide)
+    call finish(reduction(exec%handle, flat(x), flat(y), wide), stat, errmsg)
+    reduce_pair = narrowed(wide)
+  end function
+
+  ELEMENT function dot(exec, x, y, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: x(..), y(..)
+    REPORTS
+    dot = reduce_pair(c_dot, exec, x, y, stat, errmsg)
+  end function
+
+  ELEMENT function exact_dot(exec, x, y, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: x(..), y(..)
+    REPORTS
+    exact_dot = reduce_pair(c_exact_dot, exec, x, y, stat, errmsg)
   end function
 
   ! Counts from 1 in array element order, and gives 0 if there are no elements.
@@ -162,4 +189,20 @@ contains
     ELEMENT, intent(inout), target :: result
     REPORTS
     call finish(c_dot_into(exec%handle, flat(x), flat(y), view(result)), stat, errmsg)
+  end subroutine
+
+  subroutine exact_sum_into(exec, x, result, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: x(..)
+    ELEMENT, intent(inout), target :: result
+    REPORTS
+    call finish(c_exact_sum_into(exec%handle, flat(x), view(result)), stat, errmsg)
+  end subroutine
+
+  subroutine exact_dot_into(exec, x, y, result, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: x(..), y(..)
+    ELEMENT, intent(inout), target :: result
+    REPORTS
+    call finish(c_exact_dot_into(exec%handle, flat(x), flat(y), view(result)), stat, errmsg)
   end subroutine

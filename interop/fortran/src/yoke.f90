@@ -11,6 +11,18 @@ module yoke
   use yoke_detail_reductions_f64
   use yoke_detail_matrix_f32
   use yoke_detail_matrix_f64
+  use yoke_detail_particles_i32
+  use yoke_detail_particles_i64
+  use yoke_detail_particles_f32
+  use yoke_detail_particles_f64
+  use yoke_detail_i32_by_i32
+  use yoke_detail_i32_by_i64
+  use yoke_detail_i64_by_i32
+  use yoke_detail_i64_by_i64
+  use yoke_detail_f32_by_i32
+  use yoke_detail_f32_by_i64
+  use yoke_detail_f64_by_i32
+  use yoke_detail_f64_by_i64
   implicit none
   private
 
@@ -22,5 +34,7 @@ module yoke
   public :: yoke_sum, yoke_dot, yoke_norm1, yoke_norm2, yoke_norm_max, yoke_minimum, yoke_maximum, yoke_argmax_abs
   public :: yoke_sum_into, yoke_dot_into, yoke_norm1_into, yoke_norm2_into, yoke_norm_max_into
   public :: yoke_minimum_into, yoke_maximum_into
+  public :: yoke_exact_sum, yoke_exact_dot, yoke_exact_sum_into, yoke_exact_dot_into, yoke_fill_uniform, yoke_fill_normal
+  public :: yoke_sort, yoke_argsort, yoke_bin, yoke_gather, yoke_compact, yoke_scatter_sum
   public :: yoke_gemv, yoke_gemm, yoke_matmul, yoke_gemm_batched, yoke_csr, yoke_csr_create, yoke_spmv
 end module

@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "yoke/core/message.hpp"
+#include "yoke/mpi/exact_sum.hpp"
 #include "yoke/mpi/reductions.hpp"
 
 namespace yoke::detail::mpi {
@@ -73,6 +74,11 @@ PlainVector<std::byte> gather_all(MPI_Comm comm, const void* mine, std::size_t b
   const auto count = static_cast<int>(bytes);
   check(MPI_Allgather(mine, count, MPI_BYTE, all.data(), count, MPI_BYTE, comm), "all_reduce");
   return all;
+}
+
+void add_words(MPI_Comm comm, const char* operation, std::span<std::int64_t> words) {
+  expect_usable(comm, operation);
+  check(MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_INT64_T, MPI_SUM, comm), operation);
 }
 
 void all_or_none(MPI_Comm comm, FunctionRef<void()> work) {

@@ -2,16 +2,12 @@
 // and unpacks them, so that neither waits for the interior's kernel.
 
 #include "yoke/mpi/halo.hpp"
-#include "yoke/core/settings.hpp"
-
-#include <dlfcn.h>
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 
 #include "collectives.hpp"
-#include "cuda_support.hpp"
+#include "messages.hpp"
 #include "yoke/copy.hpp"
 #include "yoke/core/message.hpp"
 
@@ -24,39 +20,6 @@ constexpr int directions = 27;
 /// Without a thread of its own, MPI moves messages only inside its calls. So a CPU does the
 /// interior in this many slabs, and calls MPI between them.
 constexpr Index interior_slabs = 4;
-
-bool mpi_reads_device_memory() {
-  // Both are asked at run time, since a job may load another build.
-  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
-  int length = 0;
-  check(MPI_Get_library_version(version.data(), &length), halo_name);
-  if (!answers_about_cuda(version.data())) return false;
-  auto* ask = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
-  return ask != nullptr && ask() == 1;
-}
-
-MemorySpace buffer_space(const ExecutionSpace& exec) {
-  const std::string_view choice =
-      chosen_word("Halo: ", "YOKE_MPI_BUFFERS", {"auto", "pinned", "device"});
-  const bool direct = exec.kind() == BackendKind::cuda && choice != "pinned" &&
-                      (choice == "device" || mpi_reads_device_memory());
-  return direct ? MemorySpace::device : MemorySpace::pinned;
-}
-
-Index cells_in(const Region& region) {
-  Index cells = 1;
-  for (int d = 0; d < 3; ++d) cells *= larger(region.end[d] - region.begin[d], Index{0});
-  return cells;
-}
-
-Operand part_of(Operand field, const Region& region) {
-  for (int d = 0; d < field.rank; ++d) {
-    field.data = static_cast<std::byte*>(field.data) +
-                 region.begin[d] * field.strides[d] * field.element_bytes;
-    field.extents[d] = region.end[d] - region.begin[d];
-  }
-  return field;
-}
 
 }  // namespace
 
@@ -92,21 +55,12 @@ struct Exchange::State {
     return layout == Layout::row_major ? place : rank() - 1 - place;
   }
 
-  bool has_neighbour(int d, int step) const {
-    const Index place = axes[d].place + step;
-    return axes[d].periodic || (place >= 0 && place < axes[d].blocks);
-  }
-
   void measure_block() {
-    if (width < 1) fail(halo_name, ": the width is ", width, "; it must be at least 1");
+    expect_width_fits(halo_name, axes, width);
     for (int d = 0; d < rank(); ++d) {
       const Index extent = axes[d].extent();
-      const bool below = has_neighbour(d, -1);
-      const bool above = has_neighbour(d, 1);
-      if (extent < width && (below || above)) {
-        fail(halo_name, ": the block has ", extent, " cells along dimension ", d,
-             ", which is less than the width of ", width, "; use fewer ranks or a larger grid");
-      }
+      const bool below = axes[d].has_neighbour(-1);
+      const bool above = axes[d].has_neighbour(1);
       owned.begin[d] = width;
       owned.end[d] = width + extent;
       interior.begin[d] = owned.begin[d] + (below ? width : 0);
@@ -127,7 +81,7 @@ struct Exchange::State {
         if (d < rank()) places[d] = static_cast<int>(axes[d].place) + step;
         if (step == 0) continue;
         ++crossings;
-        exists = exists && d < rank() && has_neighbour(d, step);
+        exists = exists && d < rank() && axes[d].has_neighbour(step);
         next.rim.begin[d] = step < 0 ? owned.begin[d] : owned.end[d] - width;
         next.rim.end[d] = next.rim.begin[d] + width;
         next.ghosts.begin[d] = next.rim.begin[d] + step * width;
@@ -136,11 +90,7 @@ struct Exchange::State {
       if (!exists || crossings == 0 || (crossings > 1 && stencil == yoke::mpi::Stencil::star)) {
         continue;
       }
-      if (cells_in(next.rim) > std::numeric_limits<int>::max() / element_bytes) {
-        fail(halo_name, ": a side has ", cells_in(next.rim), " cells of ", element_bytes,
-             " bytes, but a message holds less than 2 GiB; use more ranks");
-      }
-      next.bytes = static_cast<int>(cells_in(next.rim) * element_bytes);
+      next.bytes = message_bytes(halo_name, cells_in(next.rim), element_bytes);
       check(MPI_Cart_rank(comm.get(), places.data(), &next.rank), halo_name);
       neighbours.push_back(next);
       offset += round_up(next.bytes, 256);  // Aligned for the widest copies.
@@ -149,17 +99,8 @@ struct Exchange::State {
   }
 
   /// A neighbour's message, as a dense array with the shape of `part`.
-  Operand message(Array<std::byte>& buffer, const Neighbour& neighbour, Operand part) const {
-    part.data = buffer.data() + neighbour.offset;
-    part.name = "buffer";
-    part.label = "";
-    part.location = buffer.view().location();
-    Index stride = 1;
-    for (int place = rank() - 1; place >= 0; --place) {
-      part.strides[dimension(place)] = stride;
-      stride *= part.extents[dimension(place)];
-    }
-    return part;
+  Operand message(Array<std::byte>& buffer, const Neighbour& neighbour, const Operand& part) const {
+    return as_message(buffer, neighbour.offset, part, layout);
   }
 
   /// MPI reads device buffers through the thread's current GPU.
@@ -206,7 +147,7 @@ Exchange::Exchange(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Ax
   all_or_none(own, [&, &state = *state_] {
     state.measure_block();
     const Index bytes = state.find_neighbours(stencil, element_bytes);
-    const MemorySpace space = buffer_space(exec);
+    const MemorySpace space = buffer_space(exec, halo_name);
     const ExecutionSpace& mover = state.mover.emplace(exec.new_queue());
     state.outgoing = {uninitialized, mover, {bytes}, "outgoing halo", space};
     state.incoming = {uninitialized, mover, {bytes}, "incoming halo", space};

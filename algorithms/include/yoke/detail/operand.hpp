@@ -64,6 +64,16 @@ struct Operand {
     for (int d = 0; d < rank; ++d) count *= extents[d];
     return count;
   }
+
+  /// Sets the strides to those of a row-major or column-major Array.
+  void make_dense(Layout layout) {
+    Index pitch = 1;
+    for (int step = 0; step < rank; ++step) {
+      const int d = layout == Layout::column_major ? step : rank - 1 - step;
+      strides[d] = pitch;
+      pitch *= larger(extents[d], Index{1});
+    }
+  }
 };
 
 /// It is not inlined, which keeps the seldom taken branches of the checks small.

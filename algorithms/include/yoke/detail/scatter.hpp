@@ -121,8 +121,8 @@ class Scatter {
   template <Real T>
   void collect(const Operand& output);
 
-  /// Adds `from` to `to`, both of one shape, and zeroes `from`.
-  void move_sums(const Operand& from, const Operand& to) const;
+  /// Adds or copies `from` to `to`, both of one shape, and zeroes `from`.
+  void move_sums(const Operand& from, const Operand& to, bool adds) const;
 
  private:
   void empty_caches();

@@ -4,6 +4,8 @@
 // program starts and ends MPI itself.
 
 #include "yoke/mpi/decomposition.hpp"
+#include "yoke/mpi/exact_sum.hpp"
 #include "yoke/mpi/halo.hpp"
 #include "yoke/mpi/reductions.hpp"
+#include "yoke/mpi/scatter_sum.hpp"
 #include "yoke/mpi/select_space.hpp"

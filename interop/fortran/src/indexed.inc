@@ -1,0 +1,68 @@
+! The procedures for one ELEMENT type, whose yoke_type is CODE, and for INDICES of one kind, whose
+! yoke_type is INDEX_CODE. Indices count from 1, and an array's last subscript picks a row.
+  use yoke_detail_spaces
+  implicit none
+  private
+  public :: yoke_argsort, yoke_gather
+
+  interface yoke_argsort; module procedure argsort; end interface
+  interface yoke_gather; module procedure gather; end interface
+#ifdef REAL_ELEMENT
+  public :: yoke_scatter_sum
+  interface yoke_scatter_sum; module procedure scatter_sum; end interface
+#else
+  public :: yoke_bin, yoke_compact
+  interface yoke_bin; module procedure bin; end interface
+  interface yoke_compact; module procedure compact; end interface
+#endif
+
+contains
+
+  subroutine argsort(exec, keys, order, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: keys(:)
+    INDICES, intent(inout), target :: order(:)
+    REPORTS
+    call finish(c_argsort(exec%handle, c_view_of(keys, CODE), c_view_of(order, INDEX_CODE), 1), stat, errmsg)
+  end subroutine
+
+  subroutine gather(exec, order, from, to, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    INDICES, intent(in), target :: order(:)
+    ELEMENT, intent(in), target :: from(..)
+    ELEMENT, intent(inout), target :: to(..)
+    REPORTS
+    call finish(c_gather(exec%handle, c_view_of(order, INDEX_CODE), c_transposed(c_view_of(from, CODE)), &
+                         c_transposed(c_view_of(to, CODE)), 1), stat, errmsg)
+  end subroutine
+
+#ifdef REAL_ELEMENT
+  subroutine scatter_sum(exec, cell_of, terms, largest_term, sums, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    INDICES, intent(in), target :: cell_of(:)
+    ELEMENT, intent(in), target :: terms(:), largest_term
+    ELEMENT, intent(inout), target :: sums(:)
+    REPORTS
+    call finish(c_scatter_sum(exec%handle, c_view_of(cell_of, INDEX_CODE), c_view_of(terms, CODE), &
+                              real(largest_term, c_double), c_view_of(sums, CODE), 1), stat, errmsg)
+  end subroutine
+#else
+  subroutine bin(exec, cell_of, starts, order, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: cell_of(:)
+    INDICES, intent(inout), target :: starts(:), order(:)
+    REPORTS
+    call finish(c_bin(exec%handle, c_view_of(cell_of, CODE), c_view_of(starts, INDEX_CODE), &
+                      c_view_of(order, INDEX_CODE), 1), stat, errmsg)
+  end subroutine
+
+  ! Gives the count, or 0 after a failure.
+  integer(c_int64_t) function compact(exec, mask, indices, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    ELEMENT, intent(in), target :: mask(:)
+    INDICES, intent(inout), target :: indices(:)
+    REPORTS
+    compact = 0
+    call finish(c_compact(exec%handle, c_view_of(mask, CODE), c_view_of(indices, INDEX_CODE), 1, compact), stat, errmsg)
+  end function
+#endif
