@@ -95,7 +95,7 @@ constexpr auto call_argmax_abs = [](Exec exec, auto... operands) {
 
 }  // namespace
 
-std::vector<Operation> built_in_operations() {
+std::vector<Operation> arithmetic_operations() {
   std::vector<Operation> operations{
       {"fill", &vector_family, false, bind_fill<float>, bind_fill<double>},
       {"copy", &vector_family, false, bind_copy<float>, bind_copy<double>},
@@ -116,6 +116,13 @@ std::vector<Operation> built_in_operations() {
   };
   for (const Operation& operation : product_operations()) operations.push_back(operation);
   for (const Operation& operation : pattern_operations()) operations.push_back(operation);
+  return operations;
+}
+
+std::vector<Operation> built_in_operations() {
+  std::vector<Operation> operations = arithmetic_operations();
+  for (const Operation& operation : particle_operations()) operations.push_back(operation);
+  for (const Operation& operation : function_operations()) operations.push_back(operation);
   return operations;
 }
 

@@ -23,6 +23,13 @@ inline constexpr double alpha = 0.7;
 /// The scalar of `scale`. Millions of repeats neither overflow nor underflow.
 inline constexpr double scale_factor = -1.0000001;
 
+/// That of the random fills.
+inline constexpr std::uint64_t fill_seed = 2026;
+
+/// The integers with a floating-point type's size.
+template <class T>
+using IntegerLike = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+
 /// One point of the stencil, so that peers can use the same.
 template <class T>
 YOKE_FUNCTION T seven_points(T centre, T below, T above, T north, T south, T west, T east) {
@@ -73,6 +80,11 @@ inline constexpr Family cube_family{3, 3, false, {160, 384, 192, 512}};
 inline constexpr Family sparse_family{1, 1, false, {1 << 20, 1 << 22, 1 << 20, 1 << 24}};
 inline constexpr Family segment_family{2, 2, false, {4096, 8192, 4096, 16384}};
 inline constexpr Family image_family{2, 2, false, {1024, 4096, 2048, 8192}};
+inline constexpr Family function_family{1, 1, false, {1 << 18, 1 << 20, 1 << 20, 1 << 23}};
+inline constexpr Family particle_family{1, 1, false, {1 << 22, 1 << 24, 1 << 22, 1 << 26}};
+
+/// The shape is the count of terms or particles, and that of cells.
+inline constexpr Family cell_family{2, 1, false, {1 << 22, 1 << 24, 1 << 22, 1 << 24}};
 
 struct Case;
 
@@ -120,6 +132,15 @@ struct Selection {
 
 /// All that `yoke compare` offers.
 std::vector<Operation> built_in_operations();
+
+/// Those of them whose work is counted in bytes and floating-point operations, as a roofline needs.
+std::vector<Operation> arithmetic_operations();
+
+/// Those of them that call yoke::math.
+std::vector<Operation> function_operations();
+
+/// Those of them that draw numbers, sum exactly, scatter and sort.
+std::vector<Operation> particle_operations();
 
 /// Those of them that multiply matrices.
 std::vector<Operation> product_operations();

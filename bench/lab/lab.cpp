@@ -38,7 +38,7 @@ Index room_for(const std::optional<ExecutionSpace>& gpu) {
 }  // namespace
 
 const std::vector<Operation>& lab_operations() {
-  static const std::vector<Operation> catalogue = built_in_operations();
+  static const std::vector<Operation> catalogue = arithmetic_operations();
   return catalogue;
 }
 

@@ -1,16 +1,33 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 set(YOKE_PEER_FLAGS -march=native CACHE STRING "How yoke-peers builds its raw OpenMP and Kokkos loops")
 
-yoke_add_program(yoke-peers cblas.cpp contest.cpp host_operations.cpp main.cpp openmp.cpp report.cpp suite.cpp
-                 threads.cpp)
+yoke_add_program(yoke-peers cblas.cpp contest.cpp host_operations.cpp libm.cpp libstdcxx.cpp main.cpp openmp.cpp
+                 report.cpp suite.cpp threads.cpp)
 yoke_add_kernels(yoke-peers lambdas.cpp)
 target_link_libraries(yoke-peers PRIVATE yoke_bench CLI11::CLI11 OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 yoke_skip_optimising(main.cpp report.cpp suite.cpp threads.cpp)
-set_source_files_properties(openmp.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${YOKE_PEER_FLAGS}")
+set_source_files_properties(libm.cpp libstdcxx.cpp openmp.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${YOKE_PEER_FLAGS}")
 
-if(YOKE_HAS_CUDA AND TARGET CUDA::cublas)
-  target_sources(yoke-peers PRIVATE cub.cu cublas.cpp plain_cuda.cu)
-  target_link_libraries(yoke-peers PRIVATE CUDA::cublas)
+find_library(YOKE_SLEEF sleef DOC "SLEEF, as a peer for yoke::math")
+find_path(YOKE_SLEEF_INCLUDE_DIR sleef.h DOC "Its header's folder")
+if(YOKE_SLEEF AND YOKE_SLEEF_INCLUDE_DIR)
+  target_compile_definitions(yoke-peers PRIVATE YOKE_HAS_SLEEF)
+  target_include_directories(yoke-peers SYSTEM PRIVATE ${YOKE_SLEEF_INCLUDE_DIR})
+  target_link_libraries(yoke-peers PRIVATE ${YOKE_SLEEF})
+endif()
+
+# The two simulations, as they would be written without the same bits.
+yoke_add_program(md-usual)
+yoke_add_kernels(md-usual CONTRACT usual_md.cpp)
+if(YOKE_HAS_MPI)
+  yoke_add_program(pic-usual)
+  yoke_add_kernels(pic-usual CONTRACT usual_pic.cpp)
+  target_link_libraries(pic-usual PRIVATE yoke::mpi)
+endif()
+
+if(YOKE_HAS_CUDA AND TARGET CUDA::cublas AND TARGET CUDA::curand)
+  target_sources(yoke-peers PRIVATE cub.cu cub_sorts.cu cublas.cpp curand.cpp plain_cuda.cu)
+  target_link_libraries(yoke-peers PRIVATE CUDA::cublas CUDA::curand)
 else()
   target_sources(yoke-peers PRIVATE no_gpu_peers.cpp)
 endif()

@@ -10,15 +10,6 @@
 namespace yoke::bench {
 namespace {
 
-/// `call(workspace, bytes)` follows CUB's rule: with no workspace it only sets `bytes`.
-template <class Call>
-std::function<void()> with_workspace(const Stage& stage, const Call& call) {
-  std::size_t bytes = 0;
-  check_cuda(call(nullptr, bytes));
-  const auto workspace = std::make_shared<Array<std::byte>>(stage.exec(), Extents<1>(bytes));
-  return [=]() mutable { check_cuda(call(workspace->data(), bytes)); };
-}
-
 template <class T>
 struct Constant {
   __device__ T operator()() const { return static_cast<T>(alpha); }
@@ -122,6 +113,7 @@ template <class T>
 std::function<void()> bind(const Case& what, const Stage& stage) {
   const Family* family = what.operation->family;
   if (family == &segment_family) return bind_segmented<T>(what.shape[0], stage);
+  if (family == &particle_family || family == &cell_family) return bind_cub_sorts(what, stage);
   if (family != &vector_family && family != &cube_family) return {};
   const std::string_view name = what.operation->name;
   const int n = blas_sides({elements(what.shape)})[0];  // 32-bit offsets are CUB's fastest.

@@ -160,7 +160,7 @@ Peer cublas_peer(const ExecutionSpace& exec) {
 }
 
 std::vector<Peer> gpu_peers(const ExecutionSpace& exec) {
-  return {cublas_peer(exec), cub_peer(), plain_cuda_peer()};
+  return {cublas_peer(exec), cub_peer(), curand_peer(exec), plain_cuda_peer()};
 }
 
 }  // namespace yoke::bench

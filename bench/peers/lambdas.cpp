@@ -40,6 +40,18 @@ Work bind_sum(Stage& stage, const Shape& shape) {
   return work<T>(stage, x.size(), 1, 1, [=](Exec exec) { sum_lambda(exec, x, total); });
 }
 
+template <class T>
+std::function<void()> bind_built_in(const Case& what, const Stage& stage) {
+  const std::string_view name = what.operation->name;
+  const ExecutionSpace& exec = stage.exec();
+  const auto at = [&](std::size_t n) { return view(stage.data<T>(n), what.shape[0], exec.memory_space()); };
+  const auto scalar = [&](std::size_t n) { return View<T, 0>(stage.data<T>(n), {}, exec.memory_space()); };
+  if (name == "axpy_lambda") return [exec, x = at(0), y = at(1)] { axpy(exec, alpha, x, y); };
+  if (name.starts_with("exact_sum")) return [exec, x = at(0), total = scalar(1)] { sum(exec, x, total); };
+  if (name == "exact_dot") return [exec, x = at(0), y = at(1), total = scalar(2)] { dot(exec, x, y, total); };
+  return {};
+}
+
 /// So few elements that the time is all the launch's.
 constexpr Family launch_family{1, 1, false, {256, 256, 256, 256}};
 
@@ -52,17 +64,6 @@ std::vector<Operation> lambda_operations() {
           {"reduce_3d", &cube_family, true, bind_sum<float, 3>, bind_sum<double, 3>}};
 }
 
-Peer built_in_peer() {
-  return {"built-in", [](const Case& what, const Stage& stage) -> std::function<void()> {
-            if (what.operation->name != "axpy_lambda") return {};
-            const auto bind = [&]<class T>(T) -> std::function<void()> {
-              const auto at = [&](std::size_t n) {
-                return view(stage.data<T>(n), what.shape[0], stage.exec().memory_space());
-              };
-              return [exec = stage.exec(), x = at(0), y = at(1)] { axpy(exec, alpha, x, y); };
-            };
-            return what.type == Type::f32 ? bind(0.0F) : bind(0.0);
-          }};
-}
+Peer built_in_peer() { return {"built-in", either_type(bind_built_in<float>, bind_built_in<double>)}; }
 
 }  // namespace yoke::bench

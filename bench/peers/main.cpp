@@ -18,7 +18,8 @@ struct Options : CommonOptions {
 
 std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::string>& libraries) {
   const bool on_gpu = exec.kind() == BackendKind::cuda;
-  std::vector<Peer> peers = on_gpu ? gpu_peers(exec) : std::vector{openmp_peer()};
+  std::vector<Peer> peers = on_gpu ? gpu_peers(exec) : std::vector{openmp_peer(), glibc_peer(), libstdcxx_peer()};
+  if (const std::optional<Peer> sleef = sleef_peer(); sleef && !on_gpu) peers.push_back(*sleef);
   peers.push_back(built_in_peer());
   if (const std::optional<Peer> kokkos = kokkos_peer(exec)) peers.push_back(*kokkos);
   if (!on_gpu) {
@@ -54,7 +55,7 @@ std::vector<std::pair<Case, std::string>> cases_for(const std::vector<Operation>
     if (options.sample) add(product_sample(catalogue, type), "sample");
   }
   for (const std::string& suite : options.suites) {
-    for (const Type type : types) add(cpu_suite(catalogue, suite, type), suite);
+    for (const Type type : types) add(named_suite(catalogue, suite, type), suite);
   }
   return cases;
 }
@@ -115,10 +116,10 @@ int main(int argc, char** argv) {
                "Run a fixed list of large, thin and batched products");
   app.add_flag("--sample", options.sample, "Run 40 seeded products with sides from 256 to 8192");
   app.add_option("--suite", options.suites,
-                 "Run lists of cases that are sized for a CPU, with commas between")
+                 "Run named lists of cases, with commas between")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::IsMember(cpu_suite_names()))
+      ->check(CLI::IsMember(suite_names()))
       ->type_name("LIST");
   app.add_option("--blas", options.libraries,
                  "A CBLAS shared library to face on the CPU; may be repeated")

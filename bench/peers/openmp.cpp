@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "peer.hpp"
 
@@ -110,6 +111,45 @@ void gemv_transposed(int threads, Index m, Index n, const T* __restrict a, const
 }
 
 template <class T>
+void scatter_sum(int threads, Index n, Index cells, const int* cell_of, const T* terms, T* sums) {
+#pragma omp parallel num_threads(threads)
+  {
+#pragma omp for simd schedule(static)
+    for (Index cell = 0; cell < cells; ++cell) sums[cell] = 0;
+#pragma omp for schedule(static)
+    for (Index i = 0; i < n; ++i) {
+#pragma omp atomic
+      sums[cell_of[i]] += terms[i];
+    }
+  }
+}
+
+template <class T>
+void gather(int threads, Index n, const int* order, const T* __restrict from, T* __restrict to) {
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (Index i = 0; i < n; ++i) to[i] = from[order[i]];
+}
+
+/// Each thread counts its share, and then writes it.
+template <class T>
+Index compact(int threads, Index n, const T* x, int* indices) {
+  std::vector<Index> starts(threads + 1);
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (int part = 0; part < threads; ++part) {
+    starts[part + 1] = std::count_if(x + n * part / threads, x + n * (part + 1) / threads, [](T value) { return value > 0; });
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (int part = 0; part < threads; ++part) {
+    for (Index i = n * part / threads, next = starts[part], end = starts[part + 1]; next < end; ++i) {
+      indices[next] = static_cast<int>(i);
+      next += x[i] > 0 ? 1 : 0;
+    }
+  }
+  return starts.back();
+}
+
+template <class T>
 std::function<void()> bind(const Case& what, const Stage& stage) {
   static constexpr auto a = static_cast<T>(alpha);
   const std::string_view name = what.operation->name;
@@ -139,6 +179,14 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
     return [=, offsets = stage.data<int>(0), x = stage.data<T>(1), sums = stage.data<T>(2)] {
       segmented(threads, shape[0], offsets, x, sums);
     };
+  }
+  if (name == "scatter_sum" || name == "gather") {
+    return [=, indices = stage.data<int>(0), x = stage.data<T>(1), y = stage.data<T>(2), gathers = name == "gather"] {
+      gathers ? gather(threads, n, indices, x, y) : scatter_sum(threads, shape[0], shape[1], indices, x, y);
+    };
+  }
+  if (name == "compact") {
+    return [=, x = stage.data<T>(0), indices = stage.data<int>(1), count = stage.data<Index>(2)] { *count = compact(threads, n, x, indices); };
   }
   if (name == "stencil") {
     return with_two([=](T* u, T* w) { stencil(threads, shape[0], shape[1], shape[2], u, w); });

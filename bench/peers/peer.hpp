@@ -45,10 +45,19 @@ std::vector<Operation> lambda_operations();
 /// Operations that start or end in host memory.
 std::vector<Operation> host_operations();
 
-/// yoke's own tuned operation.
+/// yoke's own tuned operation, or the one that is not exact.
 Peer built_in_peer();
 
 Peer openmp_peer();
+
+/// The C library's scalar functions.
+Peer glibc_peer();
+
+/// SLEEF's vector functions, if this build found them.
+std::optional<Peer> sleef_peer();
+
+/// Its parallel mode's sorts.
+Peer libstdcxx_peer();
 
 /// A shape in a BLAS's 32-bit integers. Throws if it does not fit.
 std::vector<int> blas_sides(const Shape& shape);

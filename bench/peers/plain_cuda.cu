@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "c_functions.hpp"
 #include "common/timing.hpp"
 #include "gpu_peers.hpp"
 
@@ -46,9 +47,27 @@ __global__ void stencil_kernel(int planes, int rows, int row, const T* __restric
   }
 }
 
-template <class... Arguments>
-std::function<void()> launcher(const Stage& stage, void (*kernel)(Arguments...), dim3 grid,
-                               dim3 block, std::type_identity_t<Arguments>... arguments) {
+template <Function Name, class T>
+__global__ void function_kernel(Index n, const __grid_constant__ Arguments<T> arguments, const T* __restrict__ x, T* __restrict__ y) {
+  const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < n) y[i] = arguments.total(x[i], [](T first, T second) { return c_function<Name>(first, second); });
+}
+
+template <class T>
+__global__ void scatter_kernel(Index n, const int* __restrict__ cell_of, const T* __restrict__ terms, T* __restrict__ sums) {
+  const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < n) atomicAdd(sums + cell_of[i], terms[i]);
+}
+
+template <class T>
+__global__ void gather_kernel(Index n, const int* __restrict__ order, const T* __restrict__ from, T* __restrict__ to) {
+  const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < n) to[i] = from[order[i]];
+}
+
+template <class... Parameters>
+std::function<void()> launcher(const Stage& stage, void (*kernel)(Parameters...), dim3 grid,
+                               dim3 block, std::type_identity_t<Parameters>... arguments) {
   return [=, stream = cuda_stream(stage.exec())]() mutable {
     void* addresses[] = {&arguments...};
     check_cuda(cudaLaunchKernel(kernel, grid, block, addresses, 0, stream));
@@ -99,10 +118,24 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
           cudaStreamSynchronize(nullptr));  // An upload's last piece may still be on its way.
     };
   }
-  if (name != "axpy_lambda" && name != "launch") return {};
-  return launcher(stage, axpy_kernel<T>, static_cast<unsigned>(ceil_div(what.shape[0], threads)),
-                  threads, what.shape[0], static_cast<T>(alpha), stage.data<T>(0),
-                  stage.data<T>(1));
+  const Index n = what.shape[0];
+  const auto for_each = [&](auto kernel, auto... arguments) {
+    return launcher(stage, kernel, static_cast<unsigned>(ceil_div(n, threads)), threads, n, arguments...);
+  };
+  if (name == "axpy_lambda" || name == "launch") return for_each(axpy_kernel<T>, static_cast<T>(alpha), stage.data<T>(0), stage.data<T>(1));
+  if (name == "gather") return for_each(gather_kernel<T>, stage.data<int>(0), stage.data<T>(1), stage.data<T>(2));
+  if (name == "scatter_sum") {
+    T* const sums = stage.data<T>(2);
+    return [sums, bytes = what.shape[1] * sizeof(T), stream = cuda_stream(stage.exec()),
+            add = for_each(scatter_kernel<T>, stage.data<int>(0), stage.data<T>(1), sums)] {
+      check_cuda(cudaMemsetAsync(sums, 0, bytes, stream));
+      add();
+    };
+  }
+  return with_function(name, [&](auto function) {
+    constexpr Function which = decltype(function)::value;
+    return for_each(function_kernel<which, T>, Arguments<T>(which), stage.data<T>(0), stage.data<T>(1));
+  });
 }
 
 }  // namespace

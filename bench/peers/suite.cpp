@@ -91,24 +91,37 @@ void segments(Suite& suite) {
   add("segmented_lopsided", 8);
 }
 
-constexpr std::pair<std::string_view, void (*)(Suite&)> cpu_suites[] = {
+template <int Power>
+void functions(Suite& suite) {
+  for (const Operation& function : function_operations()) suite.add(function.name.data(), detail::join("2^", Power));
+}
+
+void particles(Suite& suite) {
+  for (const char* name : {"fill_uniform", "fill_normal", "exact_sum", "exact_sum_wide", "exact_dot"}) suite.add(name, "2^28");
+  for (const char* size : {"2^26x200", "2^26x2^24"}) suite.add("scatter_sum", size);
+  for (const char* name : {"sort", "sort_integers", "sort_pairs", "argsort", "gather", "compact"}) suite.add(name, "2^26");
+  suite.add("bin", "2^26x2^22");
+}
+
+constexpr std::pair<std::string_view, void (*)(Suite&)> suites[] = {
     {"large-gemm", large_products}, {"small-gemm", small_products}, {"batches", batches},
     {"vectors", vectors},           {"streams", streams},           {"kernels", kernels},
-    {"segments", segments}};
+    {"segments", segments}, {"functions", functions<20>}, {"gpu-functions", functions<23>}, {"particles", particles}};
 
 }  // namespace
 
 std::vector<Operation> contested_operations() {
   std::vector<Operation> catalogue;
-  for (Operation operation : built_in_operations()) {
+  for (Operation operation : arithmetic_operations()) {
     const std::string_view name = operation.name;
     operation.by_default = true;
     if (name != "matmul" && name != "spmv" && !name.starts_with("convolve")) {
       catalogue.push_back(operation);
     }
   }
-  for (const Operation& operation : lambda_operations()) catalogue.push_back(operation);
-  for (const Operation& operation : host_operations()) catalogue.push_back(operation);
+  for (const auto more : {lambda_operations, host_operations, particle_operations, function_operations}) {
+    for (const Operation& operation : more()) catalogue.push_back(operation);
+  }
   return catalogue;
 }
 
@@ -145,16 +158,16 @@ std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type t
   return cases;
 }
 
-std::vector<std::string> cpu_suite_names() {
+std::vector<std::string> suite_names() {
   std::vector<std::string> names;
-  for (const auto& [name, gather] : cpu_suites) names.emplace_back(name);
+  for (const auto& [name, gather] : suites) names.emplace_back(name);
   return names;
 }
 
-std::vector<Case> cpu_suite(const std::vector<Operation>& catalogue, const std::string& name,
+std::vector<Case> named_suite(const std::vector<Operation>& catalogue, const std::string& name,
                             Type type) {
   Suite suite{catalogue, type, {}};
-  for (const auto& [known, gather] : cpu_suites) {
+  for (const auto& [known, gather] : suites) {
     if (known == name) gather(suite);
   }
   return suite.cases;

@@ -16,11 +16,11 @@ std::vector<Case> product_suite(const std::vector<Operation>& catalogue);
 /// 40 seeded products with any transposes, whose sides are log-uniform from 256 to 8192.
 std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type type);
 
-/// The names that `cpu_suite` takes.
-std::vector<std::string> cpu_suite_names();
+/// The names that `named_suite` takes.
+std::vector<std::string> suite_names();
 
-/// The cases behind one of the CPU's tables in docs/performance.md.
-std::vector<Case> cpu_suite(const std::vector<Operation>& catalogue, const std::string& name,
+/// The cases behind one of the tables in docs/performance.md.
+std::vector<Case> named_suite(const std::vector<Operation>& catalogue, const std::string& name,
                             Type type);
 
 }  // namespace yoke::bench
