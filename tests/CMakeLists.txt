@@ -44,6 +44,11 @@ function(add_backend_test name backend)
                        ENVIRONMENT "YOKE_BACKEND=${backend};OMP_WAIT_POLICY=passive;${arg_ENVIRONMENT}")
 endfunction()
 
+add_library(yoke_test_functions STATIC)
+yoke_add_kernels(yoke_test_functions support/functions.cpp)
+target_link_libraries(yoke_test_functions PUBLIC yoke_test_main)
+yoke_set_flags(yoke_test_functions)
+
 # One body of tests, on every backend, thread count and instruction set.
 add_test_program(backend-tests
   backend/array_test.cpp backend/bad_input_test.cpp backend/batched_test.cpp backend/compare_test.cpp
@@ -51,8 +56,10 @@ add_test_program(backend-tests
   backend/large_test.cpp backend/matrix_test.cpp backend/reduction_test.cpp
   backend/sparse_test.cpp backend/vector_test.cpp)
 yoke_add_kernels(backend-tests
-  backend/block_test.cpp backend/parallel_for_test.cpp backend/parallel_reduce_test.cpp
-  backend/parallel_scan_test.cpp backend/queue_test.cpp backend/segmented_reduce_test.cpp backend/stored_bits_test.cpp)
+  backend/block_test.cpp backend/exact_sum_test.cpp backend/math_test.cpp backend/parallel_for_test.cpp
+  backend/parallel_reduce_test.cpp backend/parallel_scan_test.cpp backend/queue_test.cpp backend/random_test.cpp
+  backend/scatter_sum_test.cpp backend/segmented_reduce_test.cpp backend/sort_test.cpp backend/stored_bits_test.cpp)
+target_link_libraries(backend-tests PRIVATE yoke_test_functions)
 set(suite backend-tests --test-suite-exclude=large)
 foreach(backend serial cpu:1 cpu:3 cpu:7 sim cuda)
   add_backend_test(backend/${backend} ${backend} COMMAND ${suite})
@@ -85,6 +92,18 @@ add_backend_test(large/sim sim COMMAND ${large} "--test-case=sums*,narrow*,*axis
 foreach(backend serial sim)
   add_backend_test(large/${backend}/all ${backend} COMMAND ${large} LABEL slow)
 endforeach()
+
+find_library(YOKE_MPFR mpfr DOC "MPFR, as the tests' oracle")
+find_path(YOKE_MPFR_INCLUDE_DIR mpfr.h DOC "Its header's folder")
+if(YOKE_MPFR AND YOKE_MPFR_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
+  add_test_program(oracle-tests oracle/functions_test.cpp oracle/sums_test.cpp)
+  target_include_directories(oracle-tests SYSTEM PRIVATE ${YOKE_MPFR_INCLUDE_DIR})
+  target_link_libraries(oracle-tests PRIVATE yoke_test_functions ${YOKE_MPFR} OpenMP::OpenMP_CXX)
+  foreach(backend cpu cuda)
+    add_backend_test(oracle/${backend} ${backend} COMMAND oracle-tests --test-suite-exclude=large)
+  endforeach()
+  add_backend_test(large/oracle cpu COMMAND oracle-tests --test-suite=large LABEL large)
+endif()
 
 yoke_add_program(outlive-main process/outlive_main.cpp)
 yoke_add_program(forks process/forks.cpp)

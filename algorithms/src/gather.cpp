@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "yoke/core/faults.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/detail/checks.hpp"
@@ -85,7 +87,7 @@ void gather_words(const ExecutionSpace& exec, const IndexOperand& order, const O
                                 static_cast<std::byte*>(to.data), from.strides[0] * bytes, to.strides[0] * bytes, nest,
                                 {exec.backend().fault_report(), describe_bad_row, order.first == 0 ? "0" : "1"}};
   const Index rows = to.extents[0];
-  const bool rows_are_dense = magnitude(nest.inner_stride(1)) < magnitude(words.to_pitch);
+  const bool rows_are_dense = std::abs(nest.inner_stride(1)) < std::abs(words.to_pitch);
   const bool few_rows = rows < 4 * Index{exec.threads()};
   if (nest.size > 1 && (exec.backend().is_synchronous() ? few_rows : rows_are_dense)) {
     parallel_for(exec, "gather", Range<2>({rows, nest.size}), GatherByWords<Word>{words});

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "support/support.hpp"
+#include "support/functions.hpp"
 
 namespace test {
 namespace {
@@ -80,6 +80,43 @@ TEST_CASE("segmented reductions and block scans give the bits that they have alw
             [&](yoke::Item<1> item, float prefix) { u(item.global[0]) = prefix; });
       }));
   CHECK(fingerprint(download(x)) == 0x355a61ff2f35d810);
+}
+
+template <class T>
+std::uint64_t function_fingerprint() {
+  const Arguments<T> arguments = hard_arguments<T>(20'000, 2029);
+  std::vector<T> results;
+  for (const MathFunction<T>& function : math_functions<T>()) {
+    for (const T result : results_of(function, arguments)) results.push_back(std::isnan(result) ? 7 : result);
+  }
+  return fingerprint(results);
+}
+
+/// Of each kind of draw after each other, and of a scatter sum whose terms are rounded.
+template <class T>
+std::uint64_t particle_fingerprint() {
+  Array<T, 2> draws(space(), {20'000, 4});
+  yoke::ScatterSum<T> scatter(space(), {7000}, 0x1p40);
+  const auto to = draws.view();
+  const auto into = scatter.view();
+  yoke::parallel_for(space(), "draw", to.extent(0), YOKE_KERNEL((Index id) {
+    yoke::Random random(2030, id, 1);
+    to(id, 0) = random.normal<T>();
+    to(id, 1) = random.uniform<T>();
+    to(id, 2) = static_cast<T>(random.below(Index{3} << id % 60));
+    to(id, 3) = random.normal<T>();
+    into(random.below(7000)) += random.normal<T>();
+  }));
+  Array<T> sums(space(), scatter.extents());
+  scatter.collect(sums);
+  return fingerprint(download(draws)) + fingerprint(download(sums));
+}
+
+TEST_CASE("functions, random numbers and scatter sums give the bits that they have always had") {
+  CHECK(function_fingerprint<float>() == 0xEEE1);
+  CHECK(function_fingerprint<double>() == 0xEEE2);
+  CHECK(particle_fingerprint<float>() == 0xEEE3);
+  CHECK(particle_fingerprint<double>() == 0xEEE4);
 }
 
 TEST_CASE("results have the bits that they have always had") {

@@ -12,7 +12,8 @@
 namespace yoke::detail {
 
 /// The terms that are not finite, as a set. A NaN acts as both infinities do together.
-enum Infinities : std::uint8_t { plus_infinity = 1, minus_infinity = 2 };
+inline constexpr unsigned plus_infinity = 1;
+inline constexpr unsigned minus_infinity = 2;
 
 template <Real T>
 YOKE_FUNCTION bool is_finite(T x) {
