@@ -10,6 +10,16 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_backend_test(own-settings cpu COMMAND own-settings)
 endif()
 
+# yoke::math keeps its bits in a file that may fuse products, and that nvcc builds for speed.
+add_test_program(contracted-tests)
+yoke_add_kernels(contracted-tests CONTRACT foreign/contracted_test.cpp)
+if(YOKE_HAS_CUDA)
+  set_property(SOURCE foreign/contracted_test.cpp APPEND PROPERTY COMPILE_OPTIONS --ftz=true --prec-div=false --prec-sqrt=false)
+endif()
+foreach(backend cpu cuda)
+  add_backend_test(contracted/${backend} ${backend} COMMAND contracted-tests)
+endforeach()
+
 if(YOKE_HAS_CUDA)
   yoke_add_program(two-files)
   yoke_add_kernels(two-files foreign/calling.cpp foreign/called.cpp)

@@ -58,6 +58,14 @@ add_backend_test(yoke-peers/bad-type cpu COMMAND yoke-peers dot --type bf16 CODE
 add_backend_test(yoke-peers/openmp cpu COMMAND yoke-peers sstencil daxpy_lambda --size 50 CODE 0 OUTPUT "OpenMP.*agree.*OpenMP.*agree.*built-in.*agree")
 add_backend_test(yoke-peers/segments cpu COMMAND yoke-peers segmented segmented_skewed segmented_lopsided --size 300x50 --type f32
                  CODE 0 OUTPUT "segmented .*OpenMP.*agree.*skewed.*OpenMP.*agree.*lopsided.*OpenMP.*agree")
+set(particles fill_uniform fill_normal exact_sum exact_sum_wide exact_dot scatter_sum sort sort_integers sort_pairs argsort bin gather compact)
+add_backend_test(yoke-peers/particles cpu COMMAND yoke-peers ${particles} pow --size 3008 --type f32 CODE 0 OUTPUT
+                 "exact_dot.*built-in.*scatter_sum.*OpenMP.*bin.*libstdc.*compact.*OpenMP.*pow.*glibc.*agree")
+add_backend_test(yoke-peers/cuda/particles cuda COMMAND yoke-peers ${particles} pow --size 3008 CODE 0 OUTPUT
+                 "fill_normal.*cuRAND.*exact_dot.*built-in.*scatter_sum.*CUDA.*bin.*CUB.*compact.*CUB.*pow.*CUDA.*agree")
+foreach(backend cpu cuda)
+  add_backend_test(example/md/usual/${backend} ${backend} COMMAND md-usual CODE 0 OUTPUT "energy drift")
+endforeach()
 add_backend_test(yoke-peers/suite cpu COMMAND yoke-peers --suite batches --type f32 CODE 0 OUTPUT "gemm_batched +f32 +1024x3x3x3")
 add_backend_test(yoke-peers/bad-suite cpu COMMAND yoke-peers --suite huge CODE 2 OUTPUT "huge not in .large-gemm")
 add_backend_test(yoke-peers/sim cpu COMMAND yoke-peers dot --backends sim CODE 2 OUTPUT "no peer runs on sim")

@@ -42,6 +42,7 @@ typename LoopNest<Count>::Offsets simplify(LoopNest<Count>& nest, Order order) {
 }
 
 template void merge_dimensions(LoopNest<2>&);
+template LoopNest<1>::Offsets simplify(LoopNest<1>&, Order);
 template LoopNest<2>::Offsets simplify(LoopNest<2>&, Order);
 template LoopNest<3>::Offsets simplify(LoopNest<3>&, Order);
 

@@ -6,3 +6,5 @@ double ordinary_series(double x) {
   double (*volatile call)(double, double) = series;
   return call(x, 0);
 }
+
+double ordinary_functions(double x) { return functions_of(x); }

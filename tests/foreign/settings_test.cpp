@@ -73,6 +73,15 @@ void shares_a_function(const yoke::ExecutionSpace& exec) {
   expect(found == std::vector<double>(4, unfused_series(x, 0)), exec.name().c_str());
 }
 
+void shares_functions(const yoke::ExecutionSpace& exec) {
+  yoke::Array<double> results(exec, {1000});
+  const auto out = results.view();
+  yoke::parallel_for(exec, "functions", out.size(), [=](Index i) { out(i) = functions_of(static_cast<double>(i + 1) / 64); });
+  Index differing = 0;
+  for (Index i = 0; i < out.size(); ++i) differing += out(i) == ordinary_functions(static_cast<double>(i + 1) / 64) ? 0 : 1;
+  expect(differing == 0, "yoke::math in an ordinary file");
+}
+
 void shares_vectors() {
   const yoke::CpuInfo cpu = yoke::cpu_info();
   const std::vector<std::string> sets = cpu.instruction_sets;
@@ -91,6 +100,7 @@ void shares_vectors() {
 int main() {
   expect(ordinary_series(rate) > 0, "the ordinary file");
   for (const char* name : {"serial", "cpu:2", "sim"}) shares_a_function(yoke::select_space(name));
+  shares_functions(yoke::select_space("cpu:2"));
   shares_vectors();
   return failures;
 }

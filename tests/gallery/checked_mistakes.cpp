@@ -1,5 +1,7 @@
 // Bad accesses, in a file that is added CHECKED.
 
+#include <cmath>
+
 #include "gallery.hpp"
 
 namespace gallery {
@@ -79,13 +81,37 @@ bool device_view(Exec exec, bool wrong) {
   return total.view()() == 0;
 }
 
+/// The host's own call is no mistake.
+bool c_library(Exec exec, bool wrong) {
+  Array<double> rates(exec, {1000});
+  const auto r = rates.view();
+  const double scale = std::log(static_cast<double>(r.size()));
+  for (int step = 0; step < 2; ++step) {
+    yoke::parallel_for(exec, "rates", r.size(), YOKE_KERNEL((Index i) {
+      const double x = std::sqrt(static_cast<double>(i)) / scale;
+      r(i) = wrong ? std::exp(-x) : yoke::math::exp(-x);
+    }));
+  }
+  return yoke::maximum(exec, rates) == 1;
+}
+
+bool scatter_index(Exec exec, bool wrong) {
+  yoke::ScatterSum<double> charge(exec, {10}, 1);
+  const auto into = charge.view();
+  yoke::parallel_for(exec, "deposit", wrong ? 11 : 10, YOKE_KERNEL((Index i) { into(i) += 1; }));
+  Array<double> rho(exec, {10});
+  charge.collect(rho);
+  return yoke::sum(exec, rho) == 10;
+}
+
 }  // namespace
 
 Programs checked_mistakes() {
   return {{"past-the-end", past_the_end},     {"into-next-row", into_next_row},
           {"negative-index", negative_index}, {"scratch-index", scratch_index},
           {"long-segment", long_segment},     {"recorded-overrun", recorded_overrun},
-          {"host-view", host_view},           {"device-view", device_view}};
+          {"host-view", host_view},           {"device-view", device_view},
+ {"c-library", c_library}, {"scatter-index", scatter_index}};
 }
 
 }  // namespace gallery

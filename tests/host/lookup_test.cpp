@@ -62,20 +62,34 @@ TEST_CASE("no call in yoke's headers looks into the namespace of a user's type")
   Array<Cell> sums(space(), {1});
   yoke::segmented_reduce(space(), "rows", 8, offsets, add, number, sums);
   CHECK(sums.view()(0).value == 9);
+
+  Array<int> order = upload<int>({7, 6, 5, 4, 3, 2, 1, 0});
+  yoke::gather(space(), order, to, from);
+  yoke::sort(space(), order, from);
+  CHECK(from.view()(7).value == 40);
 }
 
 /// A program's own, from before yoke had one. yoke's would be the better match.
-template <class... Arguments>
-const char* segmented_reduce(const Arguments&...) {
-  return "the program's";
-}
+#define OWN(name)                               \
+  template <class... Arguments>                 \
+  std::string name(const Arguments&...) {       \
+    return "the program's";                     \
+  }
+// clang-format off
+OWN(segmented_reduce) OWN(sort) OWN(argsort) OWN(bin) OWN(gather) OWN(compact)
+OWN(exact_sum) OWN(exact_dot) OWN(fill_uniform) OWN(fill_normal)
 
-TEST_CASE("argument-dependent lookup does not find segmented_reduce") {
-  const Array<int> offsets = upload<int>({0, 2});
-  Array<int> sums(space(), {1});
-  const std::string called =
-      segmented_reduce(space(), "rows", offsets, yoke::Sum<int>{}, offsets, sums);
-  CHECK(called == "the program's");
+TEST_CASE("argument-dependent lookup does not find a function that a program may have had first") {
+  // clang-format on
+  Array<int> indices = upload<int>({0, 2});
+  Array<double> x(space(), {2});
+  const auto keep = [](Index) { return true; };
+  for (const std::string& called :
+       {segmented_reduce(space(), "rows", indices, yoke::Sum<int>{}, indices, indices), sort(space(), x), argsort(space(), x, indices),
+        bin(space(), indices, indices, indices), gather(space(), indices, x, x), compact(space(), "keep", 2, keep, indices),
+        exact_sum(space(), x), exact_dot(space(), x, x), fill_uniform(space(), 1, x), fill_normal(space(), 1, x)}) {
+    CHECK(called == "the program's");
+  }
 }
 
 }  // namespace

@@ -212,6 +212,19 @@ TEST_CASE("a kernel that throws or launches breaks the GPU") {
   CHECK_ERROR("kernel \"outer\" failed: inner: a GPU kernel cannot use a queue", exec.fence());
 }
 
+TEST_CASE("a sort that lacks its workspace changes nothing") {
+  const ExecutionSpace exec = yoke::simulate_gpu({.memory_bytes = 1 << 20});
+  const std::vector<double> keys = Random(1).reals<double>(40'000);
+  auto x = upload(keys, exec), y = upload(keys, exec);
+  CHECK_THROWS_AS(yoke::sort(exec, x, y), yoke::OutOfMemory);
+  CHECK_ERROR("sort", yoke::sort(exec, yoke::reversed(x)));
+  CHECK(download(x, exec) == keys);
+  CHECK(download(y, exec) == keys);
+
+  yoke::sort(exec, x);  // It needs no more than the keys' size.
+  CHECK(std::ranges::is_sorted(download(x, exec)));
+}
+
 TEST_CASE("the environment describes the GPU of select_space") {
   {
     const ScopedVariable memory("YOKE_SIM_MEMORY", "2MiB");

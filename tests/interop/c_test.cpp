@@ -71,6 +71,82 @@ class Session {
   std::vector<yoke_array*> arrays_;
 };
 
+TEST_CASE_TEMPLATE("C draws numbers, and sums exactly", T, float, double) {
+  Session c;
+  std::vector<T> expected(35);
+  const yoke_view x = c.make(type_of<T>, {5, 7});
+  CHECK_OK(yoke_fill_uniform(c.space, UINT64_MAX, x));
+  yoke::fill_uniform(serial(), UINT64_MAX, yoke::view(expected));
+  CHECK(c.get<T>(x) == expected);
+  CHECK_OK(yoke_fill_normal(c.space, 3, x));
+  yoke::fill_normal(serial(), 3, yoke::view(expected));
+  CHECK(c.get<T>(x) == expected);
+
+  const yoke_view terms = c.put<T>({T(1e30), 3, T(-1e30)}, {3});
+  const yoke_view weights = c.put<T>({2, 5, 2}, {3});
+  const yoke_view queued = c.make(type_of<T>, {});
+  double total = 0;
+  CHECK_OK(yoke_exact_sum(c.space, terms, &total));
+  CHECK(total == 3);
+  CHECK_OK(yoke_exact_dot(c.space, terms, weights, &total));
+  CHECK(total == 15);
+  CHECK_OK(yoke_exact_sum_into(c.space, terms, queued));
+  CHECK(c.get<T>(queued)[0] == 3);
+  CHECK_OK(yoke_exact_dot_into(c.space, terms, weights, queued));
+  CHECK(c.get<T>(queued)[0] == 15);
+
+  const yoke_view sums = c.make(type_of<T>, {2});
+  CHECK_OK(yoke_scatter_sum(c.space, c.put<Index>({2, 1, 2}, {3}), weights, 5, sums, 1));
+  CHECK(c.get<T>(sums) == std::vector<T>{5, 4});
+}
+
+TEST_CASE("C sorts, bins, gathers and compacts, counting from 0 or 1") {
+  Session c;
+  for (const int first : {0, 1}) {
+    const auto from_first = [&](std::vector<int> indices) {
+      for (int& index : indices) index += first;
+      return indices;
+    };
+    const yoke_view keys = c.put<double>({3, -1, 2, -1}, {4});
+    const yoke_view order = c.make(YOKE_I32, {4});
+    const yoke_view rows = c.put<Index>({1, 2, 3, 4, 5, 6, 7, 8}, {4, 2});
+    const yoke_view moved = c.make(YOKE_I64, {4, 2});
+    CHECK_OK(yoke_argsort(c.space, keys, order, first));
+    CHECK(c.get<int>(order) == from_first({1, 3, 2, 0}));
+    CHECK_OK(yoke_gather(c.space, order, rows, moved, first));
+    CHECK_OK(yoke_sort_with_values(c.space, keys, rows));
+    for (const yoke_view& view : {rows, moved}) CHECK(c.get<Index>(view) == std::vector<Index>{3, 4, 7, 8, 5, 6, 1, 2});
+
+    const yoke_view starts = c.make(YOKE_I32, {4});
+    CHECK_OK(yoke_bin(c.space, c.put(from_first({2, 0, 2, 0}), {4}), starts, order, first));
+    CHECK(c.get<int>(starts) == from_first({0, 2, 2, 4}));
+    CHECK(c.get<int>(order) == from_first({1, 3, 0, 2}));
+
+    const yoke_view mask = c.put<int>({0, 7, -1}, {3});
+    std::int64_t count = 0;
+    CHECK_OK(yoke_compact(c.space, mask, order, first, &count));
+    CHECK(count == 2);
+    CHECK(c.get<int>(order) == from_first({1, 2, 0, 2}));
+    CHECK_OK(yoke_sort(c.space, mask));
+    CHECK(c.get<int>(mask) == std::vector{-1, 0, 7});
+  }
+}
+
+TEST_CASE("C refuses bad keys and indices") {
+  Session c;
+  const yoke_view reals = c.put<float>({1, 2}, {2}), other = c.make(YOKE_F32, {2}), order = c.put<int>({1, 0}, {2});
+  CHECK_REFUSED("keys holds YOKE_BF16", yoke_sort(c.space, c.make(YOKE_BF16, {2})));
+  CHECK_REFUSED("keys has rank 2", yoke_sort(c.space, c.make(YOKE_F32, {2, 2})));
+  CHECK_REFUSED("values has rank 0", yoke_sort_with_values(c.space, reals, c.make(YOKE_F32, {})));
+  CHECK_REFUSED("order holds YOKE_F32", yoke_argsort(c.space, reals, other, 0));
+  CHECK_REFUSED("first is 2", yoke_argsort(c.space, reals, order, 2));
+  CHECK_REFUSED("to holds YOKE_F64", yoke_gather(c.space, order, reals, c.make(YOKE_F64, {2}), 0));
+  CHECK_REFUSED("the count is null", yoke_compact(c.space, order, c.make(YOKE_I32, {2}), 0, nullptr));
+  const auto by_next_wait = [&](yoke_status status) { return status != YOKE_OK ? status : yoke_fence(c.space); };
+  CHECK_REFUSED("order(2) is 0, but from has 2 rows, counted from 1", by_next_wait(yoke_gather(c.space, order, reals, other, 1)));
+  CHECK_REFUSED("cell_of(2) is 0", by_next_wait(yoke_scatter_sum(c.space, order, reals, 2, other, 1)));
+}
+
 TEST_CASE_TEMPLATE("C's vector operations give C++'s bits", T, float, double) {
   Session c;
   Random random(1);

@@ -15,6 +15,7 @@ program fortran_test
   call reductions()
   call products()
   call sparse()
+  call particles()
   call native_arrays()
   call empty_sections()
   call flushing_caller()
@@ -45,6 +46,53 @@ contains
     integer :: i
     numbers = [(modulo(i*i*seed + i, 19) - 9, i=1, count)]
   end function
+
+  subroutine particles()
+    real(real64), pointer :: keys(:), ones(:), sums(:), total
+    real(real32), pointer :: rows(:, :), moved(:, :), line(:)
+    integer(int32), pointer :: order(:), cell_of(:)
+    integer(int64), pointer :: starts(:), long_order(:)
+    call yoke_allocate(exec, keys, [4], memory=yoke_pinned)
+    call yoke_allocate(exec, ones, [4], memory=yoke_pinned)
+    call yoke_allocate(exec, sums, [3], memory=yoke_pinned)
+    call yoke_allocate(exec, total, memory=yoke_pinned)
+    call yoke_allocate(exec, rows, [2, 4], memory=yoke_pinned)
+    call yoke_allocate(exec, moved, [2, 4], memory=yoke_pinned)
+    call yoke_allocate(exec, line, [8], memory=yoke_pinned)
+    call yoke_allocate(exec, order, [4], memory=yoke_pinned)
+    call yoke_allocate(exec, cell_of, [4], memory=yoke_pinned)
+    call yoke_allocate(exec, starts, [4], memory=yoke_pinned)
+    call yoke_allocate(exec, long_order, [4], memory=yoke_pinned)
+    keys = [2d0**60, 1d0, -2d0**60, 2d0]
+    ones = 1
+    cell_of = [3, 1, 3, 3]
+
+    call check(yoke_exact_sum(exec, keys) == 3, "exact_sum")
+    call check(yoke_exact_dot(exec, keys(:3), ones(:3)) == 1, "exact_dot")
+    call yoke_exact_sum_into(exec, keys, total)
+    call yoke_scatter_sum(exec, cell_of, keys, 2d0**60, sums)
+    call yoke_fill_normal(exec, 5, rows)
+    call yoke_fill_normal(exec, 5_int64, line)
+    call yoke_argsort(exec, keys, order)
+    call yoke_gather(exec, order, rows, moved)
+    call yoke_bin(exec, cell_of, starts, long_order)
+    call yoke_fence(exec)
+    call check(total == 3 .and. all(sums == [1, 0, 2]), "exact_sum_into and scatter_sum")
+    call check(all(reshape(rows, [8]) == line) .and. any(line < 0), "a fill goes in array element order")
+    call check(all(order == [3, 2, 4, 1]) .and. all(moved == rows(:, order)), "argsort and gather")
+    call check(all(starts == [1, 2, 2, 5]) .and. all(long_order == [2, 1, 3, 4]), "bin")
+
+    cell_of(3) = 0
+    call check(yoke_compact(exec, cell_of, order) == 3, "compact's count")
+    call yoke_sort_with_values(exec, keys, rows)
+    call yoke_sort(exec, cell_of(4:1:-1))
+    call yoke_fill_uniform(exec, 5, line)
+    call yoke_exact_dot_into(exec, ones, ones, total)
+    call yoke_fence(exec)
+    call check(all(order(:3) == [1, 2, 4]), "compact")
+    call check(all(rows == moved) .and. all(cell_of == [3, 3, 1, 0]), "sort")
+    call check(all(line >= 0 .and. line < 1) .and. total == 4, "fill_uniform and exact_dot_into")
+  end subroutine
 
   ! Pinned memory, which both sides reach.
   subroutine vectors()

@@ -2,10 +2,11 @@
   use yoke_detail_spaces
   implicit none
   private
-  public :: yoke_sort
+  public :: yoke_sort, yoke_sort_with_values
 
-  interface yoke_sort
-    module procedure sort, sort_with_i32, sort_with_i64, sort_with_f32, sort_with_f64
+  interface yoke_sort; module procedure sort; end interface
+  interface yoke_sort_with_values
+    module procedure sort_with_i32, sort_with_i64, sort_with_f32, sort_with_f64
   end interface
 #ifdef REAL_ELEMENT
   public :: yoke_fill_uniform, yoke_fill_normal

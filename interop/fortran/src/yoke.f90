@@ -35,6 +35,6 @@ module yoke
   public :: yoke_sum_into, yoke_dot_into, yoke_norm1_into, yoke_norm2_into, yoke_norm_max_into
   public :: yoke_minimum_into, yoke_maximum_into
   public :: yoke_exact_sum, yoke_exact_dot, yoke_exact_sum_into, yoke_exact_dot_into, yoke_fill_uniform, yoke_fill_normal
-  public :: yoke_sort, yoke_argsort, yoke_bin, yoke_gather, yoke_compact, yoke_scatter_sum
+  public :: yoke_sort, yoke_sort_with_values, yoke_argsort, yoke_bin, yoke_gather, yoke_compact, yoke_scatter_sum
   public :: yoke_gemv, yoke_gemm, yoke_matmul, yoke_gemm_batched, yoke_csr, yoke_csr_create, yoke_spmv
 end module

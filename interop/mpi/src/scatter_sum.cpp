@@ -39,7 +39,7 @@ struct SharedScatter::State {
     for (int d = 0; d < cells.rank; ++d) {
       const auto slab = [&](Index begin) {
         Region region;
-        std::copy_n(cells.extents, cells.rank, region.end.data());
+        for (int other = 0; other < cells.rank; ++other) region.end[other] = cells.extents[other];
         region.begin[d] = begin;
         region.end[d] = begin + width;
         return part_of(cells, region);
