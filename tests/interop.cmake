@@ -131,7 +131,7 @@ if(YOKE_HAS_MPI AND MPIEXEC_EXECUTABLE)
     list(POP_FRONT command)
     list(GET backends 0 first)
     add_mpi_test(example/pic/${job} ${first} ${MPIEXEC_EXECUTABLE} ${command}
-                 CODE 0 OUTPUT "growth rate 0.35.*fingerprint after 1000 steps: PICPRINT")
+                 CODE 0 OUTPUT "growth rate 0.35.*fingerprint after 1000 steps: b6c91129dc7061e6")
   endforeach()
   if(YOKE_PROGRAMS)
     add_mpi_test(example/pic/usual cpu ${MPIEXEC_EXECUTABLE} -n 1 $<TARGET_FILE:pic-usual> 12 CODE 0 OUTPUT "growth rate 0.35")

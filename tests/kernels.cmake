@@ -15,7 +15,7 @@ foreach(example blur cg deposit heat heat-checked)
   add_example_test(${example})
 endforeach()
 
-set(md_result CODE 0 OUTPUT "energy drift.*fingerprint after 1000 steps: MDPRINT")
+set(md_result CODE 0 OUTPUT "energy drift.*fingerprint after 1000 steps: 3acbd6072c929f82")
 foreach(backend serial cpu:2 cpu:7 sim cuda)
   add_backend_test(example/md/${backend} ${backend} COMMAND md ${md_result})
 endforeach()

@@ -18,7 +18,7 @@ struct Keyed {
 
 template <class T>
 void sort_stably(int threads, T* items, Index n) {
-  __gnu_parallel::stable_sort(items, items + n, __gnu_parallel::default_parallel_tag(threads));
+  __gnu_parallel::stable_sort(items, items + n, __gnu_parallel::default_parallel_tag(static_cast<std::uint16_t>(threads)));
 }
 
 template <class Key>

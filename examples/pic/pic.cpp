@@ -31,8 +31,8 @@ constexpr double angle_per_cell = 2 * std::numbers::pi / cells;
 constexpr double dx = angle_per_cell / wave_number;
 constexpr double dt = 0.05;
 constexpr int steps = 1000;
-constexpr int growth_starts = 240;
-constexpr int growth_ends = 440;
+constexpr int growth_starts = 320;
+constexpr int growth_ends = 520;
 constexpr std::uint64_t seed = 1618;
 
 struct alignas(16) Electron {
