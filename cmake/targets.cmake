@@ -10,7 +10,8 @@ function(yoke_set_flags target)
     # Reducers join conditions with | and & on purpose: a branch would stop vectorisation.
     list(APPEND warnings -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
   endif()
-  set(nvcc --fmad=false --ftz=false --prec-div=true --prec-sqrt=true)
+  # nvcc warns if a kernel file's own flags contradict these.
+  set(nvcc "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:YOKE_CONTRACTS>>>:--fmad=false$<SEMICOLON>--ftz=false$<SEMICOLON>--prec-div=true$<SEMICOLON>--prec-sqrt=true>")
   set(fortran -std=f2018 -fimplicit-none -frecursive -ffp-contract=off -Wall -Wextra -Wno-compare-reals)
   if(YOKE_WARNINGS_AS_ERRORS)
     list(APPEND warnings -Werror)
@@ -68,4 +69,10 @@ function(yoke_add_program name)
   target_link_libraries(${name} PRIVATE yoke::yoke)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin BUILD_RPATH_USE_ORIGIN ON)
   yoke_set_flags(${name})
+endfunction()
+
+# A program whose only files are CONTRACT kernel files.
+function(yoke_add_contracted name)
+  yoke_add_kernels(${name} CONTRACT ${ARGN})
+  set_target_properties(${name} PROPERTIES YOKE_CONTRACTS ON)
 endfunction()

@@ -2,7 +2,7 @@
 
 add_test_program(sample-tests samples/operations.cpp)
 yoke_skip_optimising(samples/operations.cpp)
-yoke_add_kernels(sample-tests samples/kernels.cpp)
+yoke_add_kernels(sample-tests samples/kernels.cpp samples/simulation.cpp)
 yoke_add_program(sample-programs)
 yoke_add_kernels(sample-programs samples/programs.cpp)
 

@@ -18,10 +18,10 @@ endif()
 
 # The two simulations, as they would be written without the same bits.
 yoke_add_program(md-usual)
-yoke_add_kernels(md-usual CONTRACT usual_md.cpp)
+yoke_add_contracted(md-usual usual_md.cpp)
 if(YOKE_HAS_MPI)
   yoke_add_program(pic-usual)
-  yoke_add_kernels(pic-usual CONTRACT usual_pic.cpp)
+  yoke_add_contracted(pic-usual usual_pic.cpp)
   target_link_libraries(pic-usual PRIVATE yoke::mpi)
 endif()
 

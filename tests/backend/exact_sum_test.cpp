@@ -109,7 +109,7 @@ TEST_CASE_TEMPLATE("exact sums take any strides, and can be queued", T, float, d
       yoke::exact_dot(exec, a, b, yoke::slice(out, 1));
     }, x, y, results);
   }
-  CHECK_ERROR("exact_dot: x is 2 and y is 3", yoke::exact_dot(space(), upload<T>({1, 2}), upload<T>({1, 2, 3})));
+  CHECK_ERROR("exact_dot: x has 2 elements and y has 3", yoke::exact_dot(space(), upload<T>({1, 2}), upload<T>({1, 2, 3})));
 }
 
 TEST_CASE("ExactSum serves ranges of any rank, segments and recordings") {

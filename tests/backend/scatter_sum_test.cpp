@@ -7,7 +7,9 @@ namespace test {
 namespace {
 
 template <class T>
-void scatter_into(yoke::ScatterView<T> into, View<const int> cell_of, View<const T> terms) {
+void scatter_into(yoke::ScatterView<T> into, const Array<int>& cells, const Array<T>& values) {
+  const auto cell_of = cells.view();
+  const auto terms = values.view();
   yoke::parallel_for(space(), "scatter", terms.size(), YOKE_KERNEL((Index i) { into(cell_of(i)) += terms(i); }));
 }
 
@@ -15,7 +17,7 @@ template <class T>
 std::vector<T> scattered_sums(Index cells, T largest, const std::vector<int>& cell_of, const std::vector<T>& terms) {
   yoke::ScatterSum<T> scatter(space(), {cells}, largest, "charge");
   Array<T> sums(space(), {cells});
-  scatter_into<T>(scatter.view(), upload(cell_of).view(), upload(terms).view());
+  scatter_into<T>(scatter.view(), upload(cell_of), upload(terms));
   scatter.collect(sums);
   return download(sums);
 }
@@ -113,7 +115,7 @@ TEST_CASE("threads of the program may add to one scatter sum at once") {
     yoke::ScatterSum<double> scatter(space(), {cells}, 1);
     const auto cell_of = upload(std::vector<int>(50'000, 2));
     const auto ones = upload(std::vector<double>(50'000, 1));
-    const auto add = [&] { scatter_into<double>(scatter.view(), cell_of.view(), ones.view()); };
+    const auto add = [&] { scatter_into<double>(scatter.view(), cell_of, ones); };
     std::thread other(add);
     add();
     other.join();
@@ -136,9 +138,9 @@ TEST_CASE("a scatter sum refuses bad arguments, and keeps its totals") {
   CHECK_ERROR("ScatterSum", yoke::ScatterSum<float>(space(), {-1}, 1));
 
   yoke::ScatterSum<double> scatter(space(), {2}, 1);
-  scatter_into<double>(scatter.view(), upload<int>({1}).view(), upload<double>({0.5}).view());
+  scatter_into<double>(scatter.view(), upload<int>({1}), upload<double>({0.5}));
   Array<double> wrong(space(), {3}), sums(space(), {2});
-  CHECK_ERROR("collect: the ScatterSum is 2 and sums is 3", scatter.collect(wrong));
+  CHECK_ERROR("collect: the ScatterSum has 2 elements and sums has 3", scatter.collect(wrong));
   yoke::ScatterSum<double> moved = std::move(scatter);
   CHECK_ERROR("moved from", scatter.collect(sums));  // NOLINT(bugprone-use-after-move)
   moved.collect(sums);

@@ -223,14 +223,14 @@ TEST_CASE("the operations on indices refuse what would lose data") {
   CHECK_ERROR("overlap", yoke::sort(space(), x, x));
   CHECK_ERROR("overlap", yoke::argsort(space(), order, order));
   CHECK_ERROR("overlap", yoke::bin(space(), order, other, order));
-  CHECK_ERROR("keys is 3 and values is 2", yoke::sort(space(), x, few));
+  CHECK_ERROR("keys has 3 elements and values has 2", yoke::sort(space(), x, few));
   CHECK_ERROR("a row for each entry of order", yoke::gather(space(), order, x, few));
   CHECK_ERROR("starts is empty", yoke::bin(space(), order, none, other));
   CHECK(holds(x, {3, 2, 1}));
   CHECK(holds(order, {2, 1, 0}));
 
   const auto all = YOKE_KERNEL((Index) { return true; });
-  CHECK_ERROR("5 indices were kept, but indices is 3", yoke::compact(space(), "all", 5, all, order));
+  CHECK_ERROR("5 indices were kept, but indices has 3", yoke::compact(space(), "all", 5, all, order));
   CHECK_ERROR("use 64-bit integers", yoke::compact(space(), "all", Index{1} << 32, all, order));
   CHECK_ERROR("the count of indices is -1", yoke::compact(space(), "all", -1, all, order));
 }

@@ -113,10 +113,10 @@ std::uint64_t particle_fingerprint() {
 }
 
 TEST_CASE("functions, random numbers and scatter sums give the bits that they have always had") {
-  CHECK(function_fingerprint<float>() == 0xEEE1);
-  CHECK(function_fingerprint<double>() == 0xEEE2);
-  CHECK(particle_fingerprint<float>() == 0xEEE3);
-  CHECK(particle_fingerprint<double>() == 0xEEE4);
+  CHECK(function_fingerprint<float>() == 0xa214a1d35ed2386d);
+  CHECK(function_fingerprint<double>() == 0x2ae5892c6db66ba3);
+  CHECK(particle_fingerprint<float>() == 0x3c112e5c7f648558);
+  CHECK(particle_fingerprint<double>() == 0xa65ebcfcb4d3680c);
 }
 
 TEST_CASE("results have the bits that they have always had") {
