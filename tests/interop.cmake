@@ -99,7 +99,7 @@ if(YOKE_HAS_MPI AND MPIEXEC_EXECUTABLE)
   yoke_add_kernels(mpi-tests interop/mpi_sums_test.cpp)
   target_include_directories(mpi-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/interop/mpi/src)
   target_link_libraries(mpi-tests PRIVATE yoke::mpi doctest::doctest)
-  target_compile_options(mpi-tests PRIVATE -O0)
+  target_compile_options(mpi-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
   # For Open MPI 4 and 5: more ranks than cores, unbound, and in a container as root. MPI itself leaks.
   set(settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1

@@ -33,8 +33,9 @@ class Fit:
     counts: dict[str, int]  # Of coefficients, for each type.
 
 
-def correction(points: list[mp.mpf], weights: list[mp.mpf], residuals: list[mp.mpf], first: int,
-               count: int) -> list[mp.mpf]:
+def correction(
+    points: list[mp.mpf], weights: list[mp.mpf], residuals: list[mp.mpf], first: int, count: int
+) -> list[mp.mpf]:
     """The `count` coefficients from x^first up that best fit the residuals."""
     low, high = min(points), max(points)
     slope, shift = 2 / (high - low), (low + high) / (low - high)
@@ -78,10 +79,14 @@ def solve(fit: Fit, count: int, bits: int) -> tuple[list[mp.mpf], float]:
         return [t - mp.polyval(terms[::-1], x) for x, t in zip(points, targets, strict=True)]
 
     def error(terms: list[mp.mpf]) -> float:
-        return float(max(abs(w * r) for w, r in zip(weights, residuals(terms), strict=True)) * 2**bits)
+        return float(
+            max(abs(w * r) for w, r in zip(weights, residuals(terms), strict=True)) * 2**bits
+        )
 
     def refit(terms: list[mp.mpf], first: int, end: int) -> list[mp.mpf]:
-        steps = correction(points, weights, residuals(terms), first, end - first) if end > first else []
+        steps = (
+            correction(points, weights, residuals(terms), first, end - first) if end > first else []
+        )
         return [t + steps[i - first] if first <= i < end else t for i, t in enumerate(terms)]
 
     terms = [mp.mpf(0)] * count
@@ -110,7 +115,9 @@ def odd(name: str, function: Curve, limit: float, counts: dict[str, int]) -> Fit
         return function(mp.sqrt(z)) / mp.sqrt(z)
 
     meaning = f"{name}(x) = x + x³·P(x²) for |x| ≤ {limit}"
-    return Fit(name, meaning, lambda z: (ratio(z) - 1) / z, lambda z: z / ratio(z), (0, limit**2), counts)
+    return Fit(
+        name, meaning, lambda z: (ratio(z) - 1) / z, lambda z: z / ratio(z), (0, limit**2), counts
+    )
 
 
 def even(name: str, text: str, function: Curve, limit: float, counts: dict[str, int]) -> Fit:
@@ -118,12 +125,18 @@ def even(name: str, text: str, function: Curve, limit: float, counts: dict[str, 
         return function(mp.sqrt(z))
 
     meaning = f"{text} = 1 + x²·P(x²) for |x| ≤ {limit}"
-    return Fit(name, meaning, lambda z: (value(z) - 1) / z, lambda z: z / value(z), (0, limit**2), counts)
+    return Fit(
+        name, meaning, lambda z: (value(z) - 1) / z, lambda z: z / value(z), (0, limit**2), counts
+    )
 
 
-def inverse_root(name: str, degree: int, interval: tuple[float, float], counts: dict[str, int]) -> Fit:
+def inverse_root(
+    name: str, degree: int, interval: tuple[float, float], counts: dict[str, int]
+) -> Fit:
     meaning = f"(1 − e)^(−1/{degree}) = 1 + e·P(e) for e from {interval[0]} to {interval[1]}"
-    return Fit(name, meaning, lambda e: (1 / mp.root(1 - e, degree) - 1) / e, lambda e: e, interval, counts)
+    return Fit(
+        name, meaning, lambda e: (1 / mp.root(1 - e, degree) - 1) / e, lambda e: e, interval, counts
+    )
 
 
 def log_ratio(z: mp.mpf) -> mp.mpf:
@@ -160,34 +173,82 @@ def erf_tail_fit(name: str, last: int, count: int) -> Fit:
 
 
 FITS = [
-    Fit("exp", "exp(r) = 1 + r + r²·P(r) for |r| ≤ 0.3467", lambda r: (mp.expm1(r) - r) / r**2,
-        lambda r: r**2 / mp.exp(r), (-0.3467, 0.3467), both(5, 10)),
-    Fit("exp2", "2^r = 1 + r·P(r) for |r| ≤ 0.5", lambda r: (2**r - 1) / r, lambda r: r / 2**r,
-        (-0.5, 0.5), both(6, 11)),
-    Fit("expm1", "expm1(r) = r + r²·P(r) for |r| ≤ 0.41", lambda r: (mp.expm1(r) - r) / r**2,
-        lambda r: r**2 / mp.expm1(r), (-0.41, 0.41), both(6, 11)),
+    Fit(
+        "exp",
+        "exp(r) = 1 + r + r²·P(r) for |r| ≤ 0.3467",
+        lambda r: (mp.expm1(r) - r) / r**2,
+        lambda r: r**2 / mp.exp(r),
+        (-0.3467, 0.3467),
+        both(5, 10),
+    ),
+    Fit(
+        "exp2",
+        "2^r = 1 + r·P(r) for |r| ≤ 0.5",
+        lambda r: (2**r - 1) / r,
+        lambda r: r / 2**r,
+        (-0.5, 0.5),
+        both(6, 11),
+    ),
+    Fit(
+        "expm1",
+        "expm1(r) = r + r²·P(r) for |r| ≤ 0.41",
+        lambda r: (mp.expm1(r) - r) / r**2,
+        lambda r: r**2 / mp.expm1(r),
+        (-0.41, 0.41),
+        both(6, 11),
+    ),
     odd("sinh", mp.sinh, 0.3467, both(2, 5)),
     even("cosh", "cosh(x)", mp.cosh, 0.3467, both(3, 5)),
     odd("tanh", mp.tanh, 0.5625, both(5, 10)),
-    Fit("log", "log(1 + f) = f + f²·P(f) for |f| ≤ 1/3", lambda f: (mp.log1p(f) - f) / f**2,
-        lambda f: f**2 / mp.log1p(f), (-0.3334, 0.3334), {"float": 9}),
-    Fit("log", "log((1 + s)/(1 − s)) = 2s + s³·P(s²) for |s| ≤ 0.1716",
-        lambda z: 2 * (log_ratio(z) - 1) / z, lambda z: z / 2, (0, 0.1716**2), {"double": 7}),
-    Fit("long_log", "log((2 + u)/(2 − u)) = u + u³/12 + u⁵·P(u²) for |u| ≤ 0.3432",
-        lambda z: (log_ratio(z / 4) - 1 - z / 12) / z**2, lambda z: z**2, (0, 0.3432**2), both(3, 8)),
+    Fit(
+        "log",
+        "log(1 + f) = f + f²·P(f) for |f| ≤ 1/3",
+        lambda f: (mp.log1p(f) - f) / f**2,
+        lambda f: f**2 / mp.log1p(f),
+        (-0.3334, 0.3334),
+        {"float": 9},
+    ),
+    Fit(
+        "log",
+        "log((1 + s)/(1 − s)) = 2s + s³·P(s²) for |s| ≤ 0.1716",
+        lambda z: 2 * (log_ratio(z) - 1) / z,
+        lambda z: z / 2,
+        (0, 0.1716**2),
+        {"double": 7},
+    ),
+    Fit(
+        "long_log",
+        "log((2 + u)/(2 − u)) = u + u³/12 + u⁵·P(u²) for |u| ≤ 0.3432",
+        lambda z: (log_ratio(z / 4) - 1 - z / 12) / z**2,
+        lambda z: z**2,
+        (0, 0.3432**2),
+        both(3, 8),
+    ),
     odd("sin", mp.sin, 0.792, both(3, 6)),
     even("cos", "cos(x)", mp.cos, 0.792, both(4, 7)),
     even("cot", "x·cot(x)", lambda x: x * mp.cot(x), 0.792, both(4, 9)),
     odd("asin", mp.asin, 0.5, both(5, 12)),
     odd("atan", mp.atan, 1, both(8, 20)),
-    Fit("erf", "erf(x) = x + x·P(x²) for |x| ≤ 1", lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1,
-        lambda z: mp.sqrt(z) / mp.erf(mp.sqrt(z)), (0, 1), both(7, 12)),
+    Fit(
+        "erf",
+        "erf(x) = x + x·P(x²) for |x| ≤ 1",
+        lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1,
+        lambda z: mp.sqrt(z) / mp.erf(mp.sqrt(z)),
+        (0, 1),
+        both(7, 12),
+    ),
     erf_tail_fit("float", 4, 6),
     erf_tail_fit("double", 6, 17),
     erfc_fit("float", 10.25, 10),
     erfc_fit("double", 27.5, 26),
-    Fit("erfc_slope", "The derivative of log(erfc(x)) + x² by log(t), for t = 1/(3 + x), roughly",
-        lambda t: t * mp.diff(log_erfcx, t), lambda t: 1 / t, (0.032, 0.334), both(4, 4)),
+    Fit(
+        "erfc_slope",
+        "The derivative of log(erfc(x)) + x² by log(t), for t = 1/(3 + x), roughly",
+        lambda t: t * mp.diff(log_erfcx, t),
+        lambda t: 1 / t,
+        (0.032, 0.334),
+        both(4, 4),
+    ),
     inverse_root("rsqrt", 2, (-0.07, 0.07), both(4, 3)),
     inverse_root("cbrt", 3, (-0.105, 0.105), both(3, 6)),
 ]
@@ -212,8 +273,12 @@ def main() -> None:
             bits, suffix = (24, "F") if name == "float" else (53, "")
             terms, error = solve(fit, count, bits)
             halves = [float(term).hex().split("p") for term in terms]
-            literals = ", ".join(f"{digits.rstrip('0')}p{power}{suffix}" for digits, power in halves)
-            print(f"YOKE_DETAIL_INLINE constexpr Polynomial<{name}, {count}> {fit.name}_polynomial({name}) {{")
+            literals = ", ".join(
+                f"{digits.rstrip('0')}p{power}{suffix}" for digits, power in halves
+            )
+            print(
+                f"YOKE_DETAIL_INLINE constexpr Polynomial<{name}, {count}> {fit.name}_polynomial({name}) {{"
+            )
             print(f"  // Error 2^{np.log2(error) - bits:.1f}.\n  return {{{{{literals}}}}};\n}}")
         print()
     print("}  // namespace yoke::detail::math")

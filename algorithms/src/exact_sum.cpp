@@ -7,13 +7,15 @@
 namespace yoke::detail {
 
 template <Real T>
-void sum_exactly(const ExecutionSpace& exec, const Operand& x, const Operand* y, const ExactResult& result) {
+void sum_exactly(const ExecutionSpace& exec, const Operand& x, const Operand* y,
+                 const ExactResult& result) {
   const char* const operation = y != nullptr ? "exact_dot" : "exact_sum";
   const Operand& second = y != nullptr ? *y : x;
   const Checks checks(exec, operation);
   checks.same_shape(x, second);
   for (const Operand* input : {&x, &second}) {
-    result.queued != nullptr ? checks.separate_input(*input, *result.queued) : checks.reachable(*input);
+    result.queued != nullptr ? checks.separate_input(*input, *result.queued)
+                             : checks.reachable(*input);
   }
   checks.result(result.queued);
 

@@ -14,24 +14,26 @@ void watch(LibmFunction function) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier, readability-identifier-naming)
-#define YOKE_WRAP(name, symbol, Result, parameters, arguments) \
-  extern "C" Result __real_##symbol parameters; \
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier,
+// readability-identifier-naming)
+#define YOKE_WRAP(name, symbol, Result, parameters, arguments)                 \
+  extern "C" Result __real_##symbol parameters;                                \
   extern "C" [[gnu::visibility("hidden")]] Result __wrap_##symbol parameters { \
-    watch(LibmFunction::name); \
-    return __real_##symbol arguments; \
+    watch(LibmFunction::name);                                                 \
+    return __real_##symbol arguments;                                          \
   }
 #define YOKE_UNARY(name) \
   YOKE_WRAP(name, name, double, (double x), (x)) YOKE_WRAP(name, name##f, float, (float x), (x))
-#define YOKE_BINARY(name) \
+#define YOKE_BINARY(name)                                     \
   YOKE_WRAP(name, name, double, (double x, double y), (x, y)) \
   YOKE_WRAP(name, name##f, float, (float x, float y), (x, y))
-#define YOKE_SINCOS(name) \
+#define YOKE_SINCOS(name)                                                  \
   YOKE_WRAP(name, name, void, (double x, double* s, double* c), (x, s, c)) \
   YOKE_WRAP(name, name##f, void, (float x, float* s, float* c), (x, s, c))
 
 YOKE_DETAIL_FOR_EACH_REPLACED(YOKE_UNARY, YOKE_BINARY, YOKE_SINCOS)
 YOKE_DETAIL_FOR_EACH_UNREPLACED(YOKE_UNARY)
-// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier,
+// readability-identifier-naming)
 
 }  // namespace yoke::detail

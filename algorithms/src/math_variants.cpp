@@ -1,6 +1,7 @@
 // sin, cos and tan under the names by which g++ calls them from a vectorised loop: those of the x86
 // vector function ABI. CMake compiles this once for AVX2 and once for AVX-512, with flags, since
-// clang++ passes vectors in registers only then. So nothing here may be left for the linker to merge.
+// clang++ passes vectors in registers only then. So nothing here may be left for the linker to
+// merge.
 
 #include "yoke/detail/math/evaluate.hpp"
 
@@ -35,20 +36,26 @@ template <Function Name, class T, int Count>
 
 }  // namespace
 
-#define YOKE_VARIANT(variant, count, name, T, suffix) \
-  extern "C" Lanes<T, count> _ZGV##variant##count##v_yoke_detail_##name##suffix(Lanes<T, count> x) { \
-    return in_lanes<Function::name, T, count>(x); \
+#define YOKE_VARIANT(variant, count, name, T, suffix)                            \
+  extern "C" Lanes<T, count> _ZGV##variant##count##v_yoke_detail_##name##suffix( \
+      Lanes<T, count> x) {                                                       \
+    return in_lanes<Function::name, T, count>(x);                                \
   }
 
 #ifdef __AVX512F__
 #define YOKE_VARIANTS(name) YOKE_VARIANT(eN, 16, name, float, f) YOKE_VARIANT(eN, 8, name, double, )
 #else
-#define YOKE_VARIANTS(name) \
-  extern "C" float yoke_detail_##name##f(float x) { return compute<Function::name, float>(x, 0).value; } \
-  extern "C" double yoke_detail_##name(double x) { return compute<Function::name, double>(x, 0).value; } \
-  YOKE_VARIANT(bN, 4, name, float, f) YOKE_VARIANT(bN, 2, name, double, ) \
-  YOKE_VARIANT(cN, 8, name, float, f) YOKE_VARIANT(cN, 4, name, double, ) \
-  YOKE_VARIANT(dN, 8, name, float, f) YOKE_VARIANT(dN, 4, name, double, )
+#define YOKE_VARIANTS(name)                                                   \
+  extern "C" float yoke_detail_##name##f(float x) {                           \
+    return compute<Function::name, float>(x, 0).value;                        \
+  }                                                                           \
+  extern "C" double yoke_detail_##name(double x) {                            \
+    return compute<Function::name, double>(x, 0).value;                       \
+  }                                                                           \
+  YOKE_VARIANT(bN, 4, name, float, f)                                         \
+  YOKE_VARIANT(bN, 2, name, double, ) YOKE_VARIANT(cN, 8, name, float, f)     \
+      YOKE_VARIANT(cN, 4, name, double, ) YOKE_VARIANT(dN, 8, name, float, f) \
+          YOKE_VARIANT(dN, 4, name, double, )
 #endif
 
 // NOLINTBEGIN(readability-identifier-naming)

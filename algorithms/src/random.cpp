@@ -57,8 +57,9 @@ struct FillElements {
   LoopNest<1> nest;
 
   [[gnu::noinline]] YOKE_FUNCTION void operator()(Index id) const {
-    const auto draws = kind == Distribution::uniform ? Draws<T>::template of<Distribution::uniform>(seed, id)
-                                                     : Draws<T>::template of<Distribution::normal>(seed, id);
+    const auto draws = kind == Distribution::uniform
+                           ? Draws<T>::template of<Distribution::uniform>(seed, id)
+                           : Draws<T>::template of<Distribution::normal>(seed, id);
     Index next = id * draws.count;
     for (const T number : draws.numbers) {
       if (next < nest.size) x[nest.offsets(next++).of[0]] = number;
@@ -67,7 +68,8 @@ struct FillElements {
 };
 
 template <Real T>
-void fill_random(const ExecutionSpace& exec, Distribution distribution, std::uint64_t seed, const Operand& x) {
+void fill_random(const ExecutionSpace& exec, Distribution distribution, std::uint64_t seed,
+                 const Operand& x) {
   const bool uniform = distribution == Distribution::uniform;
   const char* const operation = uniform ? "fill_uniform" : "fill_normal";
   Checks(exec, operation).writable(x);
@@ -75,14 +77,16 @@ void fill_random(const ExecutionSpace& exec, Distribution distribution, std::uin
 
   LoopNest<1> nest{};
   T* const first = static_cast<T*>(x.data) + plan_loops(nest, Order::subscripts, x).of[0];
-  const bool aligned = exec.kind() != BackendKind::cuda || reinterpret_cast<std::uintptr_t>(first) % alignof(Draws<T>) == 0;
+  const bool aligned = exec.kind() != BackendKind::cuda ||
+                       reinterpret_cast<std::uintptr_t>(first) % alignof(Draws<T>) == 0;
   const Index whole = nest.contiguous() && aligned ? nest.size / Draws<T>::count : 0;
   if (uniform) {
     parallel_for(exec, operation, whole, FillBlocks<T, Distribution::uniform>{seed, first});
   } else {
     parallel_for(exec, operation, whole, FillBlocks<T, Distribution::normal>{seed, first});
   }
-  parallel_for(exec, operation, Range<1>(whole, ceil_div(nest.size, Draws<T>::count)), FillElements<T>{distribution, seed, first, nest});
+  parallel_for(exec, operation, Range<1>(whole, ceil_div(nest.size, Draws<T>::count)),
+               FillElements<T>{distribution, seed, first, nest});
 }
 
 YOKE_DETAIL_INSTANTIATE_FOR_REALS(fill_random)

@@ -11,7 +11,8 @@
 namespace yoke::detail {
 namespace {
 
-/// So many cells fit a core's level-2 cache, and keep a GPU's atomic units from waiting for each other.
+/// So many cells fit a core's level-2 cache, and keep a GPU's atomic units from waiting for each
+/// other.
 constexpr Index most_copied_cells = 1 << 16;
 constexpr Index most_gpu_copies = 128;
 
@@ -28,25 +29,33 @@ std::string scatter_name(const char* label) {
 std::string describe_bad_term(const Fault& fault) {
   const auto term = same_bytes<double>(fault.values[0]);
   return join(scatter_name(fault.label), ": a term is ", number_text(term),
-              is_finite(term) ? join(", but largest_term is ", number_text(same_bytes<double>(fault.values[1])), "; raise that")
-                              : ", which is not finite");
+              is_finite(term)
+                  ? join(", but largest_term is ", number_text(same_bytes<double>(fault.values[1])),
+                         "; raise that")
+                  : ", which is not finite");
 }
 
 std::string describe_bad_target(const Fault& fault) {
   const auto [entry, cell, cells] = fault.values;
-  return join("scatter_sum: cell_of(", entry, ") is ", cell, ", but sums has ", cells, " cells, counted from ", fault.label);
+  return join("scatter_sum: cell_of(", entry, ") is ", cell, ", but sums has ", cells,
+              " cells, counted from ", fault.label);
 }
 
 /// That of the least power of two that is not below the number.
 int exponent_above(double largest_term, const char* label) {
   const Scaled parts = Scaled::of(largest_term);
   if (!is_finite(largest_term) || (parts.negative && parts.magnitude != 0)) {
-    fail(scatter_name(label), ": largest_term is ", number_text(largest_term), "; it must be finite and not negative");
+    fail(scatter_name(label), ": largest_term is ", number_text(largest_term),
+         "; it must be finite and not negative");
   }
-  return parts.magnitude == 0 ? 0 : parts.exponent + static_cast<int>(std::bit_width(parts.magnitude - 1));
+  return parts.magnitude == 0
+             ? 0
+             : parts.exponent + static_cast<int>(std::bit_width(parts.magnitude - 1));
 }
 
-double power_of_two(int exponent) { return same_bytes<double>(static_cast<std::uint64_t>(exponent + 1023) << 52); }
+double power_of_two(int exponent) {
+  return same_bytes<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
+}
 
 }  // namespace
 
@@ -97,20 +106,25 @@ struct RoundSums {
 
   YOKE_FUNCTION void operator()(Index i) const {
     using Offsets = LoopNest<2>::Offsets;
-    const Offsets at = nest.rank == 1 ? Offsets{{i * nest.strides[0][0], i * nest.strides[1][0]}} : nest.offsets(i);
+    const Offsets at = nest.rank == 1 ? Offsets{{i * nest.strides[0][0], i * nest.strides[1][0]}}
+                                      : nest.offsets(i);
     sums[at.of[1]] = rounded(copied.take(cells + at.of[0], i == 0));
   }
 
   YOKE_FUNCTION T rounded(FixedSum sum) const {
     __extension__ using Long = __int128;
-    const Long total = Long{static_cast<std::int64_t>(sum.high)} * (Long{1} << 33) + static_cast<std::int64_t>(sum.low);
+    const Long total = Long{static_cast<std::int64_t>(sum.high)} * (Long{1} << 33) +
+                       static_cast<std::int64_t>(sum.low);
     if (total == 0) return 0;
     __extension__ auto size = static_cast<unsigned __int128>(total < 0 ? -total : total);
     const auto upper = static_cast<std::uint64_t>(size >> 64);
-    const int zeros = upper != 0 ? leading_zeros(upper) : 64 + leading_zeros(static_cast<std::uint64_t>(size));
+    const int zeros =
+        upper != 0 ? leading_zeros(upper) : 64 + leading_zeros(static_cast<std::uint64_t>(size));
     size <<= zeros;
     const std::uint64_t dropped = static_cast<std::uint64_t>(size) != 0 ? 1 : 0;
-    return Scaled{total < 0, static_cast<std::uint64_t>(size >> 64) | dropped, unit_exponent + 64 - zeros}.nearest<T>();
+    return Scaled{total < 0, static_cast<std::uint64_t>(size >> 64) | dropped,
+                  unit_exponent + 64 - zeros}
+        .nearest<T>();
   }
 };
 
@@ -139,32 +153,43 @@ struct ScatterElements {
 
   YOKE_FUNCTION void operator()(Index i) const {
     const Index cell = cell_of.get(i);
-    if (cell < first || cell - first >= into.extent(0)) return faults.raise(i + first, cell, into.extent(0));
+    if (cell < first || cell - first >= into.extent(0))
+      return faults.raise(i + first, cell, into.extent(0));
     into(cell - first) += terms(i);
   }
 };
 
-Scatter::Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Layout layout, double largest_term, const std::string& label)
+Scatter::Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Layout layout,
+                 double largest_term, const std::string& label)
     : exec_(exec), exponent_(exponent_above(largest_term, label.c_str())) {
-  const auto count = static_cast<Index>(checked_bytes("ScatterSum", label.c_str(), extents, rank, sizeof(FixedSum)) / sizeof(FixedSum));
+  const auto count = static_cast<Index>(
+      checked_bytes("ScatterSum", label.c_str(), extents, rank, sizeof(FixedSum)) /
+      sizeof(FixedSum));
   exec.backend().refuse_while_recording("ScatterSum", "making one");
   // `sim` runs kernels as the CPU does.
   const Index slots = exec.kind() == BackendKind::cuda ? 0 : exec.threads();
   const bool few = count <= most_copied_cells;
   const Index stride = round_up(larger(count, Index{1}), 8);  // No two copies share a cache line.
-  const auto gpu_copies = std::bit_floor(static_cast<std::uint64_t>(std::clamp(most_copied_cells / stride, Index{1}, most_gpu_copies)));
+  const auto gpu_copies = std::bit_floor(static_cast<std::uint64_t>(
+      std::clamp(most_copied_cells / stride, Index{1}, most_gpu_copies)));
   const Index copies = slots == 0 ? static_cast<Index>(gpu_copies) : (few ? slots + 1 : 1);
   copies_ = {exec, {copies * stride}, label};
   pending_ = {exec, {few ? 0 : slots * pending_per_thread}, label};
   owners_ = {exec, {slots}, label};
 
   const char* const name = lasting_label(label);
-  cells_ = {copies_.data(), "the ScatterSum", name, copies_.view().location(), rank, sizeof(FixedSum), {}, {}};
+  cells_ = {copies_.data(), "the ScatterSum", name, copies_.view().location(),
+            rank,           sizeof(FixedSum), {},   {}};
   std::copy_n(extents, rank, cells_.extents);
   cells_.make_dense(layout);
   const int first_shift = smaller(32 - exponent_, 1023);
-  terms_ = {largest_term, {power_of_two(first_shift), power_of_two(32 - exponent_ - first_shift)}, stride,
-            static_cast<unsigned>(copies), static_cast<unsigned>(slots), owners_.data(), pending_.data(),
+  terms_ = {largest_term,
+            {power_of_two(first_shift), power_of_two(32 - exponent_ - first_shift)},
+            stride,
+            static_cast<unsigned>(copies),
+            static_cast<unsigned>(slots),
+            owners_.data(),
+            pending_.data(),
             {exec.backend().fault_report(), describe_bad_term, name}};
 }
 
@@ -175,12 +200,16 @@ void Scatter::check_output(const Operand& output) const {
   checks.writable(output);
 }
 
-void Scatter::empty_caches() { parallel_for(exec_, "collect", pending_.size(), EmptyCache{pending_.data()}); }
+void Scatter::empty_caches() {
+  parallel_for(exec_, "collect", pending_.size(), EmptyCache{pending_.data()});
+}
 
 void Scatter::fold() {
   empty_caches();
   if (terms_.copies == 1) return;
-  parallel_for(exec_, "collect", cells_.size(), FoldCopies{{terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots}, copies_.data()});
+  parallel_for(
+      exec_, "collect", cells_.size(),
+      FoldCopies{{terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots}, copies_.data()});
 }
 
 template <Real T>
@@ -190,8 +219,11 @@ void Scatter::collect(const Operand& output) {
   LoopNest<2> nest{};
   const auto start = plan_loops(nest, Order::memory, cells_, output);
   parallel_for(exec_, "collect", nest.size,
-               RoundSums<T>{{terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots}, exponent_ - 65,
-                            copies_.data() + start.of[0], static_cast<T*>(output.data) + start.of[1], nest});
+               RoundSums<T>{{terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots},
+                            exponent_ - 65,
+                            copies_.data() + start.of[0],
+                            static_cast<T*>(output.data) + start.of[1],
+                            nest});
 }
 
 template void Scatter::collect<float>(const Operand&);
@@ -201,11 +233,13 @@ void Scatter::move_sums(const Operand& from, const Operand& to, bool adds) const
   LoopNest<2> nest{};
   const auto start = plan_loops(nest, Order::memory, from, to);
   parallel_for(exec_, "collect", nest.size,
-               MoveSums{static_cast<FixedSum*>(from.data) + start.of[0], static_cast<FixedSum*>(to.data) + start.of[1], nest, adds});
+               MoveSums{static_cast<FixedSum*>(from.data) + start.of[0],
+                        static_cast<FixedSum*>(to.data) + start.of[1], nest, adds});
 }
 
 template <Real T>
-void scatter_vector(const ExecutionSpace& exec, const IndexOperand& cell_of, const Operand& terms, T largest_term, const Operand& sums) {
+void scatter_vector(const ExecutionSpace& exec, const IndexOperand& cell_of, const Operand& terms,
+                    T largest_term, const Operand& sums) {
   const Checks checks(exec, "scatter_sum");
   checks.same_shape(cell_of, terms);
   checks.writable(sums);
@@ -213,8 +247,12 @@ void scatter_vector(const ExecutionSpace& exec, const IndexOperand& cell_of, con
   checks.separate_input(terms, sums);
   Scatter scatter(exec, 1, sums.extents, Layout::row_major, nearest<double>(largest_term), "");
   parallel_for(exec, "scatter_sum", terms.size(),
-               ScatterElements<T>{ScatterView<T>(scatter), cell_of.vector(), cell_of.first, strided_view<const T, 1>(terms),
-                                  {exec.backend().fault_report(), describe_bad_target, cell_of.first == 0 ? "0" : "1"}});
+               ScatterElements<T>{ScatterView<T>(scatter),
+                                  cell_of.vector(),
+                                  cell_of.first,
+                                  strided_view<const T, 1>(terms),
+                                  {exec.backend().fault_report(), describe_bad_target,
+                                   cell_of.first == 0 ? "0" : "1"}});
   scatter.collect<T>(sums);
 }
 

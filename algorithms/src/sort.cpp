@@ -18,8 +18,8 @@ namespace yoke::detail {
 void IndexOperand::expect_room_for(const char* operation, Index index) const {
   const Index most = is_signed ? highest<std::int32_t> : Index{highest<std::uint32_t>};
   if (element_bytes == 8 || index + first <= most) return;
-  fail(operation, ": ", describe(*this), " holds integers of 32 bits, which cannot take the index ", index + first,
-       "; use 64-bit integers");
+  fail(operation, ": ", describe(*this), " holds integers of 32 bits, which cannot take the index ",
+       index + first, "; use 64-bit integers");
 }
 
 namespace {
@@ -28,12 +28,14 @@ namespace {
 class Workspace {
  public:
   /// Room for `count` rows of each size, in bytes. Throws if there is none.
-  Workspace(const ExecutionSpace& exec, const char* operation, Index count, std::initializer_list<Index> row_bytes)
+  Workspace(const ExecutionSpace& exec, const char* operation, Index count,
+            std::initializer_list<Index> row_bytes)
       : count_(count) {
     Index bytes = 0;
     for (const Index each : row_bytes) {
       const Index extents[] = {count, each};
-      bytes += round_up(static_cast<Index>(checked_bytes(operation, "workspace", extents, 2, 8) / 8), alignment);
+      bytes += round_up(
+          static_cast<Index>(checked_bytes(operation, "workspace", extents, 2, 8) / 8), alignment);
     }
     memory_ = Allocation(exec.backend(), bytes, MemorySpace::device, operation, "workspace");
   }
@@ -42,7 +44,14 @@ class Workspace {
   Operand take(Index element_bytes) {
     std::byte* const data = memory_.as<std::byte>() + used_;
     used_ += round_up(count_ * element_bytes, alignment);
-    return {element_bytes == 0 ? nullptr : data, "workspace", "", memory_.location(), 1, element_bytes, {count_}, {1}};
+    return {element_bytes == 0 ? nullptr : data,
+            "workspace",
+            "",
+            memory_.location(),
+            1,
+            element_bytes,
+            {count_},
+            {1}};
   }
 
   /// The next array, with the shape of another.
@@ -73,17 +82,20 @@ Index index_bytes(Index count) { return count <= Index{1} << 32 ? 4 : 8; }
 IndexOperand as_indices(const Operand& words) { return {words, false, 0}; }
 
 /// Takes the spare arrays from the workspace. `values` may have elements of no bytes.
-void run_sort(const ExecutionSpace& exec, const char* operation, Workspace& workspace, KeyKind kind, const Operand& keys,
-              const Operand& values, int key_bits = 0) {
+void run_sort(const ExecutionSpace& exec, const char* operation, Workspace& workspace, KeyKind kind,
+              const Operand& keys, const Operand& values, int key_bits = 0) {
   const auto key_bytes = static_cast<int>(keys.element_bytes);
   dispatch(exec.backend(), operation,
-           SortJob{kind, key_bytes, static_cast<int>(values.element_bytes), key_bits > 0 ? key_bits : 8 * key_bytes, keys.size(),
-                   keys.data, workspace.take(key_bytes).data, values.data, workspace.take(values.element_bytes).data});
+           SortJob{kind, key_bytes, static_cast<int>(values.element_bytes),
+                   key_bits > 0 ? key_bits : 8 * key_bytes, keys.size(), keys.data,
+                   workspace.take(key_bytes).data, values.data,
+                   workspace.take(values.element_bytes).data});
 }
 
 std::string describe_bad_cell(const Fault& fault) {
   const auto [entry, cell, cells] = fault.values;
-  return join("bin: cell_of(", entry, ") is ", cell, ", but starts has room for ", cells, " cells, counted from ", fault.label);
+  return join("bin: cell_of(", entry, ") is ", cell, ", but starts has room for ", cells,
+              " cells, counted from ", fault.label);
 }
 
 }  // namespace
@@ -141,8 +153,8 @@ struct Sorted {
 };
 
 /// Takes two arrays of keys and two of indices from the workspace.
-Sorted sort_a_copy(const ExecutionSpace& exec, const char* operation, Workspace& workspace, NumberKeys source, KeyKind kind,
-                   Index key_bytes, int key_bits = 0) {
+Sorted sort_a_copy(const ExecutionSpace& exec, const char* operation, Workspace& workspace,
+                   NumberKeys source, KeyKind kind, Index key_bytes, int key_bits = 0) {
   const Operand keys = workspace.take(key_bytes);
   const IndexOperand numbers = as_indices(workspace.take(index_bytes(keys.size())));
   source.copies = as_indices(keys).vector();
@@ -152,19 +164,25 @@ Sorted sort_a_copy(const ExecutionSpace& exec, const char* operation, Workspace&
   return {keys, numbers};
 }
 
-Sorted sort_a_copy(const ExecutionSpace& exec, const char* operation, Workspace& workspace, const KeyOperand& keys) {
-  return sort_a_copy(exec, operation, workspace, {as_indices(keys).vector(), {}, {}}, keys.kind, keys.element_bytes);
+Sorted sort_a_copy(const ExecutionSpace& exec, const char* operation, Workspace& workspace,
+                   const KeyOperand& keys) {
+  return sort_a_copy(exec, operation, workspace, {as_indices(keys).vector(), {}, {}}, keys.kind,
+                     keys.element_bytes);
 }
 
-void write_order(const ExecutionSpace& exec, const char* operation, const Sorted& sorted, const IndexOperand& order) {
-  parallel_for(exec, operation, order.size(), CopyIndices{sorted.numbers.vector(), order.vector(), order.first});
+void write_order(const ExecutionSpace& exec, const char* operation, const Sorted& sorted,
+                 const IndexOperand& order) {
+  parallel_for(exec, operation, order.size(),
+               CopyIndices{sorted.numbers.vector(), order.vector(), order.first});
 }
 
 /// Sorts values that cannot go through the sort itself.
 void sort_by_order(const ExecutionSpace& exec, const KeyOperand& keys, const Operand& values) {
   const Index count = keys.size();
   const Index numbers = index_bytes(count);
-  Workspace workspace(exec, "sort", count, {keys.element_bytes, keys.element_bytes, numbers, numbers, values.size() / count * values.element_bytes});
+  Workspace workspace(exec, "sort", count,
+                      {keys.element_bytes, keys.element_bytes, numbers, numbers,
+                       values.size() / count * values.element_bytes});
   const Sorted sorted = sort_a_copy(exec, "sort", workspace, keys);
   const Operand moved = workspace.take_like(values);
   gather_rows(exec, sorted.numbers, values, moved);
@@ -191,11 +209,16 @@ void sort_vectors(const ExecutionSpace& exec, const KeyOperand& keys, const Oper
   if (values != nullptr && values->size() > 0) {
     words = *values;
     const Index bytes = words.element_bytes;
-    const bool rides = words.rank == 1 && (bytes == 4 || bytes == 8) && reinterpret_cast<std::uintptr_t>(words.data) % bytes == 0;
+    const bool rides = words.rank == 1 && (bytes == 4 || bytes == 8) &&
+                       reinterpret_cast<std::uintptr_t>(words.data) % bytes == 0;
     if (!rides) return sort_by_order(exec, keys, *values);
   }
-  const auto staged_bytes = [](const Operand& x) { return x.strides[0] == 1 ? 0 : x.element_bytes; };
-  Workspace workspace(exec, "sort", count, {keys.element_bytes, words.element_bytes, staged_bytes(keys), staged_bytes(words)});
+  const auto staged_bytes = [](const Operand& x) {
+    return x.strides[0] == 1 ? 0 : x.element_bytes;
+  };
+  Workspace workspace(
+      exec, "sort", count,
+      {keys.element_bytes, words.element_bytes, staged_bytes(keys), staged_bytes(words)});
   const auto stage = [&](const Operand& x) {
     if (staged_bytes(x) == 0) return x;
     const Operand dense = workspace.take(x.element_bytes);
@@ -218,15 +241,19 @@ void find_order(const ExecutionSpace& exec, const KeyOperand& keys, const IndexO
   checks.separate_input(keys, order);
   if (count == 0) return;
 
-  Workspace workspace(exec, "argsort", count, {keys.element_bytes, keys.element_bytes, index_bytes(count), index_bytes(count)});
+  Workspace workspace(
+      exec, "argsort", count,
+      {keys.element_bytes, keys.element_bytes, index_bytes(count), index_bytes(count)});
   write_order(exec, "argsort", sort_a_copy(exec, "argsort", workspace, keys), order);
 }
 
-void bin_indices(const ExecutionSpace& exec, const IndexOperand& cell_of, const IndexOperand& starts, const IndexOperand& order) {
+void bin_indices(const ExecutionSpace& exec, const IndexOperand& cell_of,
+                 const IndexOperand& starts, const IndexOperand& order) {
   const Index count = cell_of.size();
   const Index cells = starts.size() - 1;
   expect_one_length("bin", cell_of, order);
-  if (cells < 0) fail("bin: ", describe(starts), " is empty; it must have one entry more than there are cells");
+  if (cells < 0)
+    fail("bin: ", describe(starts), " is empty; it must have one entry more than there are cells");
   order.expect_room_for("bin", count - 1);
   starts.expect_room_for("bin", count);
   const Checks checks(exec, "bin");
@@ -237,12 +264,16 @@ void bin_indices(const ExecutionSpace& exec, const IndexOperand& cell_of, const 
   checks.separate_input(starts, order);
 
   const Index key_bytes = index_bytes(cells);
-  Workspace workspace(exec, "bin", count, {key_bytes, key_bytes, index_bytes(count), index_bytes(count)});
+  Workspace workspace(exec, "bin", count,
+                      {key_bytes, key_bytes, index_bytes(count), index_bytes(count)});
   FindStarts search{{}, count, starts.vector(), starts.first};
   if (count > 0) {
-    const FaultSink faults{exec.backend().fault_report(), describe_bad_cell, cell_of.first == 0 ? "0" : "1"};
-    const auto key_bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(larger(cells - 1, Index{1}))));
-    const Sorted sorted = sort_a_copy(exec, "bin", workspace, {cell_of.vector(), {}, {}, cell_of.first, cells, faults},
+    const FaultSink faults{exec.backend().fault_report(), describe_bad_cell,
+                           cell_of.first == 0 ? "0" : "1"};
+    const auto key_bits =
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(larger(cells - 1, Index{1}))));
+    const Sorted sorted = sort_a_copy(exec, "bin", workspace,
+                                      {cell_of.vector(), {}, {}, cell_of.first, cells, faults},
                                       KeyKind::unsigned_integer, key_bytes, key_bits);
     write_order(exec, "bin", sorted, order);
     search.sorted = as_indices(sorted.keys).vector();

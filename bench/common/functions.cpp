@@ -10,7 +10,9 @@ struct SumOfCalls {
   View<T> y;
 
   YOKE_FUNCTION void operator()(Index i) const {
-    const auto function = [](T first, T second) { return detail::math::evaluate<Name>(first, second); };
+    const auto function = [](T first, T second) {
+      return detail::math::evaluate<Name>(first, second);
+    };
 #ifdef __CUDA_ARCH__
     y(i) = arguments.total(x(i), function);
 #else
@@ -28,7 +30,8 @@ Work bind_function(Stage& stage, const Shape& shape) {
   return work<T>(stage, x.size(), 2, 2 * calls_per_element, [=](const ExecutionSpace& exec) {
     const int passes = exec.kind() == BackendKind::cuda ? 1 : calls_per_element;
     if (passes > 1) fill(exec, 0, y);
-    for (SumOfCalls<Name, T> kernel{Arguments<T>(Name), 0, x, y}; kernel.pass < passes; ++kernel.pass) {
+    for (SumOfCalls<Name, T> kernel{Arguments<T>(Name), 0, x, y}; kernel.pass < passes;
+         ++kernel.pass) {
       parallel_for(exec, "function", x.size(), kernel);
     }
   });
@@ -37,8 +40,9 @@ Work bind_function(Stage& stage, const Shape& shape) {
 }  // namespace
 
 std::vector<Operation> function_operations() {
-#define YOKE_OPERATION(name) \
-  {#name, &function_family, false, bind_function<Function::name, float>, bind_function<Function::name, double>},
+#define YOKE_OPERATION(name)                                             \
+  {#name, &function_family, false, bind_function<Function::name, float>, \
+   bind_function<Function::name, double>},
   return {YOKE_DETAIL_FOR_EACH_FUNCTION(YOKE_OPERATION)};
 #undef YOKE_OPERATION
 }

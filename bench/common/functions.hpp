@@ -13,7 +13,8 @@ using detail::math::Function;
 inline constexpr int calls_per_element = 32;
 
 template <Function Name>
-inline constexpr bool takes_two = Name == Function::pow || Name == Function::hypot || Name == Function::atan2;
+inline constexpr bool takes_two =
+    Name == Function::pow || Name == Function::hypot || Name == Function::atan2;
 
 template <class T>
 struct Arguments {
@@ -28,10 +29,13 @@ struct Arguments {
     if (name == sin || name == cos || name == tan) spread = 100;
     if (name == asin || name == acos) spread = T{0.9375};
     if (name == erf || name == erfc || name == tanh) spread = 3;
-    for (int call = 0; call < calls_per_element; ++call) offsets[call] = static_cast<T>(call) / 1024;
+    for (int call = 0; call < calls_per_element; ++call)
+      offsets[call] = static_cast<T>(call) / 1024;
   }
 
-  YOKE_FUNCTION T first(T x, int call) const { return yoke::fma(x, spread, centre) + offsets[call]; }
+  YOKE_FUNCTION T first(T x, int call) const {
+    return yoke::fma(x, spread, centre) + offsets[call];
+  }
   YOKE_FUNCTION T second(T x, int call) const { return yoke::fma(x, T{-4}, T{1}) + offsets[call]; }
 
 #ifdef __CUDACC__
@@ -39,7 +43,8 @@ struct Arguments {
   __device__ T total(T x, const Call& function) const {
     T sum = 0;
 #pragma unroll 4
-    for (int call = 0; call < calls_per_element; ++call) sum += function(first(x, call), second(x, call));
+    for (int call = 0; call < calls_per_element; ++call)
+      sum += function(first(x, call), second(x, call));
     return sum;
   }
 #endif

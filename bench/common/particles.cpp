@@ -26,13 +26,16 @@ View<const int> random_indices(Stage& stage, Index count, Index limit) {
   if (detail::larger(count, limit) >= detail::highest<int>) {
     detail::fail("--size: the operations on indices take fewer than ", detail::highest<int>);
   }
-  return drawn<int>(stage, count, [&](Random& random) { return random.below(static_cast<int>(limit)); });
+  return drawn<int>(stage, count,
+                    [&](Random& random) { return random.below(static_cast<int>(limit)); });
 }
 
 template <class T, bool Normal>
 Work bind_draws(Stage& stage, const Shape& shape) {
   const auto x = stage.output<T>({shape[0]});
-  return work<T>(stage, x.size(), 1, 0, [=](Exec exec) { Normal ? fill_normal(exec, fill_seed, x) : fill_uniform(exec, fill_seed, x); });
+  return work<T>(stage, x.size(), 1, 0, [=](Exec exec) {
+    Normal ? fill_normal(exec, fill_seed, x) : fill_uniform(exec, fill_seed, x);
+  });
 }
 
 /// The terms' exponents are spread evenly over 50, or over all at which a plain sum stays finite.
@@ -44,7 +47,8 @@ Work bind_exact_sum(Stage& stage, const Shape& shape) {
   const auto x = drawn<T>(stage, shape[0], [](Random& random) {
     const auto bits = static_cast<Bits>(random.bits() * std::uint64_t{0x9e37'79b9'7f4a'7c15});
     const Bits exponent = least + random.below(exponents);
-    return detail::same_bytes<T>((bits & ~detail::infinity_bits<T>) | exponent << detail::fraction_bits<T>);
+    return detail::same_bytes<T>((bits & ~detail::infinity_bits<T>) |
+                                 exponent << detail::fraction_bits<T>);
   });
   const auto result = stage.output<T, 0>({});
   return work<T>(stage, x.size(), 1, 1, [=](Exec exec) { exact_sum(exec, x, result); });
@@ -60,7 +64,8 @@ Work bind_exact_dot(Stage& stage, const Shape& shape) {
 
 template <class T>
 void scatter_terms(Exec exec, View<const int> cell_of, View<const T> terms, ScatterView<T> into) {
-  parallel_for(exec, "scatter", terms.size(), YOKE_KERNEL((Index i) { into(cell_of(i)) += terms(i); }));
+  parallel_for(exec, "scatter", terms.size(),
+               YOKE_KERNEL((Index i) { into(cell_of(i)) += terms(i); }));
 }
 
 template <class T>
@@ -69,7 +74,8 @@ Work bind_scatter_sum(Stage& stage, const Shape& shape) {
   const auto terms = stage.input<T>({shape[0]});
   const auto sums = stage.output<T>({shape[1]});
   const auto scatter = std::make_shared<ScatterSum<T>>(stage.exec(), sums.extents(), T{1});
-  const double elements = 1 + 4.0 / sizeof(T) + static_cast<double>(shape[1]) / static_cast<double>(shape[0]);
+  const double elements =
+      1 + 4.0 / sizeof(T) + static_cast<double>(shape[1]) / static_cast<double>(shape[0]);
   return work<T>(stage, terms.size(), elements, 1, [=](Exec exec) {
     scatter_terms(exec, cell_of, terms, scatter->view());
     scatter->collect(sums);
@@ -82,7 +88,8 @@ Work bind_sort(Stage& stage, const Shape& shape) {
     if constexpr (Real<Key>) {
       return stage.input<Key>({shape[0]});
     } else {
-      return drawn<Key>(stage, shape[0], [](Random& random) { return static_cast<Key>(random.below(UINT64_MAX)); });
+      return drawn<Key>(stage, shape[0],
+                        [](Random& random) { return static_cast<Key>(random.below(UINT64_MAX)); });
     }
   }();
   const auto keys = stage.output<Key>({shape[0]});
@@ -109,14 +116,16 @@ template <class T>
 Work bind_argsort(Stage& stage, const Shape& shape) {
   const auto keys = stage.input<T>({shape[0]});
   const auto order = stage.output<int>({shape[0]});
-  return work<T>(stage, keys.size(), 1 + 4.0 / sizeof(T), 0, [=](Exec exec) { argsort(exec, keys, order); });
+  return work<T>(stage, keys.size(), 1 + 4.0 / sizeof(T), 0,
+                 [=](Exec exec) { argsort(exec, keys, order); });
 }
 
 Work bind_bin(Stage& stage, const Shape& shape) {
   const auto cell_of = random_indices(stage, shape[0], shape[1]);
   const auto starts = stage.output<int>({shape[1] + 1});
   const auto order = stage.output<int>({shape[0]});
-  return work<int>(stage, 2 * shape[0] + shape[1], 1, 0, [=](Exec exec) { bin(exec, cell_of, starts, order); });
+  return work<int>(stage, 2 * shape[0] + shape[1], 1, 0,
+                   [=](Exec exec) { bin(exec, cell_of, starts, order); });
 }
 
 template <class T>
@@ -124,7 +133,8 @@ Work bind_gather(Stage& stage, const Shape& shape) {
   const auto order = random_indices(stage, shape[0], shape[0]);
   const auto from = stage.input<T>({shape[0]});
   const auto to = stage.output<T>({shape[0]});
-  return work<T>(stage, to.size(), 2 + 4.0 / sizeof(T), 0, [=](Exec exec) { gather(exec, order, from, to); });
+  return work<T>(stage, to.size(), 2 + 4.0 / sizeof(T), 0,
+                 [=](Exec exec) { gather(exec, order, from, to); });
 }
 
 template <class T>
@@ -137,25 +147,29 @@ Work bind_compact(Stage& stage, const Shape& shape) {
   const auto x = stage.input<T>({shape[0]});
   const auto indices = stage.output<int>({shape[0]});
   const auto count = stage.output<Index, 0>({});
-  return work<T>(stage, x.size(), 1 + 2.0 / sizeof(T), 0, [=](Exec exec) { keep_positive(exec, x, indices, count); });
+  return work<T>(stage, x.size(), 1 + 2.0 / sizeof(T), 0,
+                 [=](Exec exec) { keep_positive(exec, x, indices, count); });
 }
 
 }  // namespace
 
 std::vector<Operation> particle_operations() {
-  return {{"fill_uniform", &vector_family, false, bind_draws<float, false>, bind_draws<double, false>},
-          {"fill_normal", &vector_family, false, bind_draws<float, true>, bind_draws<double, true>},
-          {"exact_sum", &vector_family, false, bind_exact_sum<float, false>, bind_exact_sum<double, false>},
-          {"exact_sum_wide", &vector_family, false, bind_exact_sum<float, true>, bind_exact_sum<double, true>},
-          {"exact_dot", &vector_family, false, bind_exact_dot<float>, bind_exact_dot<double>},
-          {"scatter_sum", &cell_family, false, bind_scatter_sum<float>, bind_scatter_sum<double>},
-          {"sort", &particle_family, false, bind_sort<float>, bind_sort<double>},
-          {"sort_integers", &particle_family, false, bind_sort<std::int32_t>, bind_sort<std::int64_t>},
-          {"sort_pairs", &particle_family, false, bind_sort_pairs<float>, bind_sort_pairs<double>},
-          {"argsort", &particle_family, false, bind_argsort<float>, bind_argsort<double>},
-          {"bin", &cell_family, false, bind_bin, bind_bin},
-          {"gather", &particle_family, false, bind_gather<float>, bind_gather<double>},
-          {"compact", &particle_family, false, bind_compact<float>, bind_compact<double>}};
+  return {
+      {"fill_uniform", &vector_family, false, bind_draws<float, false>, bind_draws<double, false>},
+      {"fill_normal", &vector_family, false, bind_draws<float, true>, bind_draws<double, true>},
+      {"exact_sum", &vector_family, false, bind_exact_sum<float, false>,
+       bind_exact_sum<double, false>},
+      {"exact_sum_wide", &vector_family, false, bind_exact_sum<float, true>,
+       bind_exact_sum<double, true>},
+      {"exact_dot", &vector_family, false, bind_exact_dot<float>, bind_exact_dot<double>},
+      {"scatter_sum", &cell_family, false, bind_scatter_sum<float>, bind_scatter_sum<double>},
+      {"sort", &particle_family, false, bind_sort<float>, bind_sort<double>},
+      {"sort_integers", &particle_family, false, bind_sort<std::int32_t>, bind_sort<std::int64_t>},
+      {"sort_pairs", &particle_family, false, bind_sort_pairs<float>, bind_sort_pairs<double>},
+      {"argsort", &particle_family, false, bind_argsort<float>, bind_argsort<double>},
+      {"bin", &cell_family, false, bind_bin, bind_bin},
+      {"gather", &particle_family, false, bind_gather<float>, bind_gather<double>},
+      {"compact", &particle_family, false, bind_compact<float>, bind_compact<double>}};
 }
 
 }  // namespace yoke::bench

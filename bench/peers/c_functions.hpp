@@ -16,8 +16,14 @@ namespace yoke::bench {
 /// The C library's function on the host, and CUDA's on a GPU.
 template <Function Name, class T>
 YOKE_FUNCTION T c_function(T x, [[maybe_unused]] T y) {
-#define YOKE_UNARY(name) if constexpr (Name == Function::name) return std::name(x); else
-#define YOKE_BINARY(name) if constexpr (Name == Function::name) return std::name(x, y); else
+#define YOKE_UNARY(name)                \
+  if constexpr (Name == Function::name) \
+    return std::name(x);                \
+  else
+#define YOKE_BINARY(name)               \
+  if constexpr (Name == Function::name) \
+    return std::name(x, y);             \
+  else
   YOKE_FOR_EACH_C_FUNCTION(YOKE_UNARY, YOKE_BINARY) {
 #ifdef __CUDA_ARCH__
     return ::rsqrt(x);

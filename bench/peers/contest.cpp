@@ -67,7 +67,8 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
   };
   enter("yoke", work.run, 0);
   if (!work.error) {
-    entries[0].result.same_bits = expected == reference_for(what, std::max(work.flops, work.bytes)).outputs;
+    entries[0].result.same_bits =
+        expected == reference_for(what, std::max(work.flops, work.bytes)).outputs;
   }
   const KeptThreadCount kept;
   bool spins = false;

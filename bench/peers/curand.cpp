@@ -8,7 +8,8 @@ namespace yoke::bench {
 namespace {
 
 void check_curand(curandStatus_t status) {
-  if (status != CURAND_STATUS_SUCCESS) detail::fail("a cuRAND call failed with status ", static_cast<int>(status));
+  if (status != CURAND_STATUS_SUCCESS)
+    detail::fail("a cuRAND call failed with status ", static_cast<int>(status));
 }
 
 /// cuRAND's numbers are not yoke's. If their first two moments are right, they count as equal.
@@ -38,15 +39,18 @@ Peer curand_peer(const ExecutionSpace& exec) {
     if (normal ? n % 2 != 0 : what.operation->name != "fill_uniform") return {};
     if (what.type == Type::f32) {
       return [=, x = stage.data<float>(0)] {
-        check_curand(normal ? curandGenerateNormal(generator.get(), x, n, 0, 1) : curandGenerateUniform(generator.get(), x, n));
+        check_curand(normal ? curandGenerateNormal(generator.get(), x, n, 0, 1)
+                            : curandGenerateUniform(generator.get(), x, n));
       };
     }
     return [=, x = stage.data<double>(0)] {
-      check_curand(normal ? curandGenerateNormalDouble(generator.get(), x, n, 0, 1) : curandGenerateUniformDouble(generator.get(), x, n));
+      check_curand(normal ? curandGenerateNormalDouble(generator.get(), x, n, 0, 1)
+                          : curandGenerateUniformDouble(generator.get(), x, n));
     };
   };
   return {"cuRAND", bind, false, [](const Case& what, const Stage& stage) {
-            (what.type == Type::f32 ? restate_numbers<float> : restate_numbers<double>)(what, stage);
+            (what.type == Type::f32 ? restate_numbers<float> : restate_numbers<double>)(what,
+                                                                                        stage);
           }};
 }
 

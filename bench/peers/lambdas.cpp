@@ -44,11 +44,17 @@ template <class T>
 std::function<void()> bind_built_in(const Case& what, const Stage& stage) {
   const std::string_view name = what.operation->name;
   const ExecutionSpace& exec = stage.exec();
-  const auto at = [&](std::size_t n) { return view(stage.data<T>(n), what.shape[0], exec.memory_space()); };
-  const auto scalar = [&](std::size_t n) { return View<T, 0>(stage.data<T>(n), {}, exec.memory_space()); };
+  const auto at = [&](std::size_t n) {
+    return view(stage.data<T>(n), what.shape[0], exec.memory_space());
+  };
+  const auto scalar = [&](std::size_t n) {
+    return View<T, 0>(stage.data<T>(n), {}, exec.memory_space());
+  };
   if (name == "axpy_lambda") return [exec, x = at(0), y = at(1)] { axpy(exec, alpha, x, y); };
-  if (name.starts_with("exact_sum")) return [exec, x = at(0), total = scalar(1)] { sum(exec, x, total); };
-  if (name == "exact_dot") return [exec, x = at(0), y = at(1), total = scalar(2)] { dot(exec, x, y, total); };
+  if (name.starts_with("exact_sum"))
+    return [exec, x = at(0), total = scalar(1)] { sum(exec, x, total); };
+  if (name == "exact_dot")
+    return [exec, x = at(0), y = at(1), total = scalar(2)] { dot(exec, x, y, total); };
   return {};
 }
 
@@ -64,6 +70,8 @@ std::vector<Operation> lambda_operations() {
           {"reduce_3d", &cube_family, true, bind_sum<float, 3>, bind_sum<double, 3>}};
 }
 
-Peer built_in_peer() { return {"built-in", either_type(bind_built_in<float>, bind_built_in<double>)}; }
+Peer built_in_peer() {
+  return {"built-in", either_type(bind_built_in<float>, bind_built_in<double>)};
+}
 
 }  // namespace yoke::bench

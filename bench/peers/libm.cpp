@@ -1,4 +1,5 @@
-// Other libraries' elementary functions, in OpenMP loops that the build compiles for its own machine.
+// Other libraries' elementary functions, in OpenMP loops that the build compiles for its own
+// machine.
 
 #include <cstring>
 
@@ -15,10 +16,12 @@ namespace {
 
 /// `Lanes` is T, or a vector of them whose length divides the count.
 template <class Lanes, class T, class Call>
-std::function<void()> passes_of(const Case& what, const Stage& stage, Function name, Call function) {
+std::function<void()> passes_of(const Case& what, const Stage& stage, Function name,
+                                Call function) {
   constexpr Index lanes = sizeof(Lanes) / sizeof(T);
   if (what.shape[0] % lanes != 0) return {};
-  return [=, n = what.shape[0], threads = stage.exec().threads(), x = stage.data<T>(0), y = stage.data<T>(1)] {
+  return [=, n = what.shape[0], threads = stage.exec().threads(), x = stage.data<T>(0),
+          y = stage.data<T>(1)] {
     const Arguments<T> arguments(name);
 #pragma omp parallel num_threads(threads) firstprivate(arguments)
     {
@@ -31,7 +34,8 @@ std::function<void()> passes_of(const Case& what, const Stage& stage, Function n
           Lanes sum;
           std::memcpy(&from, x + i, sizeof(from));
           std::memcpy(&sum, y + i, sizeof(sum));
-          sum += function(from * arguments.spread + arguments.centre + offset, T{1} - from * T{4} + offset);
+          sum += function(from * arguments.spread + arguments.centre + offset,
+                          T{1} - from * T{4} + offset);
           std::memcpy(y + i, &sum, sizeof(sum));
         }
       }
@@ -41,18 +45,21 @@ std::function<void()> passes_of(const Case& what, const Stage& stage, Function n
 
 template <class T>
 std::function<void()> bind_glibc(const Case& what, const Stage& stage) {
-  return with_function(what.operation->name, [&]<Function Name>(std::integral_constant<Function, Name>) {
-    return passes_of<T, T>(what, stage, Name, [](T x, T y) { return c_function<Name>(x, y); });
-  });
+  return with_function(
+      what.operation->name, [&]<Function Name>(std::integral_constant<Function, Name>) {
+        return passes_of<T, T>(what, stage, Name, [](T x, T y) { return c_function<Name>(x, y); });
+      });
 }
 
 #ifdef YOKE_USES_SLEEF
 #ifdef __AVX512F__
 constexpr int vector_bytes = 64;
-#define YOKE_SLEEF(name, ulp) of_type<T>(Sleef_##name##f16_u##ulp##avx512f, Sleef_##name##d8_u##ulp##avx512f)
+#define YOKE_SLEEF(name, ulp) \
+  of_type<T>(Sleef_##name##f16_u##ulp##avx512f, Sleef_##name##d8_u##ulp##avx512f)
 #else
 constexpr int vector_bytes = 32;
-#define YOKE_SLEEF(name, ulp) of_type<T>(Sleef_##name##f8_u##ulp##avx2, Sleef_##name##d4_u##ulp##avx2)
+#define YOKE_SLEEF(name, ulp) \
+  of_type<T>(Sleef_##name##f8_u##ulp##avx2, Sleef_##name##d4_u##ulp##avx2)
 #endif
 
 template <class T>
@@ -70,11 +77,12 @@ auto of_type(ForFloats for_floats, ForDoubles for_doubles) {
 /// Those of 1 ULP. SLEEF has no rsqrt, and its hypot and erfc come only with other errors.
 template <class T>
 std::function<void()> bind_sleef(const Case& what, const Stage& stage) {
-#define YOKE_TRY(function, ulp, ...) \
-  if (what.operation->name == #function) { \
-    return passes_of<Vector<T>, T>(what, stage, Function::function, [](Vector<T> x, [[maybe_unused]] Vector<T> y) -> Vector<T> { \
-      return YOKE_SLEEF(function, ulp)(__VA_ARGS__); \
-    }); \
+#define YOKE_TRY(function, ulp, ...)                                                            \
+  if (what.operation->name == #function) {                                                      \
+    return passes_of<Vector<T>, T>(what, stage, Function::function,                             \
+                                   [](Vector<T> x, [[maybe_unused]] Vector<T> y) -> Vector<T> { \
+                                     return YOKE_SLEEF(function, ulp)(__VA_ARGS__);             \
+                                   });                                                          \
   }
   // clang-format off
   YOKE_TRY(exp, 10, x) YOKE_TRY(exp2, 10, x) YOKE_TRY(expm1, 10, x) YOKE_TRY(log, 10, x)

@@ -18,7 +18,8 @@ struct Options : CommonOptions {
 
 std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::string>& libraries) {
   const bool on_gpu = exec.kind() == BackendKind::cuda;
-  std::vector<Peer> peers = on_gpu ? gpu_peers(exec) : std::vector{openmp_peer(), glibc_peer(), libstdcxx_peer()};
+  std::vector<Peer> peers =
+      on_gpu ? gpu_peers(exec) : std::vector{openmp_peer(), glibc_peer(), libstdcxx_peer()};
   if (const std::optional<Peer> sleef = sleef_peer(); sleef && !on_gpu) peers.push_back(*sleef);
   peers.push_back(built_in_peer());
   if (const std::optional<Peer> kokkos = kokkos_peer(exec)) peers.push_back(*kokkos);
@@ -115,8 +116,7 @@ int main(int argc, char** argv) {
   app.add_flag("--products", options.products,
                "Run a fixed list of large, thin and batched products");
   app.add_flag("--sample", options.sample, "Run 40 seeded products with sides from 256 to 8192");
-  app.add_option("--suite", options.suites,
-                 "Run named lists of cases, with commas between")
+  app.add_option("--suite", options.suites, "Run named lists of cases, with commas between")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember(suite_names()))

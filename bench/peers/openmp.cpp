@@ -136,12 +136,14 @@ Index compact(int threads, Index n, const T* x, int* indices) {
   std::vector<Index> starts(threads + 1);
 #pragma omp parallel for num_threads(threads) schedule(static)
   for (int part = 0; part < threads; ++part) {
-    starts[part + 1] = std::count_if(x + n * part / threads, x + n * (part + 1) / threads, [](T value) { return value > 0; });
+    starts[part + 1] = std::count_if(x + n * part / threads, x + n * (part + 1) / threads,
+                                     [](T value) { return value > 0; });
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 #pragma omp parallel for num_threads(threads) schedule(static)
   for (int part = 0; part < threads; ++part) {
-    for (Index i = n * part / threads, next = starts[part], end = starts[part + 1]; next < end; ++i) {
+    for (Index i = n * part / threads, next = starts[part], end = starts[part + 1]; next < end;
+         ++i) {
       indices[next] = static_cast<int>(i);
       next += x[i] > 0 ? 1 : 0;
     }
@@ -181,12 +183,16 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
     };
   }
   if (name == "scatter_sum" || name == "gather") {
-    return [=, indices = stage.data<int>(0), x = stage.data<T>(1), y = stage.data<T>(2), gathers = name == "gather"] {
-      gathers ? gather(threads, n, indices, x, y) : scatter_sum(threads, shape[0], shape[1], indices, x, y);
+    return [=, indices = stage.data<int>(0), x = stage.data<T>(1), y = stage.data<T>(2),
+            gathers = name == "gather"] {
+      gathers ? gather(threads, n, indices, x, y)
+              : scatter_sum(threads, shape[0], shape[1], indices, x, y);
     };
   }
   if (name == "compact") {
-    return [=, x = stage.data<T>(0), indices = stage.data<int>(1), count = stage.data<Index>(2)] { *count = compact(threads, n, x, indices); };
+    return [=, x = stage.data<T>(0), indices = stage.data<int>(1), count = stage.data<Index>(2)] {
+      *count = compact(threads, n, x, indices);
+    };
   }
   if (name == "stencil") {
     return with_two([=](T* u, T* w) { stencil(threads, shape[0], shape[1], shape[2], u, w); });

@@ -48,19 +48,23 @@ __global__ void stencil_kernel(int planes, int rows, int row, const T* __restric
 }
 
 template <Function Name, class T>
-__global__ void function_kernel(Index n, const __grid_constant__ Arguments<T> arguments, const T* __restrict__ x, T* __restrict__ y) {
+__global__ void function_kernel(Index n, const __grid_constant__ Arguments<T> arguments,
+                                const T* __restrict__ x, T* __restrict__ y) {
   const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < n) y[i] = arguments.total(x[i], [](T first, T second) { return c_function<Name>(first, second); });
+  if (i < n)
+    y[i] = arguments.total(x[i], [](T first, T second) { return c_function<Name>(first, second); });
 }
 
 template <class T>
-__global__ void scatter_kernel(Index n, const int* __restrict__ cell_of, const T* __restrict__ terms, T* __restrict__ sums) {
+__global__ void scatter_kernel(Index n, const int* __restrict__ cell_of,
+                               const T* __restrict__ terms, T* __restrict__ sums) {
   const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < n) atomicAdd(sums + cell_of[i], terms[i]);
 }
 
 template <class T>
-__global__ void gather_kernel(Index n, const int* __restrict__ order, const T* __restrict__ from, T* __restrict__ to) {
+__global__ void gather_kernel(Index n, const int* __restrict__ order, const T* __restrict__ from,
+                              T* __restrict__ to) {
   const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < n) to[i] = from[order[i]];
 }
@@ -120,10 +124,13 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
   }
   const Index n = what.shape[0];
   const auto for_each = [&](auto kernel, auto... arguments) {
-    return launcher(stage, kernel, static_cast<unsigned>(ceil_div(n, threads)), threads, n, arguments...);
+    return launcher(stage, kernel, static_cast<unsigned>(ceil_div(n, threads)), threads, n,
+                    arguments...);
   };
-  if (name == "axpy_lambda" || name == "launch") return for_each(axpy_kernel<T>, static_cast<T>(alpha), stage.data<T>(0), stage.data<T>(1));
-  if (name == "gather") return for_each(gather_kernel<T>, stage.data<int>(0), stage.data<T>(1), stage.data<T>(2));
+  if (name == "axpy_lambda" || name == "launch")
+    return for_each(axpy_kernel<T>, static_cast<T>(alpha), stage.data<T>(0), stage.data<T>(1));
+  if (name == "gather")
+    return for_each(gather_kernel<T>, stage.data<int>(0), stage.data<T>(1), stage.data<T>(2));
   if (name == "scatter_sum") {
     T* const sums = stage.data<T>(2);
     return [sums, bytes = what.shape[1] * sizeof(T), stream = cuda_stream(stage.exec()),
@@ -134,7 +141,8 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
   }
   return with_function(name, [&](auto function) {
     constexpr Function which = decltype(function)::value;
-    return for_each(function_kernel<which, T>, Arguments<T>(which), stage.data<T>(0), stage.data<T>(1));
+    return for_each(function_kernel<which, T>, Arguments<T>(which), stage.data<T>(0),
+                    stage.data<T>(1));
   });
 }
 

@@ -93,20 +93,31 @@ void segments(Suite& suite) {
 
 template <int Power>
 void functions(Suite& suite) {
-  for (const Operation& function : function_operations()) suite.add(function.name.data(), detail::join("2^", Power));
+  for (const Operation& function : function_operations())
+    suite.add(function.name.data(), detail::join("2^", Power));
 }
 
 void particles(Suite& suite) {
-  for (const char* name : {"fill_uniform", "fill_normal", "exact_sum", "exact_sum_wide", "exact_dot"}) suite.add(name, "2^28");
+  for (const char* name :
+       {"fill_uniform", "fill_normal", "exact_sum", "exact_sum_wide", "exact_dot"})
+    suite.add(name, "2^28");
   for (const char* size : {"2^26x200", "2^26x2^24"}) suite.add("scatter_sum", size);
-  for (const char* name : {"sort", "sort_integers", "sort_pairs", "argsort", "gather", "compact"}) suite.add(name, "2^26");
+  for (const char* name : {"sort", "sort_integers", "sort_pairs", "argsort", "gather", "compact"})
+    suite.add(name, "2^26");
   suite.add("bin", "2^26x2^22");
 }
 
 constexpr std::pair<std::string_view, void (*)(Suite&)> suites[] = {
-    {"large-gemm", large_products}, {"small-gemm", small_products}, {"batches", batches},
-    {"vectors", vectors},           {"streams", streams},           {"kernels", kernels},
-    {"segments", segments}, {"functions", functions<20>}, {"gpu-functions", functions<23>}, {"particles", particles}};
+    {"large-gemm", large_products},
+    {"small-gemm", small_products},
+    {"batches", batches},
+    {"vectors", vectors},
+    {"streams", streams},
+    {"kernels", kernels},
+    {"segments", segments},
+    {"functions", functions<20>},
+    {"gpu-functions", functions<23>},
+    {"particles", particles}};
 
 }  // namespace
 
@@ -119,7 +130,8 @@ std::vector<Operation> contested_operations() {
       catalogue.push_back(operation);
     }
   }
-  for (const auto more : {lambda_operations, host_operations, particle_operations, function_operations}) {
+  for (const auto more :
+       {lambda_operations, host_operations, particle_operations, function_operations}) {
     for (const Operation& operation : more()) catalogue.push_back(operation);
   }
   return catalogue;
@@ -165,7 +177,7 @@ std::vector<std::string> suite_names() {
 }
 
 std::vector<Case> named_suite(const std::vector<Operation>& catalogue, const std::string& name,
-                            Type type) {
+                              Type type) {
   Suite suite{catalogue, type, {}};
   for (const auto& [known, gather] : suites) {
     if (known == name) gather(suite);

@@ -21,6 +21,6 @@ std::vector<std::string> suite_names();
 
 /// The cases behind one of the tables in docs/performance.md.
 std::vector<Case> named_suite(const std::vector<Operation>& catalogue, const std::string& name,
-                            Type type);
+                              Type type);
 
 }  // namespace yoke::bench

@@ -46,14 +46,18 @@ class UsualRandom : public Random {
 };
 
 /// A counting sort, in which atomics give each index its place in its cell.
-inline void bin_atomically(const ExecutionSpace& exec, const Array<int>& cells, Array<int>& counts, Array<int>& indices) {
+inline void bin_atomically(const ExecutionSpace& exec, const Array<int>& cells, Array<int>& counts,
+                           Array<int>& indices) {
   Array<int> places(uninitialized, exec, cells.extents());
   const auto cell_of = cells.view();
   const auto starts = counts.view(), order = indices.view(), place = places.view();
   fill(exec, 0, starts);
-  parallel_for(exec, "count", order.size(), YOKE_KERNEL((Index i) { place(i) = atomic_add(starts(cell_of(i)), 1); }));
+  parallel_for(exec, "count", order.size(),
+               YOKE_KERNEL((Index i) { place(i) = atomic_add(starts(cell_of(i)), 1); }));
   parallel_scan(exec, "starts", Scan::exclusive, Sum<int>{}, starts, starts, no_total);
-  parallel_for(exec, "place", order.size(), YOKE_KERNEL((Index i) { order(starts(cell_of(i)) + place(i)) = static_cast<int>(i); }));
+  parallel_for(exec, "place", order.size(), YOKE_KERNEL((Index i) {
+                 order(starts(cell_of(i)) + place(i)) = static_cast<int>(i);
+               }));
 }
 
 }  // namespace yoke

@@ -20,7 +20,8 @@ struct AtomicView {
 template <class, int>
 class AtomicSum {
  public:
-  AtomicSum(const ExecutionSpace& exec, const Decomposition<1>& grid, Index, double, const char* label)
+  AtomicSum(const ExecutionSpace& exec, const Decomposition<1>& grid, Index, double,
+            const char* label)
       : exec_(exec), sums_(exec, {grid.cells()[0] + 2}, label) {
     if (grid.blocks()[0] != 1) throw Error("pic-usual runs on one rank");
   }
@@ -31,7 +32,8 @@ class AtomicSum {
   void collect(Array<double>& totals) {
     const auto from = sums_.view(), to = totals.view();
     const Index last = from.size() - 1;
-    parallel_for(exec_, "collect", Range<1>(1, last), YOKE_KERNEL((Index i) { to(i) = from(i) + (i == 1 ? from(last) : 0); }));
+    parallel_for(exec_, "collect", Range<1>(1, last),
+                 YOKE_KERNEL((Index i) { to(i) = from(i) + (i == 1 ? from(last) : 0); }));
     fill(exec_, 0, sums_);
   }
 
@@ -43,5 +45,5 @@ class AtomicSum {
 }  // namespace yoke::mpi
 
 #include "usual.hpp"
-#define ScatterSum AtomicSum  // NOLINT(readability-identifier-naming)
+#define ScatterSum AtomicSum           // NOLINT(readability-identifier-naming)
 #include "../../examples/pic/pic.cpp"  // NOLINT(bugprone-suspicious-include)

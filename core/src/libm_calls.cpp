@@ -25,8 +25,8 @@ std::string libm_warning(const char* kernel, LibmFunction function) {
   const char* const name = libm_names[static_cast<int>(function)];
   // g++ joins the two into one call.
   const bool both = function == LibmFunction::sincos;
-  return join("yoke: warning: kernel \"", kernel, "\" calls the C library's ", both ? "sin and cos" : name,
-              ", whose bits differ between CPUs and GPUs; ",
+  return join("yoke: warning: kernel \"", kernel, "\" calls the C library's ",
+              both ? "sin and cos" : name, ", whose bits differ between CPUs and GPUs; ",
               function > LibmFunction::sincos ? "build it from the functions of yoke::math"
               : both ? "use yoke::math::sin and yoke::math::cos, or yoke::math::sincos"
                      : join("use yoke::math::", name),

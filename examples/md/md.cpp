@@ -31,7 +31,8 @@ struct alignas(16) Vector {
   double x, y, z;
 
   YOKE_FUNCTION Vector plus(double factor, Vector other) const {
-    return {yoke::fma(factor, other.x, x), yoke::fma(factor, other.y, y), yoke::fma(factor, other.z, z)};
+    return {yoke::fma(factor, other.x, x), yoke::fma(factor, other.y, y),
+            yoke::fma(factor, other.z, z)};
   }
 
   YOKE_FUNCTION double square() const { return yoke::fma(x, x, yoke::fma(y, y, z * z)); }
@@ -55,14 +56,18 @@ struct Box {
   double length;
   int cells;  // Along a side.
 
-  YOKE_FUNCTION double wrapped(double x) const { return x < 0 ? x + length : (x >= length ? x - length : x); }
+  YOKE_FUNCTION double wrapped(double x) const {
+    return x < 0 ? x + length : (x >= length ? x - length : x);
+  }
 
   YOKE_FUNCTION int place(double x) const {
     const auto cell = static_cast<int>(x * (cells / length));
     return cell < cells ? cell : cells - 1;
   }
 
-  YOKE_FUNCTION int cell_of(Vector r) const { return (place(r.x) * cells + place(r.y)) * cells + place(r.z); }
+  YOKE_FUNCTION int cell_of(Vector r) const {
+    return (place(r.x) * cells + place(r.y)) * cells + place(r.z);
+  }
 };
 
 /// Atoms in the order of their cells.
@@ -82,7 +87,8 @@ struct CellList {
       for (int b = y - 1; b <= y + 1; ++b) {
         for (int c = z - 1; c <= z + 1; ++c) {
           const int cell = ((a - n * images(a)) * n + b - n * images(b)) * n + c - n * images(c);
-          const Vector image = r.plus(-box.length, {1.0 * images(a), 1.0 * images(b), 1.0 * images(c)});
+          const Vector image =
+              r.plus(-box.length, {1.0 * images(a), 1.0 * images(b), 1.0 * images(c)});
           for (int j = starts(cell), end = starts(cell + 1); j < end; ++j) {
             const Vector apart = image.plus(-1, positions(j));
             const double square = apart.square();
@@ -117,12 +123,15 @@ void set_start(Liquid& liquid, Index side) {
   const double half = box.length / static_cast<double>(2 * side);
   const double thermal = std::sqrt(temperature);
   yoke::parallel_for(liquid.exec, "start", liquid.count, YOKE_KERNEL((Index i) {
-    const Index cube = i / 4, a = i % 2, b = i / 2 % 2;
-    const auto at = [=](Index whole, Index halves) { return (static_cast<double>(2 * whole + halves) + 0.5) * half; };
-    r(i) = {at(cube / (side * side), a), at(cube / side % side, b), at(cube % side, a ^ b)};
-    v(i) = Vector{}.plus(thermal, normal_vector(i, 0));
-    cell_of(i) = box.cell_of(r(i));
-  }));
+                       const Index cube = i / 4, a = i % 2, b = i / 2 % 2;
+                       const auto at = [=](Index whole, Index halves) {
+                         return (static_cast<double>(2 * whole + halves) + 0.5) * half;
+                       };
+                       r(i) = {at(cube / (side * side), a), at(cube / side % side, b),
+                               at(cube % side, a ^ b)};
+                       v(i) = Vector{}.plus(thermal, normal_vector(i, 0));
+                       cell_of(i) = box.cell_of(r(i));
+                     }));
 }
 
 /// Sorts the atoms by cell, finds the forces, and adds `kick` times those to the velocities.
@@ -135,14 +144,14 @@ void find_forces(Liquid& liquid, double kick) {
   const CellList list = liquid.list();
   const auto v = liquid.velocities.view(), f = liquid.forces.view();
   yoke::parallel_for(liquid.exec, "forces", liquid.count, YOKE_KERNEL((Index i) {
-    Vector force{};
-    list.for_neighbours(i, [&](Vector apart, double inverse) {
-      const double sixth = inverse * inverse * inverse;
-      force = force.plus(yoke::fma(48.0, sixth, -24.0) * sixth * inverse, apart);
-    });
-    f(i) = force;
-    v(i) = v(i).plus(kick, force);
-  }));
+                       Vector force{};
+                       list.for_neighbours(i, [&](Vector apart, double inverse) {
+                         const double sixth = inverse * inverse * inverse;
+                         force = force.plus(yoke::fma(48.0, sixth, -24.0) * sixth * inverse, apart);
+                       });
+                       f(i) = force;
+                       v(i) = v(i).plus(kick, force);
+                     }));
 }
 
 /// Leimkuhler and Matthews's BAOAB scheme, which without the thermostat is velocity Verlet.
@@ -153,15 +162,17 @@ void advance(Liquid& liquid, int step, bool thermostat) {
   const double damping = yoke::math::expm1(-friction * dt);
   const double noise = std::sqrt(-temperature * yoke::math::expm1(-2 * friction * dt));
   yoke::parallel_for(liquid.exec, "move", liquid.count, YOKE_KERNEL((Index i) {
-    Vector velocity = v(i).plus(dt / 2, f(i));
-    Vector next = r(i).plus(dt / 2, velocity);
-    if (thermostat) velocity = velocity.plus(damping, velocity).plus(noise, normal_vector(i, step));
-    next = next.plus(dt / 2, velocity);
-    next = {box.wrapped(next.x), box.wrapped(next.y), box.wrapped(next.z)};
-    r(i) = next;
-    v(i) = velocity;
-    cell_of(i) = box.cell_of(next);
-  }));
+                       Vector velocity = v(i).plus(dt / 2, f(i));
+                       Vector next = r(i).plus(dt / 2, velocity);
+                       if (thermostat)
+                         velocity =
+                             velocity.plus(damping, velocity).plus(noise, normal_vector(i, step));
+                       next = next.plus(dt / 2, velocity);
+                       next = {box.wrapped(next.x), box.wrapped(next.y), box.wrapped(next.z)};
+                       r(i) = next;
+                       v(i) = velocity;
+                       cell_of(i) = box.cell_of(next);
+                     }));
   find_forces(liquid, dt / 2);
 }
 
@@ -176,12 +187,16 @@ Energy energy_of(const Liquid& liquid) {
   const auto v = liquid.velocities.view();
   const double shift = pair_energy(1 / (cutoff * cutoff));
   const yoke::ExactSum<double> sum;
-  const double kinetic = yoke::parallel_reduce(liquid.exec, "kinetic", liquid.count, sum, YOKE_KERNEL((Index i) { return v(i).square() / 2; }));
-  const double potential = yoke::parallel_reduce(liquid.exec, "potential", liquid.count, sum, YOKE_KERNEL((Index i) {
-    double mine = 0;
-    list.for_neighbours(i, [&](Vector, double inverse) { mine += pair_energy(inverse) - shift; });
-    return mine / 2;
-  }));
+  const double kinetic =
+      yoke::parallel_reduce(liquid.exec, "kinetic", liquid.count, sum,
+                            YOKE_KERNEL((Index i) { return v(i).square() / 2; }));
+  const double potential = yoke::parallel_reduce(
+      liquid.exec, "potential", liquid.count, sum, YOKE_KERNEL((Index i) {
+        double mine = 0;
+        list.for_neighbours(i,
+                            [&](Vector, double inverse) { mine += pair_energy(inverse) - shift; });
+        return mine / 2;
+      }));
   const auto atoms = static_cast<double>(liquid.count);
   return {kinetic / atoms, (kinetic + potential) / atoms};
 }
@@ -189,16 +204,17 @@ Energy energy_of(const Liquid& liquid) {
 /// A hash of every bit of every position and velocity.
 std::uint64_t fingerprint(const Liquid& liquid) {
   const auto r = liquid.positions.view(), v = liquid.velocities.view();
-  return yoke::parallel_reduce(liquid.exec, "fingerprint", liquid.count, yoke::Sum<std::uint64_t>{}, YOKE_KERNEL((Index i) {
-    const double numbers[] = {r(i).x, r(i).y, r(i).z, v(i).x, v(i).y, v(i).z};
-    std::uint64_t hash = i;
-    for (const double number : numbers) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, &number, sizeof(bits));
-      hash = yoke::Random(hash, bits).below(UINT64_MAX);
-    }
-    return hash;
-  }));
+  return yoke::parallel_reduce(
+      liquid.exec, "fingerprint", liquid.count, yoke::Sum<std::uint64_t>{}, YOKE_KERNEL((Index i) {
+        const double numbers[] = {r(i).x, r(i).y, r(i).z, v(i).x, v(i).y, v(i).z};
+        std::uint64_t hash = i;
+        for (const double number : numbers) {
+          std::uint64_t bits = 0;
+          std::memcpy(&bits, &number, sizeof(bits));
+          hash = yoke::Random(hash, bits).below(UINT64_MAX);
+        }
+        return hash;
+      }));
 }
 
 bool run(Index side) {
@@ -220,7 +236,8 @@ bool run(Index side) {
   const double reached = melted.kinetic * 2 / 3;
   const double drift = (last.total - melted.total) / melted.kinetic;
   std::fprintf(stderr, "md on %s: %.1f us a step\n", exec.name().c_str(), time.count() / steps);
-  std::printf("%lld atoms: temperature %.4f for %.2f, energy drift %.1e of the kinetic energy\n", static_cast<long long>(count), reached, temperature, drift);
+  std::printf("%lld atoms: temperature %.4f for %.2f, energy drift %.1e of the kinetic energy\n",
+              static_cast<long long>(count), reached, temperature, drift);
   std::printf("fingerprint after %d steps: %016" PRIx64 "\n", steps, fingerprint(liquid));
   return std::abs(reached / temperature - 1) < 0.15 && std::abs(drift) < 1e-3;
 }

@@ -11,7 +11,8 @@ namespace {
 
 template <class T>
 T reduced_exactly(View<const T> x) {
-  return yoke::parallel_reduce(space(), "exact", x.size(), yoke::ExactSum<T>{}, YOKE_KERNEL((Index i) { return x(i); }));
+  return yoke::parallel_reduce(space(), "exact", x.size(), yoke::ExactSum<T>{},
+                               YOKE_KERNEL((Index i) { return x(i); }));
 }
 
 /// Checks the sum, the reducer and the dot product with ones.
@@ -52,7 +53,8 @@ TEST_CASE("an exact sum rounds once, and overflows only if its total does") {
   check_any_order<float>({3e38F, 3e38F, -3e38F}, 3e38F);
 }
 
-TEST_CASE_TEMPLATE("an exact sum has IEEE's special values, and its zero is positive", T, float, double) {
+TEST_CASE_TEMPLATE("an exact sum has IEEE's special values, and its zero is positive", T, float,
+                   double) {
   check_any_order<T>({inf<T>, -inf<T>}, nan<T>);
   check_any_order<T>({inf<T>, 1}, inf<T>);
   check_any_order<T>({1, -1}, 0);
@@ -68,27 +70,34 @@ TEST_CASE("an exact sum loses no carry") {
 
 TEST_CASE("an exact sum counts past 32 bits" * doctest::test_suite("large")) {
   const Index count = (Index{1} << 32) + 1;
-  CHECK(yoke::parallel_reduce(space(), "many", count, yoke::ExactSum<double>{}, YOKE_KERNEL((Index) { return 2 - 0x1p-52; })) == 8589934593.999998);
+  CHECK(yoke::parallel_reduce(space(), "many", count, yoke::ExactSum<double>{},
+                              YOKE_KERNEL((Index) { return 2 - 0x1p-52; })) == 8589934593.999998);
   const auto one = upload<double>({2 - 0x1p-52});
-  const View<const double, 1, Layout::strided> repeated(one.data(), {count}, {0}, one.memory_space());
+  const View<const double, 1, Layout::strided> repeated(one.data(), {count}, {0},
+                                                        one.memory_space());
   CHECK(yoke::exact_sum(space(), repeated) == 8589934593.999998);
 }
 
 TEST_CASE("an exact dot product rounds no product") {
-  const auto dot = [](const std::vector<double>& x, const std::vector<double>& y) { return yoke::exact_dot(space(), upload(x), upload(y)); };
+  const auto dot = [](const std::vector<double>& x, const std::vector<double>& y) {
+    return yoke::exact_dot(space(), upload(x), upload(y));
+  };
   CHECK(dot({1 + 0x1p-52, -1}, {1 - 0x1p-52, 1}) == -0x1p-104);
   CHECK(dot({1e300, 3, 1e300}, {1e300, 1, -1e300}) == 3);
   CHECK(dot({0x1p-600, 5e-324}, {0x1p-475, 5e-324}) == 5e-324);
 }
 
-TEST_CASE_TEMPLATE("exact sums agree between backends on any spread of exponents", T, float, double) {
+TEST_CASE_TEMPLATE("exact sums agree between backends on any spread of exponents", T, float,
+                   double) {
   Random random(6);
   for (int round = 0; round < 24; ++round) {
     CAPTURE(round);
     const Index count = random.integer(1, round % 3 == 0 ? 150'000 : 4000);
-    std::vector<T> terms = spread_terms<T>(random, count, random.pick<Index>({0, 30, 50, 100, 150, 3000}));
+    std::vector<T> terms =
+        spread_terms<T>(random, count, random.pick<Index>({0, 30, 50, 100, 150, 3000}));
     const std::vector<T> factors = random.reals<T>(count);
-    CHECK(same(yoke::exact_dot(space(), upload(terms), upload(factors)), yoke::exact_dot(reference(), yoke::view(terms), yoke::view(factors))));
+    CHECK(same(yoke::exact_dot(space(), upload(terms), upload(factors)),
+               yoke::exact_dot(reference(), yoke::view(terms), yoke::view(factors))));
     check_total(terms, yoke::exact_sum(reference(), yoke::view(terms)));
 
     // Every bit counts when all but one term cancel.
@@ -101,28 +110,37 @@ TEST_CASE_TEMPLATE("exact sums agree between backends on any spread of exponents
 TEST_CASE_TEMPLATE("exact sums take any strides, and can be queued", T, float, double) {
   Random random(7);
   for (int round = 0; round < 20; ++round) {
-    const yoke::Extents<3> extents{random.integer(0, 9), random.integer(1, 40), random.integer(1, 70)};
+    const yoke::Extents<3> extents{random.integer(0, 9), random.integer(1, 40),
+                                   random.integer(1, 70)};
     Mirrored<T, 3> x(random, scattered(random, extents)), y(random, scattered(random, extents));
     Mirrored<T, 1> results(random, dense<1>({2}));
-    check_against_reference([](const ExecutionSpace& exec, auto a, auto b, auto out) {
-      yoke::exact_sum(exec, a, yoke::slice(out, 0));
-      yoke::exact_dot(exec, a, b, yoke::slice(out, 1));
-    }, x, y, results);
+    check_against_reference(
+        [](const ExecutionSpace& exec, auto a, auto b, auto out) {
+          yoke::exact_sum(exec, a, yoke::slice(out, 0));
+          yoke::exact_dot(exec, a, b, yoke::slice(out, 1));
+        },
+        x, y, results);
   }
-  CHECK_ERROR("exact_dot: x has 2 elements and y has 3", yoke::exact_dot(space(), upload<T>({1, 2}), upload<T>({1, 2, 3})));
+  CHECK_ERROR("exact_dot: x has 2 elements and y has 3",
+              yoke::exact_dot(space(), upload<T>({1, 2}), upload<T>({1, 2, 3})));
 }
 
 TEST_CASE("ExactSum serves ranges of any rank, segments and recordings") {
   const yoke::ExactSum<double> exact;
-  const auto term = YOKE_KERNEL((Index i, Index j, Index k) { return i == 1 ? 0x1p-60 * static_cast<double>(j + k) : 1e30 * static_cast<double>(i - 1); });
+  const auto term = YOKE_KERNEL((Index i, Index j, Index k) {
+    return i == 1 ? 0x1p-60 * static_cast<double>(j + k) : 1e30 * static_cast<double>(i - 1);
+  });
   Array<double, 0> total(space(), {});
-  const yoke::Recording step = yoke::record(space(), "step", [&] { yoke::parallel_reduce(space(), "box", yoke::Range<3>({3, 100, 51}), exact, term, total); });
+  const yoke::Recording step = yoke::record(space(), "step", [&] {
+    yoke::parallel_reduce(space(), "box", yoke::Range<3>({3, 100, 51}), exact, term, total);
+  });
   step.replay();
   step.replay();
   CHECK(holds(total, {0x1p-60 * (51 * 4950 + 100 * 1275)}));
 
   Array<double> sums(space(), {2});
-  yoke::segmented_reduce(space(), "rows", upload<int>({0, 3, 6}), exact, upload<double>({1e100, 1, -1e100, 1, 0x1p-53, 0x1p-200}), sums);
+  yoke::segmented_reduce(space(), "rows", upload<int>({0, 3, 6}), exact,
+                         upload<double>({1e100, 1, -1e100, 1, 0x1p-53, 0x1p-200}), sums);
   CHECK(holds(sums, {1, 1 + 0x1p-52}));
 }
 

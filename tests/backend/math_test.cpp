@@ -8,11 +8,13 @@
 namespace test {
 namespace {
 
-TEST_CASE_TEMPLATE("a function has the same bits in a kernel as in a call on the host", T, float, double) {
+TEST_CASE_TEMPLATE("a function has the same bits in a kernel as in a call on the host", T, float,
+                   double) {
   const Arguments<T> arguments = hard_arguments<T>(6001, 1);
   for (const MathFunction<T>& function : math_functions<T>()) {
     std::vector<T> expected(arguments.x.size());
-    std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), expected.begin(), function.on_host);
+    std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), expected.begin(),
+                   function.on_host);
     const std::vector<T> found = results_of(function, arguments);
     const Index at = first_difference(found, expected);
     CHECK_MESSAGE(at == -1, function.name, " of ", arguments.x[at], " and ", arguments.y[at]);
@@ -22,10 +24,10 @@ TEST_CASE_TEMPLATE("a function has the same bits in a kernel as in a call on the
 template <class T>
 void run_sincos(View<const T> x, View<T> sines, View<T> cosines) {
   yoke::parallel_for(space(), "sincos", x.size(), YOKE_KERNEL((Index i) {
-    const auto both = yoke::math::sincos(x(i));
-    sines(i) = both.sin;
-    cosines(i) = both.cos;
-  }));
+                       const auto both = yoke::math::sincos(x(i));
+                       sines(i) = both.sin;
+                       cosines(i) = both.cos;
+                     }));
 }
 
 TEST_CASE_TEMPLATE("sincos has the bits of sin and cos", T, float, double) {
@@ -54,7 +56,8 @@ std::vector<T> values_of(const std::string& name, const std::vector<T>& x) {
 
 template <class T>
 bool within_an_ulp(T found, T expected) {
-  return same(found, expected) || (std::isfinite(expected) && std::nextafter(expected, found) == found);
+  return same(found, expected) ||
+         (std::isfinite(expected) && std::nextafter(expected, found) == found);
 }
 
 TEST_CASE("huge angles are reduced exactly, and spoil no other lane") {
@@ -63,7 +66,9 @@ TEST_CASE("huge angles are reduced exactly, and spoil no other lane") {
   CHECK(within_an_ulp(values_of<float>("sin", {0x1p100F})[0], -0.8721836F));
 
   std::vector<float> angles{1e-30F, 1, 1e8F, inf<float>};
-  CHECK(std::ranges::equal(values_of("sin", angles), std::vector{1e-30F, 0.84147096F, 0.931639F, nan<float>}, within_an_ulp<float>));
+  CHECK(std::ranges::equal(values_of("sin", angles),
+                           std::vector{1e-30F, 0.84147096F, 0.931639F, nan<float>},
+                           within_an_ulp<float>));
   std::vector<float> lanes, expected;
   do {
     for (int i = 0; i < 64; ++i) {
@@ -75,7 +80,8 @@ TEST_CASE("huge angles are reduced exactly, and spoil no other lane") {
 }
 
 TEST_CASE("exp goes on to the ends of the range") {
-  const auto found = values_of<double>("exp", {709.782712893384, std::nextafter(709.782712893384, 710), -745, -746});
+  const auto found = values_of<double>(
+      "exp", {709.782712893384, std::nextafter(709.782712893384, 710), -745, -746});
   CHECK(first_difference(found, {1.7976931348622732e308, inf<double>, 5e-324, 0}) == -1);
 }
 
@@ -86,16 +92,19 @@ TEST_CASE("integers and mixed types give doubles") {
   CHECK(yoke::math::log2(1024) == 10);
 }
 
-TEST_CASE_TEMPLATE("a call on the host ignores the caller's floating-point mode", T, float, double) {
+TEST_CASE_TEMPLATE("a call on the host ignores the caller's floating-point mode", T, float,
+                   double) {
   const Arguments<T> arguments = hard_arguments<T>(200, 3);
   for (const MathFunction<T>& function : math_functions<T>()) {
     std::vector<T> expected(arguments.x.size()), found(expected);
-    std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), expected.begin(), function.on_host);
+    std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), expected.begin(),
+                   function.on_host);
     {
       const FloatScope scope;
       std::fesetround(FE_UPWARD);
       flush_subnormals();
-      std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), found.begin(), function.on_host);
+      std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), found.begin(),
+                     function.on_host);
       CHECK(std::fegetround() == FE_UPWARD);
     }
     CHECK_MESSAGE(first_difference(found, expected) == -1, function.name);

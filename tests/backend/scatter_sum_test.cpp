@@ -10,11 +10,13 @@ template <class T>
 void scatter_into(yoke::ScatterView<T> into, const Array<int>& cells, const Array<T>& values) {
   const auto cell_of = cells.view();
   const auto terms = values.view();
-  yoke::parallel_for(space(), "scatter", terms.size(), YOKE_KERNEL((Index i) { into(cell_of(i)) += terms(i); }));
+  yoke::parallel_for(space(), "scatter", terms.size(),
+                     YOKE_KERNEL((Index i) { into(cell_of(i)) += terms(i); }));
 }
 
 template <class T>
-std::vector<T> scattered_sums(Index cells, T largest, const std::vector<int>& cell_of, const std::vector<T>& terms) {
+std::vector<T> scattered_sums(Index cells, T largest, const std::vector<int>& cell_of,
+                              const std::vector<T>& terms) {
   yoke::ScatterSum<T> scatter(space(), {cells}, largest, "charge");
   Array<T> sums(space(), {cells});
   scatter_into<T>(scatter.view(), upload(cell_of), upload(terms));
@@ -37,7 +39,8 @@ TEST_CASE("a scatter sum keeps a small term beside large ones") {
   CHECK(scattered_sums(2, 0x1p20, cell_of, terms) == std::vector{0x1p-40, 1e6});
 }
 
-TEST_CASE_TEMPLATE("a scatter sum is the exact sum of terms that need no rounding", T, float, double) {
+TEST_CASE_TEMPLATE("a scatter sum is the exact sum of terms that need no rounding", T, float,
+                   double) {
   Random random(10);
   for (const Index cells : {1, 200, 5000, 70'000}) {
     for (const Index count : {0, 31, 60'001}) {
@@ -45,11 +48,13 @@ TEST_CASE_TEMPLATE("a scatter sum is the exact sum of terms that need no roundin
       const std::vector<T> terms = random.reals<T>(count);
       std::vector<std::vector<T>> of_cell(cells);
       for (Index i = 0; i < count; ++i) {
-        cell_of[i] = static_cast<int>(random.coin() ? random.integer(0, cells - 1) : i / 64 % cells);
+        cell_of[i] =
+            static_cast<int>(random.coin() ? random.integer(0, cells - 1) : i / 64 % cells);
         of_cell[cell_of[i]].push_back(terms[i]);
       }
       std::vector<T> expected;
-      for (const auto& own : of_cell) expected.push_back(yoke::exact_sum(serial(), yoke::view(own)));
+      for (const auto& own : of_cell)
+        expected.push_back(yoke::exact_sum(serial(), yoke::view(own)));
       CHECK(first_difference(scattered_sums<T>(cells, 1, cell_of, terms), expected) == -1);
     }
   }
@@ -72,9 +77,9 @@ TEST_CASE("a cell takes 2^30 of the largest terms" * doctest::test_suite("large"
   yoke::ScatterSum<double> scatter(space(), {2}, 1);
   const auto into = scatter.view();
   yoke::parallel_for(space(), "many", 1 << 30, YOKE_KERNEL((Index) {
-    into(0) += 1;
-    into(1) -= 1 - 0x1p-33;
-  }));
+                       into(0) += 1;
+                       into(1) -= 1 - 0x1p-33;
+                     }));
   Array<double> sums(space(), {2});
   scatter.collect(sums);
   CHECK(holds(sums, {0x1p30, 0.125 - 0x1p30}));
@@ -88,15 +93,17 @@ void check_grid(Index rows) {
   const yoke::Recording step = yoke::record(space(), "step", [&] {
     // Some lanes of a warp do not add.
     yoke::parallel_for(space(), "add", 4 * rows, YOKE_KERNEL((Index i) {
-      if (i % 4 != 3) into(i / 4, i % 4) += static_cast<double>(i % 7);
-    }));
-    yoke::parallel_blocks(space(), "take", yoke::Grid<1>({5}, {50}), YOKE_KERNEL((yoke::Block<1>& block) {
-      block.for_each([&](yoke::Item<1>) { into(0, 2) -= 0.5; });
-    }));
+                         if (i % 4 != 3) into(i / 4, i % 4) += static_cast<double>(i % 7);
+                       }));
+    yoke::parallel_blocks(space(), "take", yoke::Grid<1>({5}, {50}),
+                          YOKE_KERNEL((yoke::Block<1>& block) {
+                            block.for_each([&](yoke::Item<1>) { into(0, 2) -= 0.5; });
+                          }));
     scatter.collect(yoke::transposed(sums));
   });
   std::vector<double> expected;
-  for (Index i = 0; i < 3 * rows; ++i) expected.push_back(static_cast<double>((i % rows * 4 + i / rows) % 7));
+  for (Index i = 0; i < 3 * rows; ++i)
+    expected.push_back(static_cast<double>((i % rows * 4 + i / rows) % 7));
   expected[2 * rows] -= 125;
   for (int round = 0; round < 2; ++round) {
     step.replay();
@@ -126,9 +133,11 @@ TEST_CASE("threads of the program may add to one scatter sum at once") {
 }
 
 TEST_CASE("a bad term is an error by the next wait, and the space goes on") {
-  CHECK_ERROR("ScatterSum \"charge\": a term is -2.5, but largest_term is 2", total_of<double>(2, {1, -2.5}));
+  CHECK_ERROR("ScatterSum \"charge\": a term is -2.5, but largest_term is 2",
+              total_of<double>(2, {1, -2.5}));
   CHECK_ERROR("a term is inf, which is not finite", total_of<float>(2, {inf<float>}));
-  CHECK_ERROR("nan, which is not finite", total_of<double>(2, std::vector<double>(10'000, nan<double>)));
+  CHECK_ERROR("nan, which is not finite",
+              total_of<double>(2, std::vector<double>(10'000, nan<double>)));
   CHECK(total_of<double>(2, {2, -2, 1}) == 1);
 }
 

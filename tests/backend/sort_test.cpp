@@ -22,7 +22,8 @@ template <class Key>
 std::vector<int> stable_order(const std::vector<Key>& keys) {
   std::vector<int> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return comes_before(keys[a], keys[b]); });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](int a, int b) { return comes_before(keys[a], keys[b]); });
   return order;
 }
 
@@ -51,7 +52,11 @@ std::vector<Key> keys_of_kind(Random& random, Index count, int kind) {
   std::vector<Key> keys;
   for (Index i = 0; i < count; ++i) {
     const Word top = static_cast<Word>(random.integer(0, 7)) << (8 * sizeof(Word) - 3);
-    const Word choices[] = {word(), top | -(top >> 1 & top), base + word() % 3000, top + (word() >> random.integer(8, 31)), base,
+    const Word choices[] = {word(),
+                            top | -(top >> 1 & top),
+                            base + word() % 3000,
+                            top + (word() >> random.integer(8, 31)),
+                            base,
                             static_cast<Word>(i % 1000 == 0 ? word() : count - i)};
     keys.push_back(std::bit_cast<Key>(choices[kind]));
   }
@@ -77,10 +82,12 @@ void check_sorts(const std::vector<Key>& keys, const std::vector<int>& order) {
   CHECK(download(values) == in_order(numbers, order));
 }
 
-TEST_CASE_TEMPLATE("sorts give the stable order", Key, float, double, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t) {
+TEST_CASE_TEMPLATE("sorts give the stable order", Key, float, double, std::int32_t, std::uint32_t,
+                   std::int64_t, std::uint64_t) {
   Random random(11);
   for (int kind = 0; kind < 6; ++kind) {
-    for (const Index count : {random.integer(0, 2), random.integer(3, 40), random.integer(41, 5000), random.integer(8000, kind % 3 == 0 ? 90'000 : 20'000)}) {
+    for (const Index count : {random.integer(0, 2), random.integer(3, 40), random.integer(41, 5000),
+                              random.integer(8000, kind % 3 == 0 ? 90'000 : 20'000)}) {
       CAPTURE(kind);
       CAPTURE(count);
       const std::vector<Key> keys = keys_of_kind<Key>(random, count, kind);
@@ -89,15 +96,18 @@ TEST_CASE_TEMPLATE("sorts give the stable order", Key, float, double, std::int32
   }
 }
 
-TEST_CASE_TEMPLATE("long sorts give the stable order" * doctest::test_suite("large"), Key, float, double, std::int32_t, std::uint64_t) {
+TEST_CASE_TEMPLATE("long sorts give the stable order" * doctest::test_suite("large"), Key, float,
+                   double, std::int32_t, std::uint64_t) {
   Random random(12);
   for (int kind = 0; kind < 6; ++kind) {
-    const std::vector<Key> keys = keys_of_kind<Key>(random, random.integer(1'000'000, 3'000'000), kind);
+    const std::vector<Key> keys =
+        keys_of_kind<Key>(random, random.integer(1'000'000, 3'000'000), kind);
     check_sorts(keys, stable_order(keys));
   }
 }
 
-TEST_CASE_TEMPLATE("NaNs sort last in their own order, and minus zero before zero", T, float, double) {
+TEST_CASE_TEMPLATE("NaNs sort last in their own order, and minus zero before zero", T, float,
+                   double) {
   check_sorts<T>({3, -nan<T>, 1, nan<T>, -inf<T>}, {4, 2, 0, 1, 3});
   check_sorts<T>({0, -T{0}, 0}, {1, 0, 2});
   for (const Index count : {3000, 1'000'000}) {
@@ -127,11 +137,13 @@ TEST_CASE("a sort takes any strides, and rows of any type") {
     const Index columns = round % 2 == 0 ? sent_rows.extent(1) : 1;
     const auto old_keys = download(sent_keys);
     const auto old_rows = download(sent_rows);
-    round % 2 == 0 ? yoke::sort(space(), sent_keys, sent_rows) : yoke::sort(space(), sent_keys, yoke::slice(sent_rows, yoke::all, 0));
+    round % 2 == 0 ? yoke::sort(space(), sent_keys, sent_rows)
+                   : yoke::sort(space(), sent_keys, yoke::slice(sent_rows, yoke::all, 0));
     const std::vector<int> order = stable_order(old_keys);
     for (Index i = 0; i < count; ++i) {
       keys.on_host()(i) = old_keys[order[i]];
-      for (Index j = 0; j < columns; ++j) rows.on_host()(i, j) = old_rows[order[i] * sent_rows.extent(1) + j];
+      for (Index j = 0; j < columns; ++j)
+        rows.on_host()(i, j) = old_rows[order[i] * sent_rows.extent(1) + j];
     }
     CHECK(keys.difference() == -1);
     CHECK(rows.difference() == -1);
@@ -142,7 +154,8 @@ TEST_CASE("a sort takes any strides, and rows of any type") {
   CHECK(holds(records, {{"b"}, {"d"}, {"a"}, {"c"}}));
 }
 
-TEST_CASE_TEMPLATE("bin lists each cell's indices in ascending order", Position, std::int32_t, std::uint32_t, std::int64_t) {
+TEST_CASE_TEMPLATE("bin lists each cell's indices in ascending order", Position, std::int32_t,
+                   std::uint32_t, std::int64_t) {
   Random random(14);
   for (const Index cells : {1, 2, 257, 4096, 100'000}) {
     for (const Index count : {0, 5, 30'000}) {
@@ -164,18 +177,22 @@ TEST_CASE_TEMPLATE("bin lists each cell's indices in ascending order", Position,
 TEST_CASE("gather takes repeats, any strides and whole rows") {
   Random random(15);
   for (int round = 0; round < 20; ++round) {
-    const Index rows = random.integer(1, 200), count = random.integer(0, 300), depth = random.integer(1, 3), width = random.integer(1, 40);
+    const Index rows = random.integer(1, 200), count = random.integer(0, 300),
+                depth = random.integer(1, 3), width = random.integer(1, 40);
     std::vector<Index> order(count);
     for (Index& row : order) row = random.integer(0, rows - 1);
-    Mirrored<float, 3> from(random, scattered<3>(random, {rows, depth, width})), to(random, scattered<3>(random, {count, depth, width}));
+    Mirrored<float, 3> from(random, scattered<3>(random, {rows, depth, width})),
+        to(random, scattered<3>(random, {count, depth, width}));
     yoke::gather(space(), upload(order), from.sent(), to.sent());
     for (Index i = 0; i < count; ++i) {
-      yoke::copy(serial(), yoke::slice(from.on_host(), order[i], yoke::all, yoke::all), yoke::slice(to.on_host(), i, yoke::all, yoke::all));
+      yoke::copy(serial(), yoke::slice(from.on_host(), order[i], yoke::all, yoke::all),
+                 yoke::slice(to.on_host(), i, yoke::all, yoke::all));
     }
     CHECK(to.difference() == -1);
   }
   Array<std::array<double, 2>> pairs(space(), {3});
-  yoke::gather(space(), upload<int>({1, 1, 0}), upload<std::array<double, 2>>({{1, 2}, {3, 4}}), pairs);
+  yoke::gather(space(), upload<int>({1, 1, 0}), upload<std::array<double, 2>>({{1, 2}, {3, 4}}),
+               pairs);
   CHECK(holds(pairs, {{3, 4}, {3, 4}, {1, 2}}));
 }
 
@@ -193,12 +210,14 @@ TEST_CASE("compact keeps indices in order, and asks once about each") {
       auto flags = upload(alive);
       auto indices = upload(std::vector<int>(n, -1));
       const auto flag = flags.view();
-      CHECK(yoke::compact(space(), "alive", n, YOKE_KERNEL((Index i) { return (flag(i) += 2) == 3; }), indices) == kept);
+      CHECK(yoke::compact(space(), "alive", n,
+                          YOKE_KERNEL((Index i) { return (flag(i) += 2) == 3; }), indices) == kept);
       CHECK(download(indices) == expected);
 
       yoke::fill(space(), -1, indices);
       auto count = upload<Index, 0>({-1}, {});
-      yoke::compact(space(), "alive", n, YOKE_KERNEL((Index i) { return flag(i) == 3; }), indices, count);
+      yoke::compact(space(), "alive", n, YOKE_KERNEL((Index i) { return flag(i) == 3; }), indices,
+                    count);
       CHECK(holds(count, {kept}));
       CHECK(download(indices) == expected);
     }
@@ -208,10 +227,17 @@ TEST_CASE("compact keeps indices in order, and asks once about each") {
 TEST_CASE("an entry that is out of range is named by the next wait") {
   auto x = upload<double>({1, 2, 3}), y = upload<double>({4, 5, 6});
   Array<int> starts(space(), {3}), order(space(), {3});
-  CHECK_ERROR("gather: order(1) is 3, but from has 3 rows", yoke::gather(space(), upload<int>({0, 3, 1}), x, y); space().fence());
-  CHECK_ERROR("order(2) is -1", yoke::gather(space(), upload<Index>({0, 1, -1}), x, y); yoke::sum(space(), y));
-  CHECK_ERROR("bin: cell_of(0) is 2, but starts has room for 2 cells", yoke::bin(space(), upload<int>({2, 0, 1}), starts, order); download(order));
-  CHECK_ERROR("cell_of(1) is 4294967296", yoke::bin(space(), upload<Index>({0, Index{1} << 32, 1}), starts, order); space().fence());
+  CHECK_ERROR("gather: order(1) is 3, but from has 3 rows",
+              yoke::gather(space(), upload<int>({0, 3, 1}), x, y);
+              space().fence());
+  CHECK_ERROR("order(2) is -1", yoke::gather(space(), upload<Index>({0, 1, -1}), x, y);
+              yoke::sum(space(), y));
+  CHECK_ERROR("bin: cell_of(0) is 2, but starts has room for 2 cells",
+              yoke::bin(space(), upload<int>({2, 0, 1}), starts, order);
+              download(order));
+  CHECK_ERROR("cell_of(1) is 4294967296",
+              yoke::bin(space(), upload<Index>({0, Index{1} << 32, 1}), starts, order);
+              space().fence());
   CHECK(yoke::sum(space(), x) == 6);
 }
 
@@ -230,7 +256,8 @@ TEST_CASE("the operations on indices refuse what would lose data") {
   CHECK(holds(order, {2, 1, 0}));
 
   const auto all = YOKE_KERNEL((Index) { return true; });
-  CHECK_ERROR("5 indices were kept, but indices has 3", yoke::compact(space(), "all", 5, all, order));
+  CHECK_ERROR("5 indices were kept, but indices has 3",
+              yoke::compact(space(), "all", 5, all, order));
   CHECK_ERROR("use 64-bit integers", yoke::compact(space(), "all", Index{1} << 32, all, order));
   CHECK_ERROR("the count of indices is -1", yoke::compact(space(), "all", -1, all, order));
 }

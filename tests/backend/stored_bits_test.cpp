@@ -87,7 +87,8 @@ std::uint64_t function_fingerprint() {
   const Arguments<T> arguments = hard_arguments<T>(20'000, 2029);
   std::vector<T> results;
   for (const MathFunction<T>& function : math_functions<T>()) {
-    for (const T result : results_of(function, arguments)) results.push_back(std::isnan(result) ? 7 : result);
+    for (const T result : results_of(function, arguments))
+      results.push_back(std::isnan(result) ? 7 : result);
   }
   return fingerprint(results);
 }
@@ -100,13 +101,13 @@ std::uint64_t particle_fingerprint() {
   const auto to = draws.view();
   const auto into = scatter.view();
   yoke::parallel_for(space(), "draw", to.extent(0), YOKE_KERNEL((Index id) {
-    yoke::Random random(2030, id, 1);
-    to(id, 0) = random.normal<T>();
-    to(id, 1) = random.uniform<T>();
-    to(id, 2) = static_cast<T>(random.below(Index{3} << id % 60));
-    to(id, 3) = random.normal<T>();
-    into(random.below(7000)) += random.normal<T>();
-  }));
+                       yoke::Random random(2030, id, 1);
+                       to(id, 0) = random.normal<T>();
+                       to(id, 1) = random.uniform<T>();
+                       to(id, 2) = static_cast<T>(random.below(Index{3} << id % 60));
+                       to(id, 3) = random.normal<T>();
+                       into(random.below(7000)) += random.normal<T>();
+                     }));
   Array<T> sums(space(), scatter.extents());
   scatter.collect(sums);
   return fingerprint(download(draws)) + fingerprint(download(sums));

@@ -7,7 +7,8 @@ TEST_CASE_TEMPLATE("a function's bits do not depend on its file's flags", T, flo
   const Arguments<T> arguments = hard_arguments<T>(20'000, 1);
   for (const MathFunction<T>& function : math_functions<T>()) {
     std::vector<T> expected(arguments.x.size());
-    std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), expected.begin(), function.on_host);
+    std::transform(arguments.x.begin(), arguments.x.end(), arguments.y.begin(), expected.begin(),
+                   function.on_host);
     const Index at = first_difference(results_of(function, arguments), expected);
     CHECK_MESSAGE(at == -1, function.name, " of ", arguments.x[at], " and ", arguments.y[at]);
   }

@@ -76,9 +76,11 @@ void shares_a_function(const yoke::ExecutionSpace& exec) {
 void shares_functions(const yoke::ExecutionSpace& exec) {
   yoke::Array<double> results(exec, {1000});
   const auto out = results.view();
-  yoke::parallel_for(exec, "functions", out.size(), [=](Index i) { out(i) = functions_of(static_cast<double>(i + 1) / 64); });
+  yoke::parallel_for(exec, "functions", out.size(),
+                     [=](Index i) { out(i) = functions_of(static_cast<double>(i + 1) / 64); });
   Index differing = 0;
-  for (Index i = 0; i < out.size(); ++i) differing += out(i) == ordinary_functions(static_cast<double>(i + 1) / 64) ? 0 : 1;
+  for (Index i = 0; i < out.size(); ++i)
+    differing += out(i) == ordinary_functions(static_cast<double>(i + 1) / 64) ? 0 : 1;
   expect(differing == 0, "yoke::math in an ordinary file");
 }
 

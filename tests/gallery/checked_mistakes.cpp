@@ -88,9 +88,9 @@ bool c_library(Exec exec, bool wrong) {
   const double scale = std::log(static_cast<double>(r.size()));
   for (int step = 0; step < 2; ++step) {
     yoke::parallel_for(exec, "rates", r.size(), YOKE_KERNEL((Index i) {
-      const double x = std::sqrt(static_cast<double>(i)) / scale;
-      r(i) = wrong ? std::exp(-x) : yoke::math::exp(-x);
-    }));
+                         const double x = std::sqrt(static_cast<double>(i)) / scale;
+                         r(i) = wrong ? std::exp(-x) : yoke::math::exp(-x);
+                       }));
   }
   return yoke::maximum(exec, rates) == 1;
 }
@@ -111,7 +111,7 @@ Programs checked_mistakes() {
           {"negative-index", negative_index}, {"scratch-index", scratch_index},
           {"long-segment", long_segment},     {"recorded-overrun", recorded_overrun},
           {"host-view", host_view},           {"device-view", device_view},
- {"c-library", c_library}, {"scatter-index", scatter_index}};
+          {"c-library", c_library},           {"scatter-index", scatter_index}};
 }
 
 }  // namespace gallery

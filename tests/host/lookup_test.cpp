@@ -70,10 +70,10 @@ TEST_CASE("no call in yoke's headers looks into the namespace of a user's type")
 }
 
 /// A program's own, from before yoke had one. yoke's would be the better match.
-#define OWN(name)                               \
-  template <class... Arguments>                 \
-  std::string name(const Arguments&...) {       \
-    return "the program's";                     \
+#define OWN(name)                         \
+  template <class... Arguments>           \
+  std::string name(const Arguments&...) { \
+    return "the program's";               \
   }
 // clang-format off
 OWN(segmented_reduce) OWN(sort) OWN(argsort) OWN(bin) OWN(gather) OWN(compact)
@@ -85,9 +85,11 @@ TEST_CASE("argument-dependent lookup does not find a function that a program may
   Array<double> x(space(), {2});
   const auto keep = [](Index) { return true; };
   for (const std::string& called :
-       {segmented_reduce(space(), "rows", indices, yoke::Sum<int>{}, indices, indices), sort(space(), x), argsort(space(), x, indices),
-        bin(space(), indices, indices, indices), gather(space(), indices, x, x), compact(space(), "keep", 2, keep, indices),
-        exact_sum(space(), x), exact_dot(space(), x, x), fill_uniform(space(), 1, x), fill_normal(space(), 1, x)}) {
+       {segmented_reduce(space(), "rows", indices, yoke::Sum<int>{}, indices, indices),
+        sort(space(), x), argsort(space(), x, indices), bin(space(), indices, indices, indices),
+        gather(space(), indices, x, x), compact(space(), "keep", 2, keep, indices),
+        exact_sum(space(), x), exact_dot(space(), x, x), fill_uniform(space(), 1, x),
+        fill_normal(space(), 1, x)}) {
     CHECK(called == "the program's");
   }
 }

@@ -115,7 +115,8 @@ TEST_CASE("C sorts, bins, gathers and compacts, counting from 0 or 1") {
     CHECK(c.get<int>(order) == from_first({1, 3, 2, 0}));
     CHECK_OK(yoke_gather(c.space, order, rows, moved, first));
     CHECK_OK(yoke_sort_with_values(c.space, keys, rows));
-    for (const yoke_view& view : {rows, moved}) CHECK(c.get<Index>(view) == std::vector<Index>{3, 4, 7, 8, 5, 6, 1, 2});
+    for (const yoke_view& view : {rows, moved})
+      CHECK(c.get<Index>(view) == std::vector<Index>{3, 4, 7, 8, 5, 6, 1, 2});
 
     const yoke_view starts = c.make(YOKE_I32, {4});
     CHECK_OK(yoke_bin(c.space, c.put(from_first({2, 0, 2, 0}), {4}), starts, order, first));
@@ -134,17 +135,23 @@ TEST_CASE("C sorts, bins, gathers and compacts, counting from 0 or 1") {
 
 TEST_CASE("C refuses bad keys and indices") {
   Session c;
-  const yoke_view reals = c.put<float>({1, 2}, {2}), other = c.make(YOKE_F32, {2}), order = c.put<int>({1, 0}, {2});
+  const yoke_view reals = c.put<float>({1, 2}, {2}), other = c.make(YOKE_F32, {2}),
+                  order = c.put<int>({1, 0}, {2});
   CHECK_REFUSED("keys holds YOKE_BF16", yoke_sort(c.space, c.make(YOKE_BF16, {2})));
   CHECK_REFUSED("keys has rank 2", yoke_sort(c.space, c.make(YOKE_F32, {2, 2})));
   CHECK_REFUSED("values has rank 0", yoke_sort_with_values(c.space, reals, c.make(YOKE_F32, {})));
   CHECK_REFUSED("order holds YOKE_F32", yoke_argsort(c.space, reals, other, 0));
   CHECK_REFUSED("first is 2", yoke_argsort(c.space, reals, order, 2));
   CHECK_REFUSED("to holds YOKE_F64", yoke_gather(c.space, order, reals, c.make(YOKE_F64, {2}), 0));
-  CHECK_REFUSED("the count is null", yoke_compact(c.space, order, c.make(YOKE_I32, {2}), 0, nullptr));
-  const auto by_next_wait = [&](yoke_status status) { return status != YOKE_OK ? status : yoke_fence(c.space); };
-  CHECK_REFUSED("order(2) is 0, but from has 2 rows, counted from 1", by_next_wait(yoke_gather(c.space, order, reals, other, 1)));
-  CHECK_REFUSED("cell_of(2) is 0", by_next_wait(yoke_scatter_sum(c.space, order, reals, 2, other, 1)));
+  CHECK_REFUSED("the count is null",
+                yoke_compact(c.space, order, c.make(YOKE_I32, {2}), 0, nullptr));
+  const auto by_next_wait = [&](yoke_status status) {
+    return status != YOKE_OK ? status : yoke_fence(c.space);
+  };
+  CHECK_REFUSED("order(2) is 0, but from has 2 rows, counted from 1",
+                by_next_wait(yoke_gather(c.space, order, reals, other, 1)));
+  CHECK_REFUSED("cell_of(2) is 0",
+                by_next_wait(yoke_scatter_sum(c.space, order, reals, 2, other, 1)));
 }
 
 TEST_CASE_TEMPLATE("C's vector operations give C++'s bits", T, float, double) {

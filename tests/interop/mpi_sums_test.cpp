@@ -31,8 +31,12 @@ void check_total(const std::vector<T>& terms, T expected) {
     const auto x = upload(my_part(terms, seed), exec);
     const auto mine = x.view();
     CHECK(same(mpi::exact_sum(MPI_COMM_WORLD, exec, x), expected));
-    CHECK(same(mpi::parallel_reduce(MPI_COMM_WORLD, exec, "total", x.size(), yoke::ExactSum<T>{}, YOKE_KERNEL((Index i) { return mine(i); })), expected));
-    CHECK(same(mpi::exact_dot(MPI_COMM_WORLD, exec, x, x), yoke::exact_dot(yoke::select_space("serial"), yoke::view(terms), yoke::view(terms))));
+    CHECK(same(mpi::parallel_reduce(MPI_COMM_WORLD, exec, "total", x.size(), yoke::ExactSum<T>{},
+                                    YOKE_KERNEL((Index i) { return mine(i); })),
+               expected));
+    CHECK(
+        same(mpi::exact_dot(MPI_COMM_WORLD, exec, x, x),
+             yoke::exact_dot(yoke::select_space("serial"), yoke::view(terms), yoke::view(terms))));
   }
 }
 
@@ -54,12 +58,15 @@ struct Spreading {
   Index width;
 
   YOKE_FUNCTION Index reach() const { return 2 * width + 1; }
-  YOKE_FUNCTION Index offsets() const { return (Rank > 1 ? reach() : 1) * (Rank > 2 ? reach() : 1) * reach(); }
+  YOKE_FUNCTION Index offsets() const {
+    return (Rank > 1 ? reach() : 1) * (Rank > 2 ? reach() : 1) * reach();
+  }
 
   /// Calls `add(target, term)` for a source, given by its number in a block. The target counts from
   /// the block's first ghost.
   template <class Add>
-  YOKE_FUNCTION void spread(Indices<Rank> begin, Extents<Rank> block, Index source, const Add& add) const {
+  YOKE_FUNCTION void spread(Indices<Rank> begin, Extents<Rank> block, Index source,
+                            const Add& add) const {
     Index id = 0;
     Indices<Rank> at = begin;
     for (int d = 0; d < Rank; source /= block[d++]) {
@@ -69,7 +76,8 @@ struct Spreading {
     yoke::Random random(1, id);
     for (Index offset = 0; offset < offsets(); ++offset) {
       Indices<Rank> target = at;
-      for (Index d = 0, rest = offset; d < Rank; ++d, rest /= reach()) target[static_cast<int>(d)] += rest % reach();
+      for (Index d = 0, rest = offset; d < Rank; ++d, rest /= reach())
+        target[static_cast<int>(d)] += rest % reach();
       add(target, random.uniform() - 0.5);
     }
   }
@@ -130,7 +138,9 @@ void check_scatter(const Extents<Rank>& cells, std::uint64_t seed) {
 
   Array<double, Rank> sums(exec, padded);
   for (int round = 0; round < 2; ++round) {
-    yoke::parallel_for(exec, "spread", product_of(grid.extents()), SpreadKernel<Rank, L>{spreading, grid.begin(), grid.extents(), scatter.view()});
+    yoke::parallel_for(
+        exec, "spread", product_of(grid.extents()),
+        SpreadKernel<Rank, L>{spreading, grid.begin(), grid.extents(), scatter.view()});
     scatter.collect(sums);
     CHECK(first_difference(download(sums, exec), expected) == -1);
   }
@@ -150,7 +160,8 @@ TEST_CASE("a scatter sum that one rank cannot make fails on all") {
   using Sums = mpi::ScatterSum<float, 1>;
   CHECK_ERROR("less than the width of 10", Sums(exec, grid, 10, 1));
   CHECK_ERROR("largest_term is -1", Sums(exec, grid, 1, -1));
-  if (grid.blocks()[0] > 1) CHECK_ERROR("differ from those of rank 0", Sums(exec, grid, 1, grid.begin()[0] == 0 ? 1 : 2));
+  if (grid.blocks()[0] > 1)
+    CHECK_ERROR("differ from those of rank 0", Sums(exec, grid, 1, grid.begin()[0] == 0 ? 1 : 2));
 }
 
 TEST_CASE("the manual's sample of ghost sums") {
@@ -161,9 +172,9 @@ TEST_CASE("the manual's sample of ghost sums") {
   yoke::mpi::ScatterSum<double, 1> charge(exec, grid, 1, 0.5, "charge");  // width, largest term
   const auto into = charge.view();
   yoke::parallel_for(exec, "share", grid.extents()[0], YOKE_KERNEL((yoke::Index i) {
-    into(i + 1) += 0.5;
-    into(i + 2) += 0.5;  // the last is a ghost cell
-  }));
+                       into(i + 1) += 0.5;
+                       into(i + 2) += 0.5;  // the last is a ghost cell
+                     }));
   yoke::Array<double> rho(exec, charge.extents());
   charge.collect(rho);
   const double total = yoke::mpi::exact_sum(grid.comm(), exec, rho);  // n

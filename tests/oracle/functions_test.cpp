@@ -23,12 +23,38 @@ int ieee_rsqrt(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
 }
 
 const Oracle& oracle_for(const std::string& function) {
-#define UNARY(name) {#name, {mpfr_##name, std::name}}
-#define BINARY(name) {#name, {nullptr, nullptr, mpfr_##name}}
+#define UNARY(name)                   \
+  {                                   \
+    #name, { mpfr_##name, std::name } \
+  }
+#define BINARY(name)                         \
+  {                                          \
+    #name, { nullptr, nullptr, mpfr_##name } \
+  }
   static const std::map<std::string, Oracle> oracles{
-      UNARY(exp), UNARY(exp2), UNARY(expm1), UNARY(log), UNARY(log2), UNARY(log10), UNARY(log1p), UNARY(cbrt), UNARY(sin), UNARY(cos),
-      UNARY(tan), UNARY(asin), UNARY(acos), UNARY(atan), UNARY(sinh), UNARY(cosh), UNARY(tanh), UNARY(erf), UNARY(erfc), BINARY(pow),
-      BINARY(hypot), BINARY(atan2), {"rsqrt", {ieee_rsqrt, [](double x) { return 1 / std::sqrt(x); }}}};
+      UNARY(exp),
+      UNARY(exp2),
+      UNARY(expm1),
+      UNARY(log),
+      UNARY(log2),
+      UNARY(log10),
+      UNARY(log1p),
+      UNARY(cbrt),
+      UNARY(sin),
+      UNARY(cos),
+      UNARY(tan),
+      UNARY(asin),
+      UNARY(acos),
+      UNARY(atan),
+      UNARY(sinh),
+      UNARY(cosh),
+      UNARY(tanh),
+      UNARY(erf),
+      UNARY(erfc),
+      BINARY(pow),
+      BINARY(hypot),
+      BINARY(atan2),
+      {"rsqrt", {ieee_rsqrt, [](double x) { return 1 / std::sqrt(x); }}}};
   return oracles.at(function);
 }
 
@@ -41,8 +67,9 @@ template <class T>
 double error_in_ulp(const Oracle& oracle, T x, T y, T found) {
   using Limits = std::numeric_limits<T>;
   BigFloat first(x), second(y), truth(0);
-  const int inexact = oracle.unary != nullptr ? oracle.unary(truth.get(), first.get(), MPFR_RNDN)
-                                              : oracle.binary(truth.get(), first.get(), second.get(), MPFR_RNDN);
+  const int inexact = oracle.unary != nullptr
+                          ? oracle.unary(truth.get(), first.get(), MPFR_RNDN)
+                          : oracle.binary(truth.get(), first.get(), second.get(), MPFR_RNDN);
   const T rounded = truth.nearest<T>();
   const auto is_special = [](T value) { return value == 0 || std::isinf(value); };
   const bool special = is_special(x) || (oracle.binary != nullptr && is_special(y));
@@ -50,7 +77,8 @@ double error_in_ulp(const Oracle& oracle, T x, T y, T found) {
     return same(found, rounded) ? 0 : inf<double>;
   }
   if (!std::isfinite(found) || std::signbit(found) != std::signbit(rounded)) return inf<double>;
-  const long unit = std::max<long>(mpfr_get_exp(truth.get()), Limits::min_exponent) - Limits::digits;
+  const long unit =
+      std::max<long>(mpfr_get_exp(truth.get()), Limits::min_exponent) - Limits::digits;
   mpfr_sub_d(truth.get(), truth.get(), found, MPFR_RNDN);
   mpfr_mul_2si(truth.get(), truth.get(), -unit, MPFR_RNDN);
   return std::abs(truth.nearest<double>());
@@ -82,15 +110,20 @@ void check_sample(Index count) {
     Worst worst;
 #pragma omp parallel for reduction(worse : worst) schedule(dynamic, 256)
     for (std::size_t i = 0; i < found.size(); ++i) {
-      worst.take({error_in_ulp(oracle, arguments.x[i], arguments.y[i], found[i]), arguments.x[i], arguments.y[i]});
+      worst.take({error_in_ulp(oracle, arguments.x[i], arguments.y[i], found[i]), arguments.x[i],
+                  arguments.y[i]});
     }
     worst.check(function.name, sizeof(T) == 4 ? "float" : "double");
   }
 }
 
-TEST_CASE_TEMPLATE("functions are within their bounds on a sample", T, float, double) { check_sample<T>(40'000); }
+TEST_CASE_TEMPLATE("functions are within their bounds on a sample", T, float, double) {
+  check_sample<T>(40'000);
+}
 
-TEST_CASE_TEMPLATE("functions are within their bounds on a large sample" * doctest::test_suite("large"), T, float, double) {
+TEST_CASE_TEMPLATE("functions are within their bounds on a large sample" *
+                       doctest::test_suite("large"),
+                   T, float, double) {
   check_sample<T>(4'000'000);
 }
 
@@ -115,7 +148,8 @@ TEST_CASE("functions are within their bounds for every float" * doctest::test_su
         const double close = oracle.in_doubles(argument);
         if (same(found[i], static_cast<float>(close))) continue;
         const double ulp = std::ldexp(1, std::max(std::ilogb(close), -126) - 23);
-        if (found[i] != close && std::abs(found[i] - close) < std::max(so_far, worst.error) * ulp) continue;
+        if (found[i] != close && std::abs(found[i] - close) < std::max(so_far, worst.error) * ulp)
+          continue;
         worst.take({error_in_ulp(oracle, argument, 0.0F, found[i]), argument, 0});
       }
     }

@@ -17,14 +17,16 @@ T true_dot(const std::vector<T>& x, const std::vector<T>& y) {
   return total.nearest<T>();
 }
 
-TEST_CASE_TEMPLATE("exact sums and dot products are the true ones, rounded once", T, float, double) {
+TEST_CASE_TEMPLATE("exact sums and dot products are the true ones, rounded once", T, float,
+                   double) {
   Random random(5);
   for (int round = 0; round < 150; ++round) {
     CAPTURE(round);
     const auto count = random.pick<Index>({1, 2, 3, 50, 1500, 20'000});
     const auto span = [&] { return random.pick<Index>({0, 20, 50, 100, 170, 3000}); };
     const std::vector<T> x = spread_terms<T>(random, count, span());
-    const std::vector<T> y = random.coin() ? random.reals<T>(count) : spread_terms<T>(random, count, span());
+    const std::vector<T> y =
+        random.coin() ? random.reals<T>(count) : spread_terms<T>(random, count, span());
     CHECK(same(yoke::exact_sum(space(), upload(x)), true_dot(x, std::vector<T>(count, 1))));
     CHECK(same(yoke::exact_dot(space(), upload(x), upload(y)), true_dot(x, y)));
   }

@@ -17,7 +17,9 @@ struct KeptCount {
   static constexpr Index kept = 4 + 2;
 
   YOKE_FUNCTION Value identity() const { return 0; }
-  YOKE_FUNCTION Value combine(Value a, Value b) const { return ((b & 3) != 0 ? a & ~Index{3} : a) + b; }
+  YOKE_FUNCTION Value combine(Value a, Value b) const {
+    return ((b & 3) != 0 ? a & ~Index{3} : a) + b;
+  }
 };
 
 template <class Kernel>
@@ -32,7 +34,9 @@ template <class Kernel>
 struct DeviceKeptTerm {
   Kernel kernel;
 
-  __device__ Index operator()(Index i) const { return kernel(i) ? KeptCount::kept : KeptCount::dropped; }
+  __device__ Index operator()(Index i) const {
+    return kernel(i) ? KeptCount::kept : KeptCount::dropped;
+  }
 };
 #endif
 
@@ -51,20 +55,24 @@ struct WriteKept {
 };
 
 /// Throws unless the arguments suit each other. `count` is null unless it is queued.
-WriteKept checked_compaction(const ExecutionSpace& exec, const char* label, Index n, const IndexOperand& indices, const Operand* count);
+WriteKept checked_compaction(const ExecutionSpace& exec, const char* label, Index n,
+                             const IndexOperand& indices, const Operand* count);
 
 /// The count in a scan's total. Throws if `indices` had no room for it.
 Index kept_count(const char* label, const IndexOperand& indices, Index total);
 
 /// Keeps the indices at which a vector of integers is not 0.
-Index compact_by_mask(const ExecutionSpace& exec, const IndexOperand& mask, const IndexOperand& indices);
+Index compact_by_mask(const ExecutionSpace& exec, const IndexOperand& mask,
+                      const IndexOperand& indices);
 
 inline namespace YOKE_DETAIL_LAUNCHES {
 
 template <class Kernel>
 auto kept_terms(const char* label, Index n, const Kernel& kernel) {
-  static_assert(detail::takes_indices<Kernel>(dimensions<1>), "the kernel must be const, and take a yoke::Index");
-  detail::check_parameters<Layout::row_major, HostSide<Kernel>>(label, make_box(label, Range<1>(0, n)));
+  static_assert(detail::takes_indices<Kernel>(dimensions<1>),
+                "the kernel must be const, and take a yoke::Index");
+  detail::check_parameters<Layout::row_major, HostSide<Kernel>>(label,
+                                                                make_box(label, Range<1>(0, n)));
   const HostKeptTerm<HostSide<Kernel>> host{detail::host_side(kernel)};
 #ifdef YOKE_DETAIL_DEVICE_KERNELS
   using Device = std::remove_cvref_t<decltype(detail::device_side(kernel))>;
@@ -75,15 +83,19 @@ auto kept_terms(const char* label, Index n, const Kernel& kernel) {
 }
 
 template <class Kernel>
-Index compact_now(const ExecutionSpace& exec, const char* label, Index n, const Kernel& kernel, const IndexOperand& indices) {
+Index compact_now(const ExecutionSpace& exec, const char* label, Index n, const Kernel& kernel,
+                  const IndexOperand& indices) {
   const WriteKept write = checked_compaction(exec, label, n, indices, nullptr);
-  return kept_count(label, indices, yoke::parallel_scan(exec, label, n, Scan::inclusive, KeptCount{}, detail::kept_terms(label, n, kernel), write));
+  return kept_count(label, indices,
+                    yoke::parallel_scan(exec, label, n, Scan::inclusive, KeptCount{},
+                                        detail::kept_terms(label, n, kernel), write));
 }
 
 }  // namespace YOKE_DETAIL_LAUNCHES
 }  // namespace detail
 
-/// Argument-dependent lookup does not search this namespace. Call its functions as members of `yoke`.
+/// Argument-dependent lookup does not search this namespace. Call its functions as members of
+/// `yoke`.
 namespace compactions {
 inline namespace YOKE_DETAIL_LAUNCHES {
 
@@ -91,18 +103,23 @@ inline namespace YOKE_DETAIL_LAUNCHES {
 /// front of `indices`, ascending. The rest of that vector stays as it was. Returns their count, and
 /// waits. Throws if they do not fit, or if `exec` cannot reach `indices`.
 template <std::integral Count, class Kernel, Output Kept>
-Index compact(const ExecutionSpace& exec, Label label, Count n, const Kernel& keep, Kept&& indices) {
-  return detail::compact_now(exec, label.c_str(), static_cast<Index>(n), keep, detail::index_operand("indices", indices));
+Index compact(const ExecutionSpace& exec, Label label, Count n, const Kernel& keep,
+              Kept&& indices) {
+  return detail::compact_now(exec, label.c_str(), static_cast<Index>(n), keep,
+                             detail::index_operand("indices", indices));
 }
 
 /// The same, queued, with the count in a rank-0 Array or View. `indices` must have room for all n.
 template <std::integral Count, class Kernel, Output Kept, ResultFor<Index> Result>
-void compact(const ExecutionSpace& exec, Label label, Count n, const Kernel& keep, Kept&& indices, Result&& count) {
+void compact(const ExecutionSpace& exec, Label label, Count n, const Kernel& keep, Kept&& indices,
+             Result&& count) {
   const auto size = static_cast<Index>(n);
   const detail::Operand queued = detail::operand("count", count);
-  const detail::WriteKept write = detail::checked_compaction(exec, label.c_str(), size, detail::index_operand("indices", indices), &queued);
+  const detail::WriteKept write = detail::checked_compaction(
+      exec, label.c_str(), size, detail::index_operand("indices", indices), &queued);
   if (size == 0) return yoke::fill(exec, 0, count);
-  yoke::parallel_scan(exec, label, size, Scan::inclusive, detail::KeptCount{}, detail::kept_terms(label.c_str(), size, keep), write, no_total);
+  yoke::parallel_scan(exec, label, size, Scan::inclusive, detail::KeptCount{},
+                      detail::kept_terms(label.c_str(), size, keep), write, no_total);
 }
 
 }  // namespace YOKE_DETAIL_LAUNCHES

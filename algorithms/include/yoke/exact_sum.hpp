@@ -20,11 +20,13 @@ struct ExactResult {
 
 /// The sum of x, or of x·y unless y is null.
 template <Real T>
-void sum_exactly(const ExecutionSpace& exec, const Operand& x, const Operand* y, const ExactResult& result);
+void sum_exactly(const ExecutionSpace& exec, const Operand& x, const Operand* y,
+                 const ExactResult& result);
 
 /// `Y` is void for a sum of x alone.
 template <class X, class Y>
-void sum_arrays_exactly(const ExecutionSpace& exec, const X& x, [[maybe_unused]] const Y* y, const ExactResult& result) {
+void sum_arrays_exactly(const ExecutionSpace& exec, const X& x, [[maybe_unused]] const Y* y,
+                        const ExactResult& result) {
   if constexpr (std::is_void_v<Y>) {
     detail::sum_exactly<ElementOf<X>>(exec, detail::operand("x", x), nullptr, result);
   } else {
@@ -49,7 +51,8 @@ void exact_total_into(const ExecutionSpace& exec, R& result, const X& x, const Y
 
 }  // namespace detail
 
-/// Argument-dependent lookup does not search this namespace. Call its functions as members of `yoke`.
+/// Argument-dependent lookup does not search this namespace. Call its functions as members of
+/// `yoke`.
 namespace exact_sums {
 
 /// The sum of the elements.

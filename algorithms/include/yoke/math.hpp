@@ -20,17 +20,29 @@ concept Mixed = (std::integral<X> || Real<X>) && (std::integral<Y> || Real<Y>);
 }  // namespace detail::math
 
 // Templates alone would silently lose to the C library's functions after `using namespace`.
-#define YOKE_DETAIL_UNARY(name) \
-  YOKE_FUNCTION inline float name(float x) { return detail::math::evaluate<detail::math::Function::name>(x); } \
-  YOKE_FUNCTION inline double name(double x) { return detail::math::evaluate<detail::math::Function::name>(x); } \
-  template <std::integral Integer> \
-  YOKE_FUNCTION inline double name(Integer x) { return math::name(static_cast<double>(x)); }
+#define YOKE_DETAIL_UNARY(name)                                     \
+  YOKE_FUNCTION inline float name(float x) {                        \
+    return detail::math::evaluate<detail::math::Function::name>(x); \
+  }                                                                 \
+  YOKE_FUNCTION inline double name(double x) {                      \
+    return detail::math::evaluate<detail::math::Function::name>(x); \
+  }                                                                 \
+  template <std::integral Integer>                                  \
+  YOKE_FUNCTION inline double name(Integer x) {                     \
+    return math::name(static_cast<double>(x));                      \
+  }
 
-#define YOKE_DETAIL_BINARY(name, a, b) \
-  YOKE_FUNCTION inline float name(float a, float b) { return detail::math::evaluate<detail::math::Function::name>(a, b); } \
-  YOKE_FUNCTION inline double name(double a, double b) { return detail::math::evaluate<detail::math::Function::name>(a, b); } \
-  template <class First, detail::math::Mixed<First> Second> \
-  YOKE_FUNCTION inline double name(First a, Second b) { return math::name(static_cast<double>(a), static_cast<double>(b)); }
+#define YOKE_DETAIL_BINARY(name, a, b)                                 \
+  YOKE_FUNCTION inline float name(float a, float b) {                  \
+    return detail::math::evaluate<detail::math::Function::name>(a, b); \
+  }                                                                    \
+  YOKE_FUNCTION inline double name(double a, double b) {               \
+    return detail::math::evaluate<detail::math::Function::name>(a, b); \
+  }                                                                    \
+  template <class First, detail::math::Mixed<First> Second>            \
+  YOKE_FUNCTION inline double name(First a, Second b) {                \
+    return math::name(static_cast<double>(a), static_cast<double>(b)); \
+  }
 
 namespace math {
 

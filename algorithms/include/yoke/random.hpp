@@ -20,15 +20,18 @@ struct PhiloxWords {
 
 /// Unrolled by recursion, since g++ vectorises no kernel that holds a loop.
 template <int Rounds = 10>
-YOKE_DETAIL_INLINE PhiloxWords philox(PhiloxWords words, std::uint32_t low_key, std::uint32_t high_key) {
+YOKE_DETAIL_INLINE PhiloxWords philox(PhiloxWords words, std::uint32_t low_key,
+                                      std::uint32_t high_key) {
   if constexpr (Rounds == 0) {
     return words;
   } else {
     const std::uint64_t a = std::uint64_t{0xd251'1f53} * words.first;
     const std::uint64_t b = std::uint64_t{0xcd9e'8d57} * words.third;
     return detail::philox<Rounds - 1>(
-        {static_cast<std::uint32_t>(b >> 32) ^ words.second ^ low_key, static_cast<std::uint32_t>(b),
-         static_cast<std::uint32_t>(a >> 32) ^ words.fourth ^ high_key, static_cast<std::uint32_t>(a)},
+        {static_cast<std::uint32_t>(b >> 32) ^ words.second ^ low_key,
+         static_cast<std::uint32_t>(b),
+         static_cast<std::uint32_t>(a >> 32) ^ words.fourth ^ high_key,
+         static_cast<std::uint32_t>(a)},
         low_key + 0x9e37'79b9, high_key + 0xbb67'ae85);
   }
 }
@@ -61,7 +64,8 @@ struct NormalPair {
 enum class Distribution : std::uint8_t { uniform, normal };
 
 template <Real T>
-void fill_random(const ExecutionSpace& exec, Distribution distribution, std::uint64_t seed, const Operand& x);
+void fill_random(const ExecutionSpace& exec, Distribution distribution, std::uint64_t seed,
+                 const Operand& x);
 
 }  // namespace detail
 
@@ -70,12 +74,14 @@ void fill_random(const ExecutionSpace& exec, Distribution distribution, std::uin
 class Random {
  public:
   YOKE_FUNCTION Random(std::uint64_t seed, std::uint64_t id, std::uint32_t step = 0)
-      : seed_(seed), counter_{0, step, static_cast<std::uint32_t>(id), static_cast<std::uint32_t>(id >> 32)} {}
+      : seed_(seed),
+        counter_{0, step, static_cast<std::uint32_t>(id), static_cast<std::uint32_t>(id >> 32)} {}
 
   /// The next word.
   YOKE_DETAIL_INLINE std::uint32_t bits() {
     if (left_ == 0) {
-      words_ = detail::philox(counter_, static_cast<std::uint32_t>(seed_), static_cast<std::uint32_t>(seed_ >> 32));
+      words_ = detail::philox(counter_, static_cast<std::uint32_t>(seed_),
+                              static_cast<std::uint32_t>(seed_ >> 32));
       ++counter_.first;
       left_ = 4;
     }
@@ -151,21 +157,24 @@ class Random {
   detail::NormalPair<double> doubles_;
 };
 
-/// Argument-dependent lookup does not search this namespace. Call its functions as members of `yoke`.
+/// Argument-dependent lookup does not search this namespace. Call its functions as members of
+/// `yoke`.
 namespace random_fills {
 
 /// Fills x with numbers from 0 to below 1. Its elements count with the last subscript fastest,
-/// whatever the layout. Each 4 floats or 2 doubles are the first draws of `Random(seed, id, 0)`, for
-/// the ids 0, 1, 2 and so on. Queued. Throws if `exec` cannot reach x.
+/// whatever the layout. Each 4 floats or 2 doubles are the first draws of `Random(seed, id, 0)`,
+/// for the ids 0, 1, 2 and so on. Queued. Throws if `exec` cannot reach x.
 template <RealOutput X>
 void fill_uniform(const ExecutionSpace& exec, std::uint64_t seed, X&& x) {
-  detail::fill_random<ElementOf<X>>(exec, detail::Distribution::uniform, seed, detail::operand("x", x));
+  detail::fill_random<ElementOf<X>>(exec, detail::Distribution::uniform, seed,
+                                    detail::operand("x", x));
 }
 
 /// The same with normal numbers of mean 0 and variance 1.
 template <RealOutput X>
 void fill_normal(const ExecutionSpace& exec, std::uint64_t seed, X&& x) {
-  detail::fill_random<ElementOf<X>>(exec, detail::Distribution::normal, seed, detail::operand("x", x));
+  detail::fill_random<ElementOf<X>>(exec, detail::Distribution::normal, seed,
+                                    detail::operand("x", x));
 }
 
 }  // namespace random_fills

@@ -21,7 +21,8 @@ class ScatterView {
    private:
     friend ScatterView;
 
-    YOKE_FUNCTION Cell(const detail::ScatterTerms& terms, detail::FixedSum* sum) : terms_(terms), sum_(sum) {}
+    YOKE_FUNCTION Cell(const detail::ScatterTerms& terms, detail::FixedSum* sum)
+        : terms_(terms), sum_(sum) {}
 
     const detail::ScatterTerms& terms_;
     detail::FixedSum* sum_;
@@ -33,7 +34,8 @@ class ScatterView {
   /// For yoke's own use.
   explicit ScatterView(const detail::Scatter& scatter) : terms_(scatter.terms()) {
     const auto cells = detail::strided_view<detail::FixedSum, Rank>(scatter.cells());
-    cells_ = {detail::Unchecked{}, cells.data(), cells.extents(), cells.strides(), cells.location()};
+    cells_ = {detail::Unchecked{}, cells.data(), cells.extents(), cells.strides(),
+              cells.location()};
   }
 
   /// The subscripts are checked as a View's are.
@@ -72,7 +74,8 @@ class ScatterSum {
  public:
   /// The label appears in errors. Throws unless `largest_term` is finite and not negative, for a
   /// bad size, or when memory runs out.
-  ScatterSum(const ExecutionSpace& exec, const Extents<Rank>& extents, T largest_term, const std::string& label = {})
+  ScatterSum(const ExecutionSpace& exec, const Extents<Rank>& extents, T largest_term,
+             const std::string& label = {})
       : scatter_(exec, Rank, extents.data(), L, detail::nearest<double>(largest_term), label) {}
 
   /// It serves until the ScatterSum is destroyed, across any number of kernels and collections.

@@ -30,12 +30,15 @@ KeyOperand key_operand(const A& keys) {
 /// `values` may be null.
 void sort_vectors(const ExecutionSpace& exec, const KeyOperand& keys, const Operand* values);
 void find_order(const ExecutionSpace& exec, const KeyOperand& keys, const IndexOperand& order);
-void bin_indices(const ExecutionSpace& exec, const IndexOperand& cell_of, const IndexOperand& starts, const IndexOperand& order);
-void gather_rows(const ExecutionSpace& exec, const IndexOperand& order, const Operand& from, const Operand& to);
+void bin_indices(const ExecutionSpace& exec, const IndexOperand& cell_of,
+                 const IndexOperand& starts, const IndexOperand& order);
+void gather_rows(const ExecutionSpace& exec, const IndexOperand& order, const Operand& from,
+                 const Operand& to);
 
 }  // namespace detail
 
-/// Argument-dependent lookup does not search this namespace. Call its functions as members of `yoke`.
+/// Argument-dependent lookup does not search this namespace. Call its functions as members of
+/// `yoke`.
 namespace sorts {
 
 /// Sorts a vector in place.
@@ -62,7 +65,8 @@ void argsort(const ExecutionSpace& exec, const Keys& keys, Order&& order) {
 /// `starts(c)` to below `starts(c + 1)`. So `starts` has one entry more than there are cells.
 template <ArrayOrView Cells, Output Starts, Output Order>
 void bin(const ExecutionSpace& exec, const Cells& cell_of, Starts&& starts, Order&& order) {
-  detail::bin_indices(exec, detail::index_operand("cell_of", cell_of), detail::index_operand("starts", starts),
+  detail::bin_indices(exec, detail::index_operand("cell_of", cell_of),
+                      detail::index_operand("starts", starts),
                       detail::index_operand("order", order));
 }
 
@@ -72,7 +76,8 @@ template <ArrayOrView Order, ArrayOrView From, Output To>
 void gather(const ExecutionSpace& exec, const Order& order, const From& from, To&& to) {
   detail::expect_alike<From, To>();
   static_assert(From::rank >= 1, "gather's from and to must have rank 1 or more");
-  detail::gather_rows(exec, detail::index_operand("order", order), detail::operand("from", from), detail::operand("to", to));
+  detail::gather_rows(exec, detail::index_operand("order", order), detail::operand("from", from),
+                      detail::operand("to", to));
 }
 
 }  // namespace sorts

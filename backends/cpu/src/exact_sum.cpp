@@ -45,7 +45,8 @@ template <int Levels, class T>
 bool extract(const T* terms, int count, int unit, LevelSums& sums) {
   const auto bits = [](double x) { return same_bytes<std::uint64_t>(x); };
   double shifters[most_levels] = {};
-  for (int level = 0; level < Levels; ++level) shifters[level] = shifter_for(unit - level * level_bits);
+  for (int level = 0; level < Levels; ++level)
+    shifters[level] = shifter_for(unit - level * level_bits);
   const auto [c0, c1, c2, c3] = shifters;
   std::uint64_t s0 = 0, s1 = 0, s2 = 0, s3 = 0, above = 0, below = 0;
   const auto cut = [&](double rest, double shifter, std::uint64_t& sum) {
@@ -67,11 +68,13 @@ bool extract(const T* terms, int count, int unit, LevelSums& sums) {
 }
 
 template <class T>
-bool extract(const Backend& backend, int levels, const T* terms, int count, int unit, LevelSums& sums) {
+bool extract(const Backend& backend, int levels, const T* terms, int count, int unit,
+             LevelSums& sums) {
   return run_clone(backend, [&] {
     if (levels == 1) return extract<1>(terms, count, unit, sums);
     if (levels == 2) return extract<2>(terms, count, unit, sums);
-    return levels == 3 ? extract<3>(terms, count, unit, sums) : extract<4>(terms, count, unit, sums);
+    return levels == 3 ? extract<3>(terms, count, unit, sums)
+                       : extract<4>(terms, count, unit, sums);
   });
 }
 
@@ -93,11 +96,13 @@ Span span_of(const Backend& backend, const T* terms, int count) {
     for (int i = 0; i < count; ++i) {
       const Bits<T> doubled = same_bytes<Bits<T>>(terms[i]) << 1;
       greatest = larger(greatest, static_cast<int>(doubled >> (fraction_bits<T> + 1)));
-      least = smaller(least, static_cast<int>((doubled - 1) >> (fraction_bits<T> + 1)));  // Not 0's.
+      least =
+          smaller(least, static_cast<int>((doubled - 1) >> (fraction_bits<T> + 1)));  // Not 0's.
     }
     constexpr int bias = exponent_bias<T>;
     const bool finite = greatest <= 2 * bias;
-    return Span{finite ? greatest - bias + 1 : highest_window_top + 1, std::clamp(least, 1, greatest) - 1 + least_exponent<T>};
+    return Span{finite ? greatest - bias + 1 : highest_window_top + 1,
+                std::clamp(least, 1, greatest) - 1 + least_exponent<T>};
   });
 }
 
@@ -204,8 +209,10 @@ template class ExactSummer<SumOfTerms<float>>;
 template class ExactSummer<SumOfTerms<double>>;
 template void ExactSummer<SumOfTerms<float>>::take(const float*, int);
 template void ExactSummer<SumOfTerms<double>>::take(const double*, int);
-template SumOfTerms<float> exact_sum_of_shares(int, Index, FunctionRef<void(SumOfTerms<float>&, Share)>);
-template SumOfTerms<double> exact_sum_of_shares(int, Index, FunctionRef<void(SumOfTerms<double>&, Share)>);
+template SumOfTerms<float> exact_sum_of_shares(int, Index,
+                                               FunctionRef<void(SumOfTerms<float>&, Share)>);
+template SumOfTerms<double> exact_sum_of_shares(int, Index,
+                                                FunctionRef<void(SumOfTerms<double>&, Share)>);
 
 namespace common {
 namespace {
@@ -243,7 +250,8 @@ void add_terms(const Backend& backend, const ExactSumJob<T>& job, SumOfTerms<T>&
 
 /// A product of doubles is two terms: its rounded value, and the error of that.
 template <class T>
-void add_products(const Backend& backend, const ExactSumJob<T>& job, SumOfProducts<T>& sum, Share share) {
+void add_products(const Backend& backend, const ExactSumJob<T>& job, SumOfProducts<T>& sum,
+                  Share share) {
   ExactSummer of_products(backend, sum);
   ExactSummer of_errors(backend, sum);
   const Scratch<double> memory(2 * exact_block);
@@ -282,9 +290,13 @@ void execute(Backend& backend, const ExactSumJob<T>& job) {
   constexpr Index bytes_per_term = 32;  // What a pass over L2 reads in a term's time.
   const int threads = threads_for(backend, job.nest.size * bytes_per_term);
   if (job.products) {
-    job.store(exact_sum_of_shares<SumOfProducts<T>>(threads, job.nest.size, [&](auto& sum, Share share) { add_products(backend, job, sum, share); }));
+    job.store(exact_sum_of_shares<SumOfProducts<T>>(
+        threads, job.nest.size,
+        [&](auto& sum, Share share) { add_products(backend, job, sum, share); }));
   } else {
-    job.store(exact_sum_of_shares<SumOfTerms<T>>(threads, job.nest.size, [&](auto& sum, Share share) { add_terms(backend, job, sum, share); }));
+    job.store(exact_sum_of_shares<SumOfTerms<T>>(
+        threads, job.nest.size,
+        [&](auto& sum, Share share) { add_terms(backend, job, sum, share); }));
   }
 }
 

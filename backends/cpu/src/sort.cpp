@@ -57,7 +57,9 @@ struct Run {
   Index count;
   bool at_home;  ///< Whether the items are in the caller's array, where they must end.
 
-  Run moved(Index begin, Index end) const { return {room + begin, items + begin, end - begin, !at_home}; }
+  Run moved(Index begin, Index end) const {
+    return {room + begin, items + begin, end - begin, !at_home};
+  }
 
   void go_home() const {
     if (!at_home) items.copy_to(room, count);
@@ -76,7 +78,8 @@ class Sorter {
   Sorter(const Backend& backend, const SortJob& job)
       : backend_(backend),
         rank_(job.kind),
-        whole_{Items::at(job.keys, job.values), Items::at(job.spare_keys, job.spare_values), job.count, true},
+        whole_{Items::at(job.keys, job.values), Items::at(job.spare_keys, job.spare_values),
+               job.count, true},
         threads_(job.count < least_shared ? 1 : backend.threads()),
         tables_(threads_ * table_size),
         spans_(threads_),
@@ -111,14 +114,17 @@ class Sorter {
 
   /// How a run is split, and into how many buckets: enough for each to fit the cache well.
   std::pair<Prefix<Word>, int> digit_for(RankSpan<Word> span, Index count) const {
-    const auto wanted = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count / cached_items))) + 1;
+    const auto wanted =
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count / cached_items))) + 1;
     // Exponents are seldom spread evenly, and a last split finishes the run.
     const bool all = span.bits() <= most_digit_bits || span.bits() == 8 * sizeof(Word);
-    const int bits = smaller(all ? most_digit_bits : std::clamp(wanted, least_split_bits, most_digit_bits), span.bits());
+    const int bits = smaller(
+        all ? most_digit_bits : std::clamp(wanted, least_split_bits, most_digit_bits), span.bits());
     return {{rank_, span.least, span.bits() - bits}, 1 << bits};
   }
 
-  static void count_digits(Items items, Share share, Prefix<Word> digit, Index* counts, int buckets) {
+  static void count_digits(Items items, Share share, Prefix<Word> digit, Index* counts,
+                           int buckets) {
     std::fill_n(counts, buckets, 0);
     for (Index i = share.begin; i < share.end; ++i) ++counts[digit(items.key(i))];
   }
@@ -138,18 +144,22 @@ class Sorter {
   void for_each_share(Index count, const Work& work) const {
     run_team(threads_, [&](Member member) {
       const Share mine = member.share(threads_);
-      for (Index part = mine.begin; part < mine.end; ++part) work(part, even_share(part, threads_, count, 16));
+      for (Index part = mine.begin; part < mine.end; ++part)
+        work(part, even_share(part, threads_, count, 16));
     });
   }
 
   void bring_home_together(const Part& run) const {
     if (run.at_home) return;
-    for_each_share(run.count, [&](Index, Share share) { (run.items + share.begin).copy_to(run.room + share.begin, share.size()); });
+    for_each_share(run.count, [&](Index, Share share) {
+      (run.items + share.begin).copy_to(run.room + share.begin, share.size());
+    });
   }
 
   void sort_together(const Part& run, Index* ends) const {
     RankSpan<Word>* const spans = spans_.data();
-    for_each_share(run.count, [&](Index part, Share share) { spans[part] = span_of(run.items, share); });
+    for_each_share(run.count,
+                   [&](Index part, Share share) { spans[part] = span_of(run.items, share); });
     RankSpan<Word> span;
     for (int part = 0; part < threads_; ++part) {
       span = {smaller(span.least, spans[part].least), larger(span.greatest, spans[part].greatest)};
@@ -159,17 +169,25 @@ class Sorter {
     const auto plan = digit_for(span, run.count);
     const Prefix<Word> digit = plan.first;
     const int buckets = plan.second;
-    for_each_share(run.count, [&](Index part, Share share) { count_digits(run.items, share, digit, table(part), buckets); });
+    for_each_share(run.count, [&](Index part, Share share) {
+      count_digits(run.items, share, digit, table(part), buckets);
+    });
     Index place = 0;
     for (int bucket = 0; bucket < buckets; ++bucket) {
-      for (int part = 0; part < threads_; ++part) place += std::exchange(table(part)[bucket], place);
+      for (int part = 0; part < threads_; ++part)
+        place += std::exchange(table(part)[bucket], place);
       ends[bucket] = place;
     }
-    for_each_share(run.count, [&](Index part, Share share) { scatter(run.items, run.room, share, digit, table(part)); });
+    for_each_share(run.count, [&](Index part, Share share) {
+      scatter(run.items, run.room, share, digit, table(part));
+    });
     if (digit.shift == 0) return bring_home_together(run.moved(0, run.count));
 
-    const Index longest_alone = larger(smaller(run.count / threads_ / 2, 16 * cached_items), least_shared);
-    const auto bucket_run = [&](int bucket) { return run.moved(bucket == 0 ? 0 : ends[bucket - 1], ends[bucket]); };
+    const Index longest_alone =
+        larger(smaller(run.count / threads_ / 2, 16 * cached_items), least_shared);
+    const auto bucket_run = [&](int bucket) {
+      return run.moved(bucket == 0 ? 0 : ends[bucket - 1], ends[bucket]);
+    };
     std::atomic<int> next{0};
     for_each_share(0, [&](Index part, Share) {
       for (int bucket = next++; bucket < buckets; bucket = next++) {
@@ -177,7 +195,8 @@ class Sorter {
       }
     });
     for (int bucket = 0; bucket < buckets; ++bucket) {
-      if (bucket_run(bucket).count > longest_alone) sort_together(bucket_run(bucket), ends + most_buckets);
+      if (bucket_run(bucket).count > longest_alone)
+        sort_together(bucket_run(bucket), ends + most_buckets);
     }
   }
 
@@ -186,7 +205,8 @@ class Sorter {
     const Share all{0, run.count};
     const RankSpan<Word> span = span_of(run.items, all);
     if (span.bits() == 0) return run.go_home();
-    if (run.count <= cached_items && span.bits() > most_digit_bits) return sort_cached(run, span, places);
+    if (run.count <= cached_items && span.bits() > most_digit_bits)
+      return sort_cached(run, span, places);
 
     const auto [digit, buckets] = digit_for(span, run.count);
     count_digits(run.items, all, digit, places, buckets);
@@ -194,7 +214,8 @@ class Sorter {
     scatter(run.items, run.room, all, digit, places);
     if (digit.shift == 0) return run.moved(0, run.count).go_home();
     for (int bucket = 0; bucket < buckets; ++bucket) {
-      sort_alone(run.moved(bucket == 0 ? 0 : places[bucket - 1], places[bucket]), places + most_buckets);
+      sort_alone(run.moved(bucket == 0 ? 0 : places[bucket - 1], places[bucket]),
+                 places + most_buckets);
     }
   }
 
@@ -240,7 +261,8 @@ class Sorter {
     for (Index i = 0; i < run.count; ++i) {
       const auto item = run.items.get(i);
       Index place = i;
-      for (; place > 0 && rank_(home.key(place - 1)) > rank_(item.key); --place) home.set(place, home.get(place - 1));
+      for (; place > 0 && rank_(home.key(place - 1)) > rank_(item.key); --place)
+        home.set(place, home.get(place - 1));
       home.set(place, item);
     }
   }
@@ -257,7 +279,8 @@ class Sorter {
 }  // namespace
 
 void execute(Backend& backend, const SortJob& job) {
-  with_words(job, [&]<class Word, class Value>(Word, Value) { Sorter<Word, Value>(backend, job).sort(); });
+  with_words(
+      job, [&]<class Word, class Value>(Word, Value) { Sorter<Word, Value>(backend, job).sort(); });
 }
 
 }  // namespace yoke::detail::cpu::common

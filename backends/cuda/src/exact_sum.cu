@@ -28,9 +28,11 @@ template <bool Products, class T>
 void run_exact_sum(Queue& queue, const ExactSumJob<T>& job) {
   const auto start = [&](Destination destination) {
     if (job.nest.contiguous()) {
-      launch_exact_sum(queue, JobTerms<T, Products, true>{job.nest.size, job.x, job.y, job.nest}, job.rounded, destination);
+      launch_exact_sum(queue, JobTerms<T, Products, true>{job.nest.size, job.x, job.y, job.nest},
+                       job.rounded, destination);
     } else {
-      launch_exact_sum(queue, JobTerms<T, Products, false>{job.nest.size, job.x, job.y, job.nest}, job.rounded, destination);
+      launch_exact_sum(queue, JobTerms<T, Products, false>{job.nest.size, job.x, job.y, job.nest},
+                       job.rounded, destination);
     }
   };
   using Sum = std::conditional_t<Products, SumOfProducts<T>, SumOfTerms<T>>;
@@ -42,7 +44,8 @@ void run_exact_sum(Queue& queue, const ExactSumJob<T>& job) {
 
 template <class T>
 void execute(Backend& backend, const ExactSumJob<T>& job) {
-  job.products ? run_exact_sum<true>(queue_of(backend), job) : run_exact_sum<false>(queue_of(backend), job);
+  job.products ? run_exact_sum<true>(queue_of(backend), job)
+               : run_exact_sum<false>(queue_of(backend), job);
 }
 
 YOKE_DETAIL_INSTANTIATE_KERNELS(ExactSumJob)

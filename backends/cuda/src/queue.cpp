@@ -20,7 +20,8 @@ namespace {
 
 constexpr std::size_t ticket_bytes =
     (ReductionScratch::ticket_count + Queue::stream_k_flag_count) * sizeof(unsigned);
-constexpr std::size_t zeroed_bytes = ticket_bytes + Queue::long_sum_word_count * sizeof(std::uint64_t);
+constexpr std::size_t zeroed_bytes =
+    ticket_bytes + Queue::long_sum_word_count * sizeof(std::uint64_t);
 constexpr std::size_t reduction_bytes = zeroed_bytes + ReductionScratch::value_bytes;
 constexpr std::size_t scratch_bytes = reduction_bytes + ScanScratch::bytes;
 constexpr std::size_t mailbox_bytes = 2 * Mailbox::capacity;

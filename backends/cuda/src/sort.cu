@@ -51,7 +51,9 @@ cub::DoubleBuffer<T> buffers(void* data, void* spare) {
 template <class T>
 void bring_home(Queue& queue, cub::DoubleBuffer<T>& both, Index count) {
   if (both.selector == 0) return;
-  check(cudaMemcpyAsync(both.Alternate(), both.Current(), count * sizeof(T), cudaMemcpyDefault, queue.stream()), Activity::current());
+  check(cudaMemcpyAsync(both.Alternate(), both.Current(), count * sizeof(T), cudaMemcpyDefault,
+                        queue.stream()),
+        Activity::current());
 }
 
 template <class Key, class Value>
@@ -62,9 +64,11 @@ void sort_as(Queue& queue, const SortJob& job) {
   std::size_t bytes = 0;
   const auto call = [&](void* memory) {
     if constexpr (has_values) {
-      return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, job.count, 0, job.key_bits, queue.stream());
+      return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, job.count, 0,
+                                             job.key_bits, queue.stream());
     } else {
-      return cub::DeviceRadixSort::SortKeys(memory, bytes, keys, job.count, 0, job.key_bits, queue.stream());
+      return cub::DeviceRadixSort::SortKeys(memory, bytes, keys, job.count, 0, job.key_bits,
+                                            queue.stream());
     }
   };
   const DeviceScope scope(queue.ordinal());

@@ -197,7 +197,8 @@ yoke_status yoke_argmax_abs_into(const yoke_space* space, yoke_view x, yoke_view
 yoke_status yoke_exact_sum(const yoke_space* space, yoke_view x, double* result);
 yoke_status yoke_exact_dot(const yoke_space* space, yoke_view x, yoke_view y, double* result);
 yoke_status yoke_exact_sum_into(const yoke_space* space, yoke_view x, yoke_view result);
-yoke_status yoke_exact_dot_into(const yoke_space* space, yoke_view x, yoke_view y, yoke_view result);
+yoke_status yoke_exact_dot_into(const yoke_space* space, yoke_view x, yoke_view y,
+                                yoke_view result);
 
 /// From 0 to below 1, and with mean 0 and variance 1. The last subscript counts fastest.
 yoke_status yoke_fill_uniform(const yoke_space* space, uint64_t seed, yoke_view x);
@@ -257,16 +258,20 @@ yoke_status yoke_sort_with_values(const yoke_space* space, yoke_view keys, yoke_
 yoke_status yoke_argsort(const yoke_space* space, yoke_view keys, yoke_view order, int first);
 
 /// Lists the indices of each cell in `order`, from `starts[c]` to below `starts[c + 1]`.
-yoke_status yoke_bin(const yoke_space* space, yoke_view cell_of, yoke_view starts, yoke_view order, int first);
+yoke_status yoke_bin(const yoke_space* space, yoke_view cell_of, yoke_view starts, yoke_view order,
+                     int first);
 
 /// Row i of `to` becomes row `order[i]` of `from`. Both have any one type.
-yoke_status yoke_gather(const yoke_space* space, yoke_view order, yoke_view from, yoke_view to, int first);
+yoke_status yoke_gather(const yoke_space* space, yoke_view order, yoke_view from, yoke_view to,
+                        int first);
 
 /// Writes the indices at which `mask`, a vector of integers, is not 0, and counts them. Waits.
-yoke_status yoke_compact(const yoke_space* space, yoke_view mask, yoke_view indices, int first, int64_t* count);
+yoke_status yoke_compact(const yoke_space* space, yoke_view mask, yoke_view indices, int first,
+                         int64_t* count);
 
 /// Sets `sums[c]` to the total of the `terms[i]` for which `cell_of[i]` is c, as a ScatterSum does.
-yoke_status yoke_scatter_sum(const yoke_space* space, yoke_view cell_of, yoke_view terms, double largest_term, yoke_view sums, int first);
+yoke_status yoke_scatter_sum(const yoke_space* space, yoke_view cell_of, yoke_view terms,
+                             double largest_term, yoke_view sums, int first);
 
 // The same operations with each scalar in a view of rank 0, such as a queued reduction's result. It
 // is read when the operation runs, or during the call if it is in host memory.

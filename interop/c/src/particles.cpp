@@ -9,7 +9,9 @@
 namespace yoke::detail::c {
 namespace {
 
-bool holds_integers(const yoke_view& view) { return view.type == YOKE_I32 || view.type == YOKE_I64; }
+bool holds_integers(const yoke_view& view) {
+  return view.type == YOKE_I32 || view.type == YOKE_I64;
+}
 
 IndexOperand indices_of(const Call& call, const char* name, const yoke_view& view, int first) {
   if (!holds_integers(view)) call.refuse_type(name, view.type, "YOKE_I32 or YOKE_I64");
@@ -19,7 +21,8 @@ IndexOperand indices_of(const Call& call, const char* name, const yoke_view& vie
 
 KeyOperand keys_of(const Call& call, const yoke_view& view) {
   const bool real = view.type == YOKE_F32 || view.type == YOKE_F64;
-  if (!real && !holds_integers(view)) call.refuse_type("keys", view.type, "YOKE_F32, YOKE_F64, YOKE_I32 or YOKE_I64");
+  if (!real && !holds_integers(view))
+    call.refuse_type("keys", view.type, "YOKE_F32, YOKE_F64, YOKE_I32 or YOKE_I64");
   return {call.operand("keys", view, view.type, 1), real ? KeyKind::real : KeyKind::signed_integer};
 }
 
@@ -29,9 +32,12 @@ Operand rows_of(const Call& call, const char* name, const yoke_view& view) {
   return rows;
 }
 
-yoke_status draw(const char* operation, const yoke_space* space, Distribution distribution, std::uint64_t seed, const yoke_view& x) {
+yoke_status draw(const char* operation, const yoke_space* space, Distribution distribution,
+                 std::uint64_t seed, const yoke_view& x) {
   return guarded(operation, [&](const Call& call) {
-    call.with_real("x", x, [&]<class T>(T) { fill_random<T>(call.exec(space), distribution, seed, call.operand("x", x)); });
+    call.with_real("x", x, [&]<class T>(T) {
+      fill_random<T>(call.exec(space), distribution, seed, call.operand("x", x));
+    });
   });
 }
 
@@ -48,7 +54,9 @@ yoke_status yoke_fill_normal(const yoke_space* space, uint64_t seed, yoke_view x
 }
 
 yoke_status yoke_sort(const yoke_space* space, yoke_view keys) {
-  return guarded("sort", [&](const Call& call) { sort_vectors(call.exec(space), keys_of(call, keys), nullptr); });
+  return guarded("sort", [&](const Call& call) {
+    sort_vectors(call.exec(space), keys_of(call, keys), nullptr);
+  });
 }
 
 yoke_status yoke_sort_with_values(const yoke_space* space, yoke_view keys, yoke_view values) {
@@ -64,32 +72,39 @@ yoke_status yoke_argsort(const yoke_space* space, yoke_view keys, yoke_view orde
   });
 }
 
-yoke_status yoke_bin(const yoke_space* space, yoke_view cell_of, yoke_view starts, yoke_view order, int first) {
+yoke_status yoke_bin(const yoke_space* space, yoke_view cell_of, yoke_view starts, yoke_view order,
+                     int first) {
   return guarded("bin", [&](const Call& call) {
-    bin_indices(call.exec(space), indices_of(call, "cell_of", cell_of, first), indices_of(call, "starts", starts, first),
-                indices_of(call, "order", order, first));
+    bin_indices(call.exec(space), indices_of(call, "cell_of", cell_of, first),
+                indices_of(call, "starts", starts, first), indices_of(call, "order", order, first));
   });
 }
 
-yoke_status yoke_gather(const yoke_space* space, yoke_view order, yoke_view from, yoke_view to, int first) {
+yoke_status yoke_gather(const yoke_space* space, yoke_view order, yoke_view from, yoke_view to,
+                        int first) {
   return guarded("gather", [&](const Call& call) {
     const Operand source = rows_of(call, "from", from);
-    gather_rows(call.exec(space), indices_of(call, "order", order, first), source, call.operand("to", to, from.type, from.rank));
+    gather_rows(call.exec(space), indices_of(call, "order", order, first), source,
+                call.operand("to", to, from.type, from.rank));
   });
 }
 
-yoke_status yoke_compact(const yoke_space* space, yoke_view mask, yoke_view indices, int first, int64_t* count) {
+yoke_status yoke_compact(const yoke_space* space, yoke_view mask, yoke_view indices, int first,
+                         int64_t* count) {
   return guarded("compact", [&](const Call& call) {
     int64_t& place = call.required("the count", count);
-    place = compact_by_mask(call.exec(space), indices_of(call, "mask", mask, first), indices_of(call, "indices", indices, first));
+    place = compact_by_mask(call.exec(space), indices_of(call, "mask", mask, first),
+                            indices_of(call, "indices", indices, first));
   });
 }
 
-yoke_status yoke_scatter_sum(const yoke_space* space, yoke_view cell_of, yoke_view terms, double largest_term, yoke_view sums, int first) {
+yoke_status yoke_scatter_sum(const yoke_space* space, yoke_view cell_of, yoke_view terms,
+                             double largest_term, yoke_view sums, int first) {
   return guarded("scatter_sum", [&](const Call& call) {
     call.with_real("terms", terms, [&]<class T>(T) {
-      scatter_vector<T>(call.exec(space), indices_of(call, "cell_of", cell_of, first), call.operand("terms", terms, terms.type, 1),
-                        nearest<T>(largest_term), call.operand("sums", sums, terms.type, 1));
+      scatter_vector<T>(call.exec(space), indices_of(call, "cell_of", cell_of, first),
+                        call.operand("terms", terms, terms.type, 1), nearest<T>(largest_term),
+                        call.operand("sums", sums, terms.type, 1));
     });
   });
 }

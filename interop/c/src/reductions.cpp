@@ -21,10 +21,12 @@ ExactResult exact_result(void* variable) { return {nullptr, variable, true}; }
 ExactResult exact_result(const Operand& queued) { return {&queued, nullptr, true}; }
 
 template <class T, class Result>
-void run(const Call& call, const yoke_space* space, Exactly reduction, const yoke_view& x, const yoke_view& y, const Result& result) {
+void run(const Call& call, const yoke_space* space, Exactly reduction, const yoke_view& x,
+         const yoke_view& y, const Result& result) {
   const Operand first = call.operand("x", x);
   const Operand second = call.operand("y", y, x.type, x.rank);
-  sum_exactly<T>(call.exec(space), first, reduction == Exactly::dot ? &second : nullptr, exact_result(result));
+  sum_exactly<T>(call.exec(space), first, reduction == Exactly::dot ? &second : nullptr,
+                 exact_result(result));
 }
 
 template <class Kind, class Result>
@@ -43,11 +45,11 @@ yoke_status reduce_now(const char* operation, const yoke_space* space, Kind redu
 
 template <class Kind>
 yoke_status reduce_later(const char* operation, const yoke_space* space, Kind reduction,
-                         const yoke_view& x, const yoke_view& y, const yoke_view& result, bool gives_index = false) {
+                         const yoke_view& x, const yoke_view& y, const yoke_view& result,
+                         bool gives_index = false) {
   return guarded(operation, [&](const Call& call) {
     call.with_real("x", x, [&]<class T>(T) {
-      const Operand queued =
-          call.operand("result", result, gives_index ? YOKE_I64 : x.type, 0);
+      const Operand queued = call.operand("result", result, gives_index ? YOKE_I64 : x.type, 0);
       run<T>(call, space, reduction, x, y, queued);
     });
   });
@@ -133,7 +135,8 @@ yoke_status yoke_exact_dot(const yoke_space* space, yoke_view x, yoke_view y, do
   return reduce_now("exact_dot", space, Exactly::dot, x, y, result);
 }
 
-yoke_status yoke_exact_dot_into(const yoke_space* space, yoke_view x, yoke_view y, yoke_view result) {
+yoke_status yoke_exact_dot_into(const yoke_space* space, yoke_view x, yoke_view y,
+                                yoke_view result) {
   return reduce_later("exact_dot", space, Exactly::dot, x, y, result);
 }
 

@@ -78,7 +78,9 @@ PlainVector<std::byte> gather_all(MPI_Comm comm, const void* mine, std::size_t b
 
 void add_words(MPI_Comm comm, const char* operation, std::span<std::int64_t> words) {
   expect_usable(comm, operation);
-  check(MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_INT64_T, MPI_SUM, comm), operation);
+  check(MPI_Allreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_INT64_T,
+                      MPI_SUM, comm),
+        operation);
 }
 
 void all_or_none(MPI_Comm comm, FunctionRef<void()> work) {

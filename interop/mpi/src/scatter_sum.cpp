@@ -47,12 +47,14 @@ struct SharedScatter::State {
       int below = MPI_PROC_NULL;
       int above = MPI_PROC_NULL;
       check(MPI_Cart_shift(comm.get(), d, 1, &below, &above), scatter_name);
-      const int bytes = axes[d].blocks == 1 ? 0 : message_bytes(scatter_name, slab(0).size(), sizeof(FixedSum));
+      const int bytes =
+          axes[d].blocks == 1 ? 0 : message_bytes(scatter_name, slab(0).size(), sizeof(FixedSum));
       side_bytes = larger(side_bytes, round_up(bytes, 256));
       const Index extent = axes[d].extent();
       std::vector<Side>& found = sides.emplace_back();
       if (below != MPI_PROC_NULL) found.push_back({below, 0, slab(0), slab(width), bytes});
-      if (above != MPI_PROC_NULL) found.push_back({above, 1, slab(width + extent), slab(extent), bytes});
+      if (above != MPI_PROC_NULL)
+        found.push_back({above, 1, slab(width + extent), slab(extent), bytes});
     }
   }
 
@@ -64,18 +66,24 @@ struct SharedScatter::State {
     std::array<MPI_Request, 4> requests{};
     int count = 0;
     for (const Side& side : both) {
-      check(MPI_Irecv(message(incoming, side).data, side.bytes, MPI_BYTE, side.neighbour, 1 - side.number, comm.get(), &requests.at(count++)), scatter_name);
-      check(MPI_Isend(message(outgoing, side).data, side.bytes, MPI_BYTE, side.neighbour, side.number, comm.get(), &requests.at(count++)), scatter_name);
+      check(MPI_Irecv(message(incoming, side).data, side.bytes, MPI_BYTE, side.neighbour,
+                      1 - side.number, comm.get(), &requests.at(count++)),
+            scatter_name);
+      check(MPI_Isend(message(outgoing, side).data, side.bytes, MPI_BYTE, side.neighbour,
+                      side.number, comm.get(), &requests.at(count++)),
+            scatter_name);
     }
     check(MPI_Waitall(count, requests.data(), MPI_STATUSES_IGNORE), scatter_name);
   }
 };
 
-SharedScatter::SharedScatter(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Axis> axes, Index width, Layout layout,
-                             double largest_term, const std::string& label)
+SharedScatter::SharedScatter(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Axis> axes,
+                             Index width, Layout layout, double largest_term,
+                             const std::string& label)
     : state_(std::make_unique<State>()) {
   expect_usable(comm, scatter_name);
-  expect_agreement(comm, scatter_name, "the width, layout or largest term", {width, static_cast<Index>(layout), same_bytes<Index>(largest_term)});
+  expect_agreement(comm, scatter_name, "the width, layout or largest term",
+                   {width, static_cast<Index>(layout), same_bytes<Index>(largest_term)});
   MPI_Comm own = MPI_COMM_NULL;
   check(MPI_Comm_dup(comm, &own), scatter_name);
   state_->comm = Communicator(own);
@@ -86,8 +94,10 @@ SharedScatter::SharedScatter(const ExecutionSpace& exec, MPI_Comm comm, std::spa
     expect_width_fits(scatter_name, axes, width);
     std::vector<Index> extents;
     // A width that would overflow is still too large after this.
-    for (const Axis& axis : axes) extents.push_back(axis.extent() + 2 * smaller(width, Index{1} << 60));
-    state.sums.emplace(exec, static_cast<int>(extents.size()), extents.data(), layout, largest_term, label);
+    for (const Axis& axis : axes)
+      extents.push_back(axis.extent() + 2 * smaller(width, Index{1} << 60));
+    state.sums.emplace(exec, static_cast<int>(extents.size()), extents.data(), layout, largest_term,
+                       label);
     state.find_sides(axes, width);
     const MemorySpace space = buffer_space(exec, scatter_name);
     state.outgoing = {uninitialized, exec, {2 * state.side_bytes}, "outgoing sums", space};
@@ -115,10 +125,12 @@ void SharedScatter::send_ghosts_home() {
       for (const Side& side : both) scatter.move_sums(side.ghosts, both[1 - side.number].rim, true);
       continue;
     }
-    for (const Side& side : both) scatter.move_sums(side.ghosts, state.message(state.outgoing, side), false);
+    for (const Side& side : both)
+      scatter.move_sums(side.ghosts, state.message(state.outgoing, side), false);
     scatter.space().fence();  // The last messages have then been added too.
     scatter.space().backend().as_current([&] { state.swap_messages(both); });
-    for (const Side& side : both) scatter.move_sums(state.message(state.incoming, side), side.rim, true);
+    for (const Side& side : both)
+      scatter.move_sums(state.message(state.incoming, side), side.rim, true);
   }
 }
 

@@ -53,10 +53,10 @@ struct ScatterTerms {
   double largest;
   double factors[2];  ///< Their product is 2^(32 − E), which may be too large for a double.
   Index copy_stride;
-  unsigned copies;       ///< On a GPU, a power of two.
-  unsigned slots;        ///< The CPU threads that have a copy or a cache.
+  unsigned copies;         ///< On a GPU, a power of two.
+  unsigned slots;          ///< The CPU threads that have a copy or a cache.
   std::uintptr_t* owners;  ///< For each slot, 0 or the thread that has taken it.
-  PendingSum* pending;   ///< Null if the slots are copies.
+  PendingSum* pending;     ///< Null if the slots are copies.
   FaultSink faults;
 
   YOKE_FUNCTION void add(FixedSum* cell, double term) const {
@@ -86,14 +86,16 @@ struct ScatterTerms {
     const auto number = static_cast<unsigned>(cpu::worker_number);
     const Index slot = number < slots ? number : 0;
     const std::uintptr_t owner = detail::atomic_load(owners[slot]);
-    if (seldom(owner != me) && (owner != 0 || yoke::atomic_compare_exchange(owners[slot], 0, me) != 0)) {
+    if (seldom(owner != me) &&
+        (owner != 0 || yoke::atomic_compare_exchange(owners[slot], 0, me) != 0)) {
       return cell->add_atomically(sum);
     }
     if (pending == nullptr) return cell[(slot + 1) * copy_stride].add(sum);
 
     // The hash keeps a stencil's rows apart, whatever their stride.
     const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(cell) * 0x09e3'779b'97f4'a7c1U;
-    PendingSum& entry = pending[slot * pending_per_thread + hash / (~std::uint64_t{0} / pending_per_thread + 1)];
+    PendingSum& entry =
+        pending[slot * pending_per_thread + hash / (~std::uint64_t{0} / pending_per_thread + 1)];
     if (entry.cell == cell) return entry.sum.add(sum);
     __builtin_prefetch(cell, 1);
     if (entry.cell != nullptr) entry.cell->add_atomically(entry.sum);
@@ -104,7 +106,8 @@ struct ScatterTerms {
 /// A ScatterSum of any type, rank and layout.
 class Scatter {
  public:
-  Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Layout layout, double largest_term, const std::string& label);
+  Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Layout layout,
+          double largest_term, const std::string& label);
 
   const ExecutionSpace& space() const { return exec_; }
   const ScatterTerms& terms() const { return terms_; }
@@ -138,6 +141,7 @@ class Scatter {
 
 /// Sets `sums(c)` to the ScatterSum of the `terms(i)` for which `cell_of(i)` is c.
 template <Real T>
-void scatter_vector(const ExecutionSpace& exec, const IndexOperand& cell_of, const Operand& terms, T largest_term, const Operand& sums);
+void scatter_vector(const ExecutionSpace& exec, const IndexOperand& cell_of, const Operand& terms,
+                    T largest_term, const Operand& sums);
 
 }  // namespace yoke::detail

@@ -19,8 +19,8 @@
 /// Each expands to `APPLY(Job)` for some types of job.
 #define YOKE_DETAIL_FOR_EACH_JOB(APPLY)                   \
   APPLY(CopyJob)                                          \
-  APPLY(StoreJob) \
-  APPLY(SortJob)                                         \
+  APPLY(StoreJob)                                         \
+  APPLY(SortJob)                                          \
   YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_REAL_JOBS, APPLY) \
   YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)
 #define YOKE_DETAIL_REAL_JOBS(T, APPLY) \

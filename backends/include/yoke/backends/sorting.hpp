@@ -12,7 +12,9 @@ namespace yoke::detail {
 enum class KeyKind : std::uint8_t { unsigned_integer, signed_integer, real };
 
 template <class Key>
-inline constexpr KeyKind kind_of_key = Real<Key> ? KeyKind::real : (std::is_signed_v<Key> ? KeyKind::signed_integer : KeyKind::unsigned_integer);
+inline constexpr KeyKind kind_of_key =
+    Real<Key> ? KeyKind::real
+              : (std::is_signed_v<Key> ? KeyKind::signed_integer : KeyKind::unsigned_integer);
 
 /// Maps a key's bits to an unsigned rank. −0 is below +0, and all NaNs share the highest. The kind
 /// is no template parameter, so that a sort is compiled once for each size.
@@ -77,7 +79,8 @@ struct SortItems {
   }
 
   SortItems operator+(Index i) const {
-    return {keys + i * Index{sizeof(Word)}, has_values ? values + i * Index{sizeof(Value)} : nullptr};
+    return {keys + i * Index{sizeof(Word)},
+            has_values ? values + i * Index{sizeof(Value)} : nullptr};
   }
 
   Word key(Index i) const {

@@ -10,7 +10,9 @@ namespace yoke {
 /// A point in a queue, from `ExecutionSpace::mark`. Copies share it.
 class Event {
  public:
-  explicit Event(std::shared_ptr<const detail::Marker> marker, std::weak_ptr<const detail::Backend> queue = {}) : marker_(std::move(marker)), queue_(std::move(queue)) {}
+  explicit Event(std::shared_ptr<const detail::Marker> marker,
+                 std::weak_ptr<const detail::Backend> queue = {})
+      : marker_(std::move(marker)), queue_(std::move(queue)) {}
 
   // With no move operations, an event is never left empty.
   Event(const Event&) = default;

@@ -52,8 +52,10 @@ struct Scaled {
   template <Real T>
   YOKE_FUNCTION static Scaled of(T number) {
     const auto bits = detail::same_bytes<Bits<T>>(number);
-    const int above_least = larger(static_cast<int>((bits & ~sign_bit<T>) >> fraction_bits<T>), 1) - 1;
-    return {bits >= sign_bit<T>, (bits & ~sign_bit<T>) - (static_cast<Bits<T>>(above_least) << fraction_bits<T>),
+    const int above_least =
+        larger(static_cast<int>((bits & ~sign_bit<T>) >> fraction_bits<T>), 1) - 1;
+    return {bits >= sign_bit<T>,
+            (bits & ~sign_bit<T>)-(static_cast<Bits<T>>(above_least) << fraction_bits<T>),
             least_exponent<T> + above_least};
   }
 
@@ -68,7 +70,8 @@ struct Scaled {
       const std::uint64_t kept = magnitude >> 1 >> (dropped - 1);
       const bool up = (magnitude << (64 - dropped) | (kept & 1)) > sign_bit<double>;
       const auto field = smaller<std::uint64_t>(unit - least_exponent<T>, 2 * exponent_bias<T>);
-      bits = smaller<std::uint64_t>((field << fraction_bits<T>) + kept + (up ? 1 : 0), infinity_bits<T>);
+      bits =
+          smaller<std::uint64_t>((field << fraction_bits<T>)+kept + (up ? 1 : 0), infinity_bits<T>);
     }
     return detail::same_bytes<T>(static_cast<Bits<T>>(bits | (negative ? sign_bit<T> : 0)));
   }

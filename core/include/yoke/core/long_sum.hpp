@@ -39,12 +39,14 @@ YOKE_FUNCTION void add_product(Sum& sum, T x, T y) {
   const bool negative = a.negative != b.negative;
   const int exponent = a.exponent + b.exponent;
   sum.add({negative, static_cast<std::uint64_t>(product) << 11 >> 11, exponent});
-  if constexpr (!is_float<T>) sum.add({negative, static_cast<std::uint64_t>(product >> 53), exponent + 53});
+  if constexpr (!is_float<T>)
+    sum.add({negative, static_cast<std::uint64_t>(product >> 53), exponent + 53});
 }
 
 /// Whether x·y is exactly its rounded `product` plus fma(x, y, −product).
 YOKE_FUNCTION inline bool splits_exactly(double x, double y, double product) {
-  return (magnitude(product) <= 0x1.fffffffffffffp1023) & ((magnitude(product) >= 0x1p-968) | (x == 0) | (y == 0));
+  return (magnitude(product) <= 0x1.fffffffffffffp1023) &
+         ((magnitude(product) >= 0x1p-968) | (x == 0) | (y == 0));
 }
 
 /// Limb k is worth 2^(Least + 32k). Each has 31 bits to spare, so carries can wait. The last takes
@@ -118,7 +120,8 @@ struct LongSum {
     std::uint64_t dropped = third & 0xffff'ffff;
     for (int k = 0; k < top - 2; ++k) dropped |= limb(k);
     const std::uint64_t leading = (limb(top) << 32 | limb(top - 1)) << zeros | third >> 32;
-    return Scaled{negative, leading | (dropped != 0 ? 1 : 0), Least + 32 * (top - 1) - zeros}.nearest<T>();
+    return Scaled{negative, leading | (dropped != 0 ? 1 : 0), Least + 32 * (top - 1) - zeros}
+        .nearest<T>();
   }
 
  private:
@@ -129,7 +132,9 @@ struct LongSum {
 
   template <Real T>
   YOKE_FUNCTION static T infinite(unsigned which) {
-    const Bits<T> rest = which == plus_infinity ? 0 : (which == minus_infinity ? sign_bit<T> : infinity_bits<T> >> 1);
+    const Bits<T> rest = which == plus_infinity
+                             ? 0
+                             : (which == minus_infinity ? sign_bit<T> : infinity_bits<T> >> 1);
     return detail::same_bytes<T>(static_cast<Bits<T>>(infinity_bits<T> | rest));
   }
 };
@@ -138,7 +143,8 @@ struct LongSum {
 template <Real T>
 using SumOfTerms = LongSum<least_exponent<T>, is_float<T> ? 11 : 67>;
 template <Real T>
-using SumOfProducts = std::conditional_t<is_float<T>, SumOfTerms<double>, LongSum<2 * least_exponent<double>, 133>>;
+using SumOfProducts =
+    std::conditional_t<is_float<T>, SumOfTerms<double>, LongSum<2 * least_exponent<double>, 133>>;
 
 /// A reducer whose result is a T, or else the sum itself, for other ranks' to join.
 template <Real T, class Result>

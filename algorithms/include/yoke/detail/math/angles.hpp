@@ -53,13 +53,15 @@ template <class T>
 
   // a = m·2^e. The bits of 2/π that are worth more than 2^(1 − e) add only whole turns.
   const Word m = (a.bits() & fraction_mask<T>)+fraction_mask<T> + 1;
-  const int first = static_cast<int>((a.bits() >> fraction_bits<T>)+62 - exponent_bias<T>) - fraction_bits<T>;
+  const int first =
+      static_cast<int>((a.bits() >> fraction_bits<T>)+62 - exponent_bias<T>) - fraction_bits<T>;
   Word window[3];
   for (int i = 0; i < 3; ++i) {
     const Word* const from = table + first / 64 + i;
     window[i] = from[0] << first % 64 | from[1] >> 1 >> (63 - first % 64);
   }
-  const Long turns = (Long{m * window[0]} << 64) + Long{m} * window[1] + (Long{m} * window[2] >> 64);
+  const Long turns =
+      (Long{m * window[0]} << 64) + Long{m} * window[1] + (Long{m} * window[2] >> 64);
   const bool behind = (turns >> 125 & 1) != 0;
   const Long part = behind ? -(turns << 2) : turns << 2;
 
@@ -67,10 +69,12 @@ template <class T>
   const auto upper = static_cast<Word>(part >> 64);
   const int zeros = leading_zeros(upper);
   constexpr Word quarter_pi = 0xc90fdaa22168c235;
-  const auto radians = static_cast<Word>(Long{static_cast<Word>(part << zeros >> 64)} * quarter_pi >> 65);
+  const auto radians =
+      static_cast<Word>(Long{static_cast<Word>(part << zeros >> 64)} * quarter_pi >> 65);
   constexpr int spare = 62 - fraction_bits<T>;
   const auto top = static_cast<std::int64_t>(radians >> spare << spare);
-  const F unit = F::power_of_two(static_cast<Bits<T>>(-62 - zeros)).flipped(behind ? sign_bit<T> : 0);
+  const F unit =
+      F::power_of_two(static_cast<Bits<T>>(-62 - zeros)).flipped(behind ? sign_bit<T> : 0);
   const F high = unit * static_cast<T>(top);
   const F low = unit * static_cast<T>(static_cast<std::int64_t>(radians) - top);
   const F sum = high + low;
@@ -111,8 +115,9 @@ YOKE_DETAIL_INLINE Ieee<double> looked_up(bool cosine, Ieee<double> z) {
     Polynomial<double, 7> polynomial;
   };
   constexpr auto s = sin_polynomial(0.0);
-  static constexpr Row rows[] = {{{{s.terms[0], s.terms[1], s.terms[2], s.terms[3], s.terms[4], s.terms[5], 0}}},
-                                 {cos_polynomial(0.0)}};
+  static constexpr Row rows[] = {
+      {{{s.terms[0], s.terms[1], s.terms[2], s.terms[3], s.terms[4], s.terms[5], 0}}},
+      {cos_polynomial(0.0)}};
   const Row row = rows[cosine ? 1 : 0];
   return row.polynomial(z);
 }
@@ -122,7 +127,8 @@ template <bool Alone, class T>
 YOKE_DETAIL_INLINE Ieee<T> sine(Bits<T> quarters, Wide<T> r) {
   const Ieee<T> z = math::square(r);
   const auto finish = [=](Ieee<T> of_sine, Ieee<T> of_cosine) __attribute__((always_inline)) {
-    return math::in_quadrant(quarters, r.high + fused(r.high * z, of_sine, r.low), fused(z, of_cosine, 1));
+    return math::in_quadrant(quarters, r.high + fused(r.high * z, of_sine, r.low),
+                             fused(z, of_cosine, 1));
   };
 #ifdef YOKE_DETAIL_GPU_PASS
   if constexpr (Alone && !is_float<T>) {
@@ -206,7 +212,8 @@ YOKE_DETAIL_INLINE Ieee<T> atan(Ieee<T> x) {
   using F = Ieee<T>;
   const F a = absolute(x);
   const bool steep = a > 1;
-  return math::arc_tangent(select(steep, F(1), T{0}), select(steep, -reciprocal(a), a)).with_sign_of(x);
+  return math::arc_tangent(select(steep, F(1), T{0}), select(steep, -reciprocal(a), a))
+      .with_sign_of(x);
 }
 
 template <class T>

@@ -32,7 +32,8 @@ enum class Function : std::uint8_t {
 #undef YOKE_DETAIL_ENUMERATOR
 
 template <Function Name>
-inline constexpr bool takes_angle = Name == Function::sin || Name == Function::cos || Name == Function::tan;
+inline constexpr bool takes_angle =
+    Name == Function::sin || Name == Function::cos || Name == Function::tan;
 
 /// One of the functions that take an angle, given that of |x|.
 template <Function Name, class T>
@@ -107,9 +108,13 @@ template <Function Name, class T>
 __attribute__((YOKE_DETAIL_IN_SIMD_LOOPS, const)) extern inline T on_host(T x, T y) noexcept {
 #if defined(__x86_64__) && !defined(__clang__)
   if constexpr (takes_angle<Name> && is_float<T>) {
-    return Name == Function::sin ? yoke_detail_sinf(x) : (Name == Function::cos ? yoke_detail_cosf(x) : yoke_detail_tanf(x));
+    return Name == Function::sin
+               ? yoke_detail_sinf(x)
+               : (Name == Function::cos ? yoke_detail_cosf(x) : yoke_detail_tanf(x));
   } else if constexpr (takes_angle<Name>) {
-    return Name == Function::sin ? yoke_detail_sin(x) : (Name == Function::cos ? yoke_detail_cos(x) : yoke_detail_tan(x));
+    return Name == Function::sin
+               ? yoke_detail_sin(x)
+               : (Name == Function::cos ? yoke_detail_cos(x) : yoke_detail_tan(x));
   } else
 #endif
     return math::compute<Name, T>(x, y).value;

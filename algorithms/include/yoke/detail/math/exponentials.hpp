@@ -34,7 +34,9 @@ template <class T>
 struct Octave {
   Ieee<T> shifted;
 
-  YOKE_DETAIL_INLINE static Octave of(Ieee<T> x) { return {fused(x, log2_e<T>().high, shifter<T>)}; }
+  YOKE_DETAIL_INLINE static Octave of(Ieee<T> x) {
+    return {fused(x, log2_e<T>().high, shifter<T>)};
+  }
 
   YOKE_DETAIL_INLINE Ieee<T> number() const { return shifted - shifter<T>; }
 

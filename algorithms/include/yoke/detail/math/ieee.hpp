@@ -111,16 +111,14 @@ struct Ieee {
     return from_bits(bits() ^ (flip & sign_bit<T>));
   }
 
-  YOKE_DETAIL_INLINE F with_sign_of(F other) const {
-    return native::with_sign(value, other.value);
-  }
+  YOKE_DETAIL_INLINE F with_sign_of(F other) const { return native::with_sign(value, other.value); }
 
   /// Whether it is finite and at least 2^Exponent.
   template <int Exponent = 1 - static_cast<int>(exponent_bias<T>)>
   YOKE_DETAIL_INLINE bool is_positive_normal() const {
     constexpr int low_bits = 8 * sizeof(T) - 32;
-    constexpr auto least = static_cast<std::uint32_t>(Bits<T>{static_cast<int>(exponent_bias<T>) + Exponent}
-                                                      << (fraction_bits<T> - low_bits));
+    constexpr auto least = static_cast<std::uint32_t>(
+        Bits<T>{static_cast<int>(exponent_bias<T>) + Exponent} << (fraction_bits<T> - low_bits));
     constexpr auto end = static_cast<std::uint32_t>(infinity_bits<T> >> low_bits);
     return static_cast<std::uint32_t>(bits() >> low_bits) - least < end - least;
   }

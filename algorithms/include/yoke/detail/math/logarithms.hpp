@@ -172,7 +172,8 @@ YOKE_DETAIL_INLINE Ieee<T> pow(Ieee<T> x, Ieee<T> y) {
   const F reduced = math::reduced_power(y, log, product, k);
   if (shortcut(plain & (absolute(product) < normal_exp_limit<T>))) return k.scale_normal(reduced);
 
-  const F exponent = y * select(a.is_zero(), -F::infinity(), select(a < F::infinity(), log.high, a));
+  const F exponent =
+      y * select(a.is_zero(), -F::infinity(), select(a < F::infinity(), log.high, a));
   const F bounded = select(absolute(exponent) < exp_limit<T>, k.scale(reduced),
                            select(exponent < 0, T{0}, exponent * F::infinity()));
   const F size = select((a == 1) & !y.is_nan(), T{1}, bounded);

@@ -13,7 +13,8 @@ YOKE_DETAIL_INLINE Ieee<T> normal_radius(Bits<T> bits) {
   using F = Ieee<T>;
   const auto upper = static_cast<std::int32_t>(bits >> (8 * sizeof(T) - 31));
   const auto lower = static_cast<std::int32_t>(bits >> 2 & 0x7fff'ffff);
-  const F rest = is_float<T> ? F(0x1p-32F) : fused(F(static_cast<T>(lower)), T{0x1p-62}, T{0x1p-63});
+  const F rest =
+      is_float<T> ? F(0x1p-32F) : fused(F(static_cast<T>(lower)), T{0x1p-62}, T{0x1p-63});
   const F u = fused(F(static_cast<T>(upper)), T{0x1p-31}, rest);
   return square_root(math::log_of<Base::e>(Factors<T>::of(u)) * -2);
 }
@@ -27,8 +28,9 @@ YOKE_DETAIL_INLINE Ieee<T> sine_of_turn(Bits<T> turn, Bits<T> quarters) {
   const F from_one = F::from_bits(F(1).bits() | centred << 2 >> (width - fraction_bits<T>));
   const F r = (from_one - T{1.5}) * half_pi<T>().high;
   const F z = r * r;
-  return math::in_quadrant((centred >> (width - 2)) + quarters, fused(r * z, sin_polynomial(T{})(z), r),
- fused(z, cos_polynomial(T{})(z), 1));
+  return math::in_quadrant((centred >> (width - 2)) + quarters,
+                           fused(r * z, sin_polynomial(T{})(z), r),
+                           fused(z, cos_polynomial(T{})(z), 1));
 }
 
 }  // namespace yoke::detail::math

@@ -38,7 +38,8 @@ YOKE_DETAIL_INLINE Ieee<T> plain_cbrt(Ieee<T> a) {
   // The bits are divided by 3 in floating point, since vectors have no such integer division.
   constexpr int upper_bits = 8 * sizeof(T) - fraction_bits<T>;
   constexpr auto unit = static_cast<T>(Bits<T>{1} << fraction_bits<T>);
-  constexpr auto start = static_cast<T>((1 + (exponent_bias<T> - 0.0495) / (1 << upper_bits)) * 4 / 3 * unit);
+  constexpr auto start =
+      static_cast<T>((1 + (exponent_bias<T> - 0.0495) / (1 << upper_bits)) * 4 / 3 * unit);
   const F third = T{1} / 3;
   const F counted = F::from_bits(a.bits() >> upper_bits | F(unit).bits());
   const F guess = F::from_bits(fused(counted, -third, start).bits() << upper_bits);
@@ -80,7 +81,8 @@ YOKE_DETAIL_INLINE Ieee<T> hypot(Ieee<T> x, Ieee<T> y) {
   const F a = greater * scale;
   const F b = lesser * scale;
   const F length = square_root(fused(a, a, b * b)) * F::from_bits(2 * F(1).bits() - scale.bits());
-  return select((absolute(x) == F::infinity()) | (absolute(y) == F::infinity()), F::infinity(), length);
+  return select((absolute(x) == F::infinity()) | (absolute(y) == F::infinity()), F::infinity(),
+                length);
 }
 
 }  // namespace yoke::detail::math

@@ -114,14 +114,16 @@ SumOfTerms<T> exact_sum(const Backend& backend, const Box<Rank>& box, const Body
       for (Index left = share.size(); left > 0; left -= exact_block) {
         const Index count = smaller(left, Index{exact_block});
         for (T* next = terms; next < terms + count;) {
-          next += cursor.take(terms + count - next, [&](const Indices<Rank>& at, Index t) { next[t] = body(at); });
+          next += cursor.take(terms + count - next,
+                              [&](const Indices<Rank>& at, Index t) { next[t] = body(at); });
         }
         summer.take(terms, static_cast<int>(count));
       }
     });
     summer.finish();
   };
-  return cpu::exact_sum_of_shares<SumOfTerms<T>>(box.count <= 1 ? 1 : backend.threads(), box.count, add);
+  return cpu::exact_sum_of_shares<SumOfTerms<T>>(box.count <= 1 ? 1 : backend.threads(), box.count,
+                                                 add);
 }
 
 /// One thread owns a block. Calls `body(block's index, scratch)`.

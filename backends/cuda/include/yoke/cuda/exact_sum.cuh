@@ -119,7 +119,8 @@ class Window {
   __device__ static int upper_word(double x) { return __double2hiint(x) & 0x7fff'ffff; }
 
   __device__ double start(int level) const {
-    return __hiloint2double((top_ + start_above_top - level * window_level_bits) << 20 | 1 << 19, 0);
+    return __hiloint2double((top_ + start_above_top - level * window_level_bits) << 20 | 1 << 19,
+                            0);
   }
 
   __device__ void move_to(int top) {
@@ -246,7 +247,8 @@ __device__ __noinline__ void finish_exact_sum(const ExactOutput& output) {
 /// `Terms` has a `count`, a `term(i)`, and the `batch` of them that a thread makes at once.
 template <class Terms>
 __global__ void __launch_bounds__(exact_threads)
-    exact_sum_kernel(const __grid_constant__ Terms terms, int block_terms, const __grid_constant__ ExactOutput output) {
+    exact_sum_kernel(const __grid_constant__ Terms terms, int block_terms,
+                     const __grid_constant__ ExactOutput output) {
   using Term = decltype(terms.term(0));
   using Lane = ExactLane<Term>;
   using Digits = SharedDigits<typename Lane::Sum>;
@@ -255,7 +257,8 @@ __global__ void __launch_bounds__(exact_threads)
   __syncthreads();
 
   const Index first = Index{blockIdx.x} * block_terms;
-  int left = static_cast<int>(smaller(terms.count - first, Index{block_terms})) - static_cast<int>(threadIdx.x);
+  int left = static_cast<int>(smaller(terms.count - first, Index{block_terms})) -
+             static_cast<int>(threadIdx.x);
   constexpr int step = Terms::batch * exact_threads;
   Lane lane;
 #pragma unroll 1
@@ -278,8 +281,9 @@ void launch_exact_sum(Queue& queue, const Terms& terms, bool rounded, Destinatio
   const Index count = larger(terms.count, Index{1});
   const Index blocks = round_up(ceil_div(count, Index{exact_threads} * most_window_terms), wave);
   const Index each = round_up(ceil_div(count, blocks), exact_threads);
-  cuda::launch(queue, exact_sum_kernel<Terms>, linear_shape(ceil_div(count, each), exact_threads), terms,
-               static_cast<int>(each), ExactOutput{queue.long_sum_words(), rounded, destination});
+  cuda::launch(queue, exact_sum_kernel<Terms>, linear_shape(ceil_div(count, each), exact_threads),
+               terms, static_cast<int>(each),
+               ExactOutput{queue.long_sum_words(), rounded, destination});
 }
 
 }  // namespace yoke::detail::cuda

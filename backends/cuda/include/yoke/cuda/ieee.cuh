@@ -15,8 +15,8 @@ __device__ __forceinline__ double with_sign(double a, double b) { return ::copys
 __device__ __forceinline__ double fused(double a, double b, double c) { return __fma_rn(a, b, c); }
 
 // Under --ftz=true, even the intrinsics for floats flush subnormals.
-#define YOKE_DETAIL_PTX(instruction, ...)         \
-  float result;                                   \
+#define YOKE_DETAIL_PTX(instruction, ...)        \
+  float result;                                  \
   asm(instruction : "=f"(result) : __VA_ARGS__); \
   return result
 

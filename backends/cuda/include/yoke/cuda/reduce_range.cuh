@@ -70,7 +70,9 @@ struct RangeTerms {
     return body(Rank > 1 && narrow ? narrow_point(number) : box.point(number));
   }
 
-  __device__ void take(Value& lane, Index number) const { detail::take_term(reducer, lane, term(number)); }
+  __device__ void take(Value& lane, Index number) const {
+    detail::take_term(reducer, lane, term(number));
+  }
 
   /// This thread's lane of the leaf that starts at term `first`.
   __device__ Value lane(Index first, Cursor& cursor) const {

@@ -24,7 +24,9 @@ struct Axis {
   Index extent() const { return cells / blocks + (place < cells % blocks ? 1 : 0); }
 
   /// `step` is −1 or 1.
-  bool has_neighbour(int step) const { return periodic || (place + step >= 0 && place + step < blocks); }
+  bool has_neighbour(int step) const {
+    return periodic || (place + step >= 0 && place + step < blocks);
+  }
 };
 
 /// Fills in the blocks that are 0, and the places. Returns the Cartesian communicator.

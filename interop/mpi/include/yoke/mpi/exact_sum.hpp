@@ -38,28 +38,33 @@ T round_over_ranks(MPI_Comm comm, const char* operation, Sum sum) {
 
 namespace mpi {
 
-/// Argument-dependent lookup does not search this namespace. Call its functions as members of `yoke::mpi`.
+/// Argument-dependent lookup does not search this namespace. Call its functions as members of
+/// `yoke::mpi`.
 namespace exact_reductions {
 
 template <RealInput X>
 ElementOf<X> exact_sum(MPI_Comm comm, const ExecutionSpace& exec, const X& x) {
   using T = ElementOf<X>;
-  return detail::mpi::round_over_ranks<T>(comm, "exact_sum", detail::exact_total<detail::SumOfTerms<T>>(exec, x));
+  return detail::mpi::round_over_ranks<T>(comm, "exact_sum",
+                                          detail::exact_total<detail::SumOfTerms<T>>(exec, x));
 }
 
 template <RealInput X, RealInput Y>
 ElementOf<X> exact_dot(MPI_Comm comm, const ExecutionSpace& exec, const X& x, const Y& y) {
   using T = ElementOf<X>;
-  return detail::mpi::round_over_ranks<T>(comm, "exact_dot", detail::exact_total<detail::SumOfProducts<T>>(exec, x, std::addressof(y)));
+  return detail::mpi::round_over_ranks<T>(
+      comm, "exact_dot", detail::exact_total<detail::SumOfProducts<T>>(exec, x, std::addressof(y)));
 }
 
 inline namespace YOKE_DETAIL_LAUNCHES {
 
 /// `yoke::parallel_reduce` with `ExactSum`, over the ranges of all ranks.
 template <RangeOrCount R, Real T, class Kernel>
-T parallel_reduce(MPI_Comm comm, const ExecutionSpace& exec, Label label, const R& range, ExactSum<T>, const Kernel& kernel) {
+T parallel_reduce(MPI_Comm comm, const ExecutionSpace& exec, Label label, const R& range,
+                  ExactSum<T>, const Kernel& kernel) {
   const detail::ExactReducer<T, detail::SumOfTerms<T>> unrounded;
-  return detail::mpi::round_over_ranks<T>(comm, label.c_str(), yoke::parallel_reduce(exec, label, range, unrounded, kernel));
+  return detail::mpi::round_over_ranks<T>(
+      comm, label.c_str(), yoke::parallel_reduce(exec, label, range, unrounded, kernel));
 }
 
 }  // namespace YOKE_DETAIL_LAUNCHES

@@ -13,8 +13,8 @@ namespace detail::mpi {
 /// An mpi::ScatterSum of any type, rank and layout.
 class SharedScatter {
  public:
-  SharedScatter(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Axis> axes, Index width, Layout layout,
-                double largest_term, const std::string& label);
+  SharedScatter(const ExecutionSpace& exec, MPI_Comm comm, std::span<const Axis> axes, Index width,
+                Layout layout, double largest_term, const std::string& label);
   SharedScatter(SharedScatter&&) noexcept;
   SharedScatter& operator=(SharedScatter&&) noexcept;
   ~SharedScatter();
@@ -44,8 +44,10 @@ class ScatterSum {
  public:
   /// Throws on every rank if a block is thinner than the width, if the ranks' arguments differ, or
   /// where `yoke::ScatterSum` would.
-  ScatterSum(const ExecutionSpace& exec, const Decomposition<Rank>& grid, Index width, T largest_term, const std::string& label = {})
-      : scatter_(exec, grid.comm(), grid.axes(), width, L, detail::nearest<double>(largest_term), label) {}
+  ScatterSum(const ExecutionSpace& exec, const Decomposition<Rank>& grid, Index width,
+             T largest_term, const std::string& label = {})
+      : scatter_(exec, grid.comm(), grid.axes(), width, L, detail::nearest<double>(largest_term),
+                 label) {}
 
   /// The block's first cell has the subscripts (width, width, ...).
   ScatterView<T, Rank, L> view() & { return ScatterView<T, Rank, L>(scatter_.sums()); }
