@@ -29,6 +29,7 @@ if(TARGET kokkos-tests)
 endif()
 if(TARGET mpi-tests)
   target_sources(mpi-tests PRIVATE samples/mpi.cpp)
+  yoke_add_kernels(mpi-tests samples/mpi_scatter.cpp)
 endif()
 
 find_package(Python3 3.10 COMPONENTS Interpreter)

@@ -45,17 +45,17 @@ template <Function Name, class T, int Count>
 #ifdef __AVX512F__
 #define YOKE_VARIANTS(name) YOKE_VARIANT(eN, 16, name, float, f) YOKE_VARIANT(eN, 8, name, double, )
 #else
-#define YOKE_VARIANTS(name)                                                   \
-  extern "C" float yoke_detail_##name##f(float x) {                           \
-    return compute<Function::name, float>(x, 0).value;                        \
-  }                                                                           \
-  extern "C" double yoke_detail_##name(double x) {                            \
-    return compute<Function::name, double>(x, 0).value;                       \
-  }                                                                           \
-  YOKE_VARIANT(bN, 4, name, float, f)                                         \
-  YOKE_VARIANT(bN, 2, name, double, ) YOKE_VARIANT(cN, 8, name, float, f)     \
-      YOKE_VARIANT(cN, 4, name, double, ) YOKE_VARIANT(dN, 8, name, float, f) \
-          YOKE_VARIANT(dN, 4, name, double, )
+#define YOKE_VARIANTS(name)                                               \
+  extern "C" float yoke_detail_##name##f(float x) {                       \
+    return compute<Function::name, float>(x, 0).value;                    \
+  }                                                                       \
+  extern "C" double yoke_detail_##name(double x) {                        \
+    return compute<Function::name, double>(x, 0).value;                   \
+  }                                                                       \
+  YOKE_VARIANT(bN, 4, name, float, f)                                     \
+  YOKE_VARIANT(bN, 2, name, double, )                                     \
+  YOKE_VARIANT(cN, 8, name, float, f) YOKE_VARIANT(cN, 4, name, double, ) \
+      YOKE_VARIANT(dN, 8, name, float, f) YOKE_VARIANT(dN, 4, name, double, )
 #endif
 
 // NOLINTBEGIN(readability-identifier-naming)

@@ -164,23 +164,4 @@ TEST_CASE("a scatter sum that one rank cannot make fails on all") {
     CHECK_ERROR("differ from those of rank 0", Sums(exec, grid, 1, grid.begin()[0] == 0 ? 1 : 2));
 }
 
-TEST_CASE("the manual's sample of ghost sums") {
-  const ExecutionSpace exec = mpi::select_space(MPI_COMM_WORLD);
-  const Index n = 12;
-  // sample: mpi-scatter
-  const yoke::mpi::Decomposition<1> grid(MPI_COMM_WORLD, {n}, {true});
-  yoke::mpi::ScatterSum<double, 1> charge(exec, grid, 1, 0.5, "charge");  // width, largest term
-  const auto into = charge.view();
-  yoke::parallel_for(exec, "share", grid.extents()[0], YOKE_KERNEL((yoke::Index i) {
-                       into(i + 1) += 0.5;
-                       into(i + 2) += 0.5;  // the last is a ghost cell
-                     }));
-  yoke::Array<double> rho(exec, charge.extents());
-  charge.collect(rho);
-  const double total = yoke::mpi::exact_sum(grid.comm(), exec, rho);  // n
-  // end sample
-  CHECK(total == n);
-  CHECK(download(rho, exec)[1] == 1);
-}
-
 }  // namespace test::sums

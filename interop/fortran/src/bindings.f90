@@ -62,13 +62,6 @@ module yoke_detail_bindings
       real(c_double), intent(inout) :: result
     end function
 
-    integer(c_int) function drawing(space, seed, x) bind(c)
-      import
-      type(c_ptr), value :: space
-      integer(c_int64_t), value :: seed
-      type(c_view), value :: x
-    end function
-
     integer(c_int) function on_three_with_indices(space, a, b, c, first) bind(c)
       import
       type(c_ptr), value :: space
@@ -82,6 +75,7 @@ module yoke_detail_bindings
     end subroutine
   end interface
 
+  ! A module may call each of these in one place only: gfortran 12 forgets `value` in a second.
   procedure(on_space), bind(c, name="yoke_fence") :: c_fence
   procedure(on_space), bind(c, name="yoke_space_memory") :: c_space_memory
   procedure(on_two_views), bind(c, name="yoke_copy") :: c_copy
@@ -112,9 +106,6 @@ module yoke_detail_bindings
   procedure(pair_to_number), bind(c, name="yoke_exact_dot") :: c_exact_dot
   procedure(on_two_views), bind(c, name="yoke_exact_sum_into") :: c_exact_sum_into
   procedure(on_three_views), bind(c, name="yoke_exact_dot_into") :: c_exact_dot_into
-  procedure(drawing), bind(c, name="yoke_fill_uniform") :: c_fill_uniform
-  procedure(drawing), bind(c, name="yoke_fill_normal") :: c_fill_normal
-  procedure(on_two_views), bind(c, name="yoke_sort_with_values") :: c_sort_with_values
   procedure(on_three_with_indices), bind(c, name="yoke_bin") :: c_bin
   procedure(on_three_with_indices), bind(c, name="yoke_gather") :: c_gather
   procedure(freeing), bind(c, name="yoke_space_free") :: c_space_free
@@ -166,6 +157,26 @@ module yoke_detail_bindings
       type(c_ptr), value :: space
       type(c_view), value :: x
       integer(c_int), value :: towards
+    end function
+
+    integer(c_int) function c_fill_uniform(space, seed, x) bind(c, name="yoke_fill_uniform")
+      import
+      type(c_ptr), value :: space
+      integer(c_int64_t), value :: seed
+      type(c_view), value :: x
+    end function
+
+    integer(c_int) function c_fill_normal(space, seed, x) bind(c, name="yoke_fill_normal")
+      import
+      type(c_ptr), value :: space
+      integer(c_int64_t), value :: seed
+      type(c_view), value :: x
+    end function
+
+    integer(c_int) function c_sort_with_values(space, keys, values) bind(c, name="yoke_sort_with_values")
+      import
+      type(c_ptr), value :: space
+      type(c_view), value :: keys, values
     end function
 
     integer(c_int) function c_sort(space, keys) bind(c, name="yoke_sort")
