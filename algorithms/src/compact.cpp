@@ -7,8 +7,9 @@ namespace yoke::detail {
 
 WriteKept checked_compaction(const ExecutionSpace& exec, const char* label, Index n,
                              const IndexOperand& indices, const Operand* count) {
-  if (n < 0 || n > Index{1} << 60)
+  if (n < 0 || n > Index{1} << 60) {
     fail(label, ": the count of indices is ", n, "; it must be from 0 to 2^60");
+  }
   indices.expect_room_for(label, n - 1);
   const Checks checks(exec, label);
   checks.writable(indices);
@@ -26,9 +27,10 @@ WriteKept checked_compaction(const ExecutionSpace& exec, const char* label, Inde
 
 Index kept_count(const char* label, const IndexOperand& indices, Index total) {
   const Index kept = total >> 2;
-  if (kept > indices.size())
+  if (kept > indices.size()) {
     fail(label, ": ", kept, " indices were kept, but ", describe_shape(indices),
          "; make it longer");
+  }
   return kept;
 }
 

@@ -34,8 +34,9 @@ struct GatherWords {
   YOKE_FUNCTION const std::byte* source(Index i) const {
     const Index row = order.get(i);
     const auto offset = static_cast<std::uint64_t>(row) - static_cast<std::uint64_t>(first);
-    if (offset < static_cast<std::uint64_t>(rows))
+    if (offset < static_cast<std::uint64_t>(rows)) {
       return from + static_cast<Index>(offset) * from_pitch;
+    }
     faults.raise(i + first, row, rows);
     return nullptr;
   }
@@ -113,11 +114,13 @@ void gather_words(const ExecutionSpace& exec, const IndexOperand& order, const O
 
 void gather_rows(const ExecutionSpace& exec, const IndexOperand& order, const Operand& from,
                  const Operand& to) {
-  if (order.size() != to.extents[0])
+  if (order.size() != to.extents[0]) {
     refuse_shapes("gather", order, to, "to must have a row for each entry of order");
+  }
   for (int d = 1; d < to.rank; ++d) {
-    if (from.extents[d] != to.extents[d])
+    if (from.extents[d] != to.extents[d]) {
       refuse_shapes("gather", from, to, "their rows must have one shape");
+    }
   }
   const Checks checks(exec, "gather");
   checks.writable(to);

@@ -42,20 +42,23 @@ template <Function Name, class T, int Count>
     return in_lanes<Function::name, T, count>(x);                                \
   }
 
+#define YOKE_BOTH_TYPES(variant, floats, doubles, name) \
+  YOKE_VARIANT(variant, floats, name, float, f)         \
+  YOKE_VARIANT(variant, doubles, name, double, )
+
 #ifdef __AVX512F__
-#define YOKE_VARIANTS(name) YOKE_VARIANT(eN, 16, name, float, f) YOKE_VARIANT(eN, 8, name, double, )
+#define YOKE_VARIANTS(name) YOKE_BOTH_TYPES(eN, 16, 8, name)
 #else
-#define YOKE_VARIANTS(name)                                               \
-  extern "C" float yoke_detail_##name##f(float x) {                       \
-    return compute<Function::name, float>(x, 0).value;                    \
-  }                                                                       \
-  extern "C" double yoke_detail_##name(double x) {                        \
-    return compute<Function::name, double>(x, 0).value;                   \
-  }                                                                       \
-  YOKE_VARIANT(bN, 4, name, float, f)                                     \
-  YOKE_VARIANT(bN, 2, name, double, )                                     \
-  YOKE_VARIANT(cN, 8, name, float, f) YOKE_VARIANT(cN, 4, name, double, ) \
-      YOKE_VARIANT(dN, 8, name, float, f) YOKE_VARIANT(dN, 4, name, double, )
+#define YOKE_VARIANTS(name)                             \
+  extern "C" float yoke_detail_##name##f(float x) {     \
+    return compute<Function::name, float>(x, 0).value;  \
+  }                                                     \
+  extern "C" double yoke_detail_##name(double x) {      \
+    return compute<Function::name, double>(x, 0).value; \
+  }                                                     \
+  YOKE_BOTH_TYPES(bN, 4, 2, name)                       \
+  YOKE_BOTH_TYPES(cN, 8, 4, name)                       \
+  YOKE_BOTH_TYPES(dN, 8, 4, name)
 #endif
 
 // NOLINTBEGIN(readability-identifier-naming)

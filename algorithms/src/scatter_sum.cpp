@@ -153,8 +153,9 @@ struct ScatterElements {
 
   YOKE_FUNCTION void operator()(Index i) const {
     const Index cell = cell_of.get(i);
-    if (cell < first || cell - first >= into.extent(0))
+    if (cell < first || cell - first >= into.extent(0)) {
       return faults.raise(i + first, cell, into.extent(0));
+    }
     into(cell - first) += terms(i);
   }
 };

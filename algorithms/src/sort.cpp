@@ -252,8 +252,9 @@ void bin_indices(const ExecutionSpace& exec, const IndexOperand& cell_of,
   const Index count = cell_of.size();
   const Index cells = starts.size() - 1;
   expect_one_length("bin", cell_of, order);
-  if (cells < 0)
+  if (cells < 0) {
     fail("bin: ", describe(starts), " is empty; it must have one entry more than there are cells");
+  }
   order.expect_room_for("bin", count - 1);
   starts.expect_room_for("bin", count);
   const Checks checks(exec, "bin");

@@ -29,8 +29,9 @@ struct Arguments {
     if (name == sin || name == cos || name == tan) spread = 100;
     if (name == asin || name == acos) spread = T{0.9375};
     if (name == erf || name == erfc || name == tanh) spread = 3;
-    for (int call = 0; call < calls_per_element; ++call)
+    for (int call = 0; call < calls_per_element; ++call) {
       offsets[call] = static_cast<T>(call) / 1024;
+    }
   }
 
   YOKE_FUNCTION T first(T x, int call) const {
@@ -43,8 +44,9 @@ struct Arguments {
   __device__ T total(T x, const Call& function) const {
     T sum = 0;
 #pragma unroll 4
-    for (int call = 0; call < calls_per_element; ++call)
+    for (int call = 0; call < calls_per_element; ++call) {
       sum += function(first(x, call), second(x, call));
+    }
     return sum;
   }
 #endif

@@ -39,8 +39,9 @@ std::function<void()> bind_in_place(int n, const Stage& stage) {
   return with_workspace(stage, [=, &stage, stream = cuda_stream(exec)](void* workspace,
                                                                        std::size_t& bytes) {
     const auto start = [&](auto* from, auto* to) {
-      if (workspace != nullptr)
+      if (workspace != nullptr) {
         copy(exec, view(from, n, MemorySpace::device), view(to, n, MemorySpace::device));
+      }
       return to;
     };
     // An even count of passes ends in the first buffer.
@@ -62,9 +63,10 @@ std::function<void()> bind_order(int n, int bits, const Stage& stage,
   return with_workspace(
       stage, [=, numbers = spare<int>(stage, n), keys = stage.data<Key>(0),
               stream = cuda_stream(stage.exec())](void* workspace, std::size_t& bytes) {
-        if (workspace != nullptr)
+        if (workspace != nullptr) {
           number_kernel<<<n / threads_per_block + 1, threads_per_block, 0, stream>>>(
               n, numbers->data());
+        }
         return cub::DeviceRadixSort::SortPairs(workspace, bytes, keys, sorted->data(),
                                                numbers->data(), order, n, 0, bits, stream);
       });
@@ -86,8 +88,9 @@ std::function<void()> bind_sorts(const Case& what, const Stage& stage) {
   if (name == "sort") return bind_in_place<T, false>(n, stage);
   if (name == "sort_integers") return bind_in_place<IntegerLike<T>, false>(n, stage);
   if (name == "sort_pairs") return bind_in_place<T, true>(n, stage);
-  if (name == "argsort")
+  if (name == "argsort") {
     return bind_order(n, 8 * sizeof(T), stage, spare<T>(stage, n), stage.data<int>(1));
+  }
   if (name == "bin") {
     const auto sorted = spare<int>(stage, n);
     const int cells = sides[1];

@@ -8,8 +8,9 @@ namespace yoke::bench {
 namespace {
 
 void check_curand(curandStatus_t status) {
-  if (status != CURAND_STATUS_SUCCESS)
+  if (status != CURAND_STATUS_SUCCESS) {
     detail::fail("a cuRAND call failed with status ", static_cast<int>(status));
+  }
 }
 
 /// cuRAND's numbers are not yoke's. If their first two moments are right, they count as equal.

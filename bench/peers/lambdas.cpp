@@ -51,10 +51,12 @@ std::function<void()> bind_built_in(const Case& what, const Stage& stage) {
     return View<T, 0>(stage.data<T>(n), {}, exec.memory_space());
   };
   if (name == "axpy_lambda") return [exec, x = at(0), y = at(1)] { axpy(exec, alpha, x, y); };
-  if (name.starts_with("exact_sum"))
+  if (name.starts_with("exact_sum")) {
     return [exec, x = at(0), total = scalar(1)] { sum(exec, x, total); };
-  if (name == "exact_dot")
+  }
+  if (name == "exact_dot") {
     return [exec, x = at(0), y = at(1), total = scalar(2)] { dot(exec, x, y, total); };
+  }
   return {};
 }
 

@@ -38,8 +38,9 @@ std::function<void()> bind_pairs(Index n, const Stage& stage, const int* values,
   return [=, threads = stage.exec().threads(), keys = stage.data<Key>(0)] {
     Keyed<Key>* const pairs = memory->data();
 #pragma omp parallel for num_threads(threads) schedule(static)
-    for (Index i = 0; i < n; ++i)
+    for (Index i = 0; i < n; ++i) {
       pairs[i] = {keys[i], values != nullptr ? values[i] : static_cast<int>(i)};
+    }
     sort_stably(threads, pairs, n);
 #pragma omp parallel for num_threads(threads) schedule(static)
     for (Index i = 0; i < n; ++i) {
@@ -56,8 +57,9 @@ std::function<void()> bind_bin(Index n, Index cells, const Stage& stage) {
     sort();
     const int* const first = sorted->data();
 #pragma omp parallel for num_threads(threads) schedule(static)
-    for (Index cell = 0; cell <= cells; ++cell)
+    for (Index cell = 0; cell <= cells; ++cell) {
       starts[cell] = static_cast<int>(std::lower_bound(first, first + n, cell) - first);
+    }
   };
 }
 
@@ -67,8 +69,9 @@ std::function<void()> bind_sorts(const Case& what, const Stage& stage) {
   const Index n = what.shape[0];
   if (name == "sort") return bind_keys<T>(n, stage);
   if (name == "sort_integers") return bind_keys<IntegerLike<T>>(n, stage);
-  if (name == "sort_pairs")
+  if (name == "sort_pairs") {
     return bind_pairs(n, stage, stage.data<int>(2), stage.data<T>(1), stage.data<int>(3));
+  }
   if (name == "argsort") return bind_pairs<T>(n, stage, nullptr, nullptr, stage.data<int>(1));
   return name == "bin" ? bind_bin(n, what.shape[1], stage) : nullptr;
 }

@@ -51,8 +51,9 @@ template <Function Name, class T>
 __global__ void function_kernel(Index n, const __grid_constant__ Arguments<T> arguments,
                                 const T* __restrict__ x, T* __restrict__ y) {
   const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < n)
+  if (i < n) {
     y[i] = arguments.total(x[i], [](T first, T second) { return c_function<Name>(first, second); });
+  }
 }
 
 template <class T>
@@ -127,10 +128,12 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
     return launcher(stage, kernel, static_cast<unsigned>(ceil_div(n, threads)), threads, n,
                     arguments...);
   };
-  if (name == "axpy_lambda" || name == "launch")
+  if (name == "axpy_lambda" || name == "launch") {
     return for_each(axpy_kernel<T>, static_cast<T>(alpha), stage.data<T>(0), stage.data<T>(1));
-  if (name == "gather")
+  }
+  if (name == "gather") {
     return for_each(gather_kernel<T>, stage.data<int>(0), stage.data<T>(1), stage.data<T>(2));
+  }
   if (name == "scatter_sum") {
     T* const sums = stage.data<T>(2);
     return [sums, bytes = what.shape[1] * sizeof(T), stream = cuda_stream(stage.exec()),

@@ -93,8 +93,9 @@ void segments(Suite& suite) {
 
 template <int Power>
 void functions(Suite& suite) {
-  for (const Operation& function : function_operations())
+  for (const Operation& function : function_operations()) {
     suite.add(function.name.data(), detail::join("2^", Power));
+  }
 }
 
 void particles(Suite& suite) {
@@ -102,8 +103,9 @@ void particles(Suite& suite) {
        {"fill_uniform", "fill_normal", "exact_sum", "exact_sum_wide", "exact_dot"})
     suite.add(name, "2^28");
   for (const char* size : {"2^26x200", "2^26x2^24"}) suite.add("scatter_sum", size);
-  for (const char* name : {"sort", "sort_integers", "sort_pairs", "argsort", "gather", "compact"})
+  for (const char* name : {"sort", "sort_integers", "sort_pairs", "argsort", "gather", "compact"}) {
     suite.add(name, "2^26");
+  }
   suite.add("bin", "2^26x2^22");
 }
 

@@ -164,9 +164,10 @@ void advance(Liquid& liquid, int step, bool thermostat) {
   yoke::parallel_for(liquid.exec, "move", liquid.count, YOKE_KERNEL((Index i) {
                        Vector velocity = v(i).plus(dt / 2, f(i));
                        Vector next = r(i).plus(dt / 2, velocity);
-                       if (thermostat)
+                       if (thermostat) {
                          velocity =
                              velocity.plus(damping, velocity).plus(noise, normal_vector(i, step));
+                       }
                        next = next.plus(dt / 2, velocity);
                        next = {box.wrapped(next.x), box.wrapped(next.y), box.wrapped(next.z)};
                        r(i) = next;

@@ -250,10 +250,11 @@ int main(int argc, char** argv) {
   int status = 2;
   if (argc > 2 || power < 12 || power > 30 || (rest != nullptr && *rest != 0) ||
       ranks > most_ranks) {
-    if (rank == 0)
+    if (rank == 0) {
       std::fprintf(stderr,
                    "usage: pic [POWER], with a whole POWER from 12 to 30, on at most %d ranks\n",
                    most_ranks);
+    }
   } else {
     try {
       status = run(rank, Index{1} << power) ? 0 : 1;

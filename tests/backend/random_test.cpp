@@ -96,8 +96,9 @@ double distance(std::vector<T> sample, const Distribution& below) {
   std::ranges::sort(sample);
   const auto n = static_cast<double>(sample.size());
   double worst = 0;
-  for (std::size_t i = 0; i < sample.size(); ++i)
+  for (std::size_t i = 0; i < sample.size(); ++i) {
     worst = std::max(worst, std::abs(below(sample[i]) - static_cast<double>(i) / n));
+  }
   return worst * std::sqrt(n);
 }
 

@@ -53,8 +53,9 @@ TEST_CASE_TEMPLATE("a scatter sum is the exact sum of terms that need no roundin
         of_cell[cell_of[i]].push_back(terms[i]);
       }
       std::vector<T> expected;
-      for (const auto& own : of_cell)
+      for (const auto& own : of_cell) {
         expected.push_back(yoke::exact_sum(serial(), yoke::view(own)));
+      }
       CHECK(first_difference(scattered_sums<T>(cells, 1, cell_of, terms), expected) == -1);
     }
   }
@@ -102,8 +103,9 @@ void check_grid(Index rows) {
     scatter.collect(yoke::transposed(sums));
   });
   std::vector<double> expected;
-  for (Index i = 0; i < 3 * rows; ++i)
+  for (Index i = 0; i < 3 * rows; ++i) {
     expected.push_back(static_cast<double>((i % rows * 4 + i / rows) % 7));
+  }
   expected[2 * rows] -= 125;
   for (int round = 0; round < 2; ++round) {
     step.replay();

@@ -142,8 +142,9 @@ TEST_CASE("a sort takes any strides, and rows of any type") {
     const std::vector<int> order = stable_order(old_keys);
     for (Index i = 0; i < count; ++i) {
       keys.on_host()(i) = old_keys[order[i]];
-      for (Index j = 0; j < columns; ++j)
+      for (Index j = 0; j < columns; ++j) {
         rows.on_host()(i, j) = old_rows[order[i] * sent_rows.extent(1) + j];
+      }
     }
     CHECK(keys.difference() == -1);
     CHECK(rows.difference() == -1);

@@ -87,8 +87,9 @@ std::uint64_t function_fingerprint() {
   const Arguments<T> arguments = hard_arguments<T>(20'000, 2029);
   std::vector<T> results;
   for (const MathFunction<T>& function : math_functions<T>()) {
-    for (const T result : results_of(function, arguments))
+    for (const T result : results_of(function, arguments)) {
       results.push_back(std::isnan(result) ? 7 : result);
+    }
   }
   return fingerprint(results);
 }

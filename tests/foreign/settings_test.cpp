@@ -79,8 +79,9 @@ void shares_functions(const yoke::ExecutionSpace& exec) {
   yoke::parallel_for(exec, "functions", out.size(),
                      [=](Index i) { out(i) = functions_of(static_cast<double>(i + 1) / 64); });
   Index differing = 0;
-  for (Index i = 0; i < out.size(); ++i)
+  for (Index i = 0; i < out.size(); ++i) {
     differing += out(i) == ordinary_functions(static_cast<double>(i + 1) / 64) ? 0 : 1;
+  }
   expect(differing == 0, "yoke::math in an ordinary file");
 }
 

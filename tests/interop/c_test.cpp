@@ -115,8 +115,9 @@ TEST_CASE("C sorts, bins, gathers and compacts, counting from 0 or 1") {
     CHECK(c.get<int>(order) == from_first({1, 3, 2, 0}));
     CHECK_OK(yoke_gather(c.space, order, rows, moved, first));
     CHECK_OK(yoke_sort_with_values(c.space, keys, rows));
-    for (const yoke_view& view : {rows, moved})
+    for (const yoke_view& view : {rows, moved}) {
       CHECK(c.get<Index>(view) == std::vector<Index>{3, 4, 7, 8, 5, 6, 1, 2});
+    }
 
     const yoke_view starts = c.make(YOKE_I32, {4});
     CHECK_OK(yoke_bin(c.space, c.put(from_first({2, 0, 2, 0}), {4}), starts, order, first));

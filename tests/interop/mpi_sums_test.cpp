@@ -76,8 +76,9 @@ struct Spreading {
     yoke::Random random(1, id);
     for (Index offset = 0; offset < offsets(); ++offset) {
       Indices<Rank> target = at;
-      for (Index d = 0, rest = offset; d < Rank; ++d, rest /= reach())
+      for (Index d = 0, rest = offset; d < Rank; ++d, rest /= reach()) {
         target[static_cast<int>(d)] += rest % reach();
+      }
       add(target, random.uniform() - 0.5);
     }
   }
@@ -160,8 +161,9 @@ TEST_CASE("a scatter sum that one rank cannot make fails on all") {
   using Sums = mpi::ScatterSum<float, 1>;
   CHECK_ERROR("less than the width of 10", Sums(exec, grid, 10, 1));
   CHECK_ERROR("largest_term is -1", Sums(exec, grid, 1, -1));
-  if (grid.blocks()[0] > 1)
+  if (grid.blocks()[0] > 1) {
     CHECK_ERROR("differ from those of rank 0", Sums(exec, grid, 1, grid.begin()[0] == 0 ? 1 : 2));
+  }
 }
 
 }  // namespace test::sums

@@ -148,8 +148,9 @@ TEST_CASE("functions are within their bounds for every float" * doctest::test_su
         const double close = oracle.in_doubles(argument);
         if (same(found[i], static_cast<float>(close))) continue;
         const double ulp = std::ldexp(1, std::max(std::ilogb(close), -126) - 23);
-        if (found[i] != close && std::abs(found[i] - close) < std::max(so_far, worst.error) * ulp)
+        if (found[i] != close && std::abs(found[i] - close) < std::max(so_far, worst.error) * ulp) {
           continue;
+        }
         worst.take({error_in_ulp(oracle, argument, 0.0F, found[i]), argument, 0});
       }
     }

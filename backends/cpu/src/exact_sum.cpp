@@ -45,8 +45,9 @@ template <int Levels, class T>
 bool extract(const T* terms, int count, int unit, LevelSums& sums) {
   const auto bits = [](double x) { return same_bytes<std::uint64_t>(x); };
   double shifters[most_levels] = {};
-  for (int level = 0; level < Levels; ++level)
+  for (int level = 0; level < Levels; ++level) {
     shifters[level] = shifter_for(unit - level * level_bits);
+  }
   const auto [c0, c1, c2, c3] = shifters;
   std::uint64_t s0 = 0, s1 = 0, s2 = 0, s3 = 0, above = 0, below = 0;
   const auto cut = [&](double rest, double shifter, std::uint64_t& sum) {

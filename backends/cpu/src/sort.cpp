@@ -144,8 +144,9 @@ class Sorter {
   void for_each_share(Index count, const Work& work) const {
     run_team(threads_, [&](Member member) {
       const Share mine = member.share(threads_);
-      for (Index part = mine.begin; part < mine.end; ++part)
+      for (Index part = mine.begin; part < mine.end; ++part) {
         work(part, even_share(part, threads_, count, 16));
+      }
     });
   }
 
@@ -174,8 +175,9 @@ class Sorter {
     });
     Index place = 0;
     for (int bucket = 0; bucket < buckets; ++bucket) {
-      for (int part = 0; part < threads_; ++part)
+      for (int part = 0; part < threads_; ++part) {
         place += std::exchange(table(part)[bucket], place);
+      }
       ends[bucket] = place;
     }
     for_each_share(run.count, [&](Index part, Share share) {
@@ -195,8 +197,9 @@ class Sorter {
       }
     });
     for (int bucket = 0; bucket < buckets; ++bucket) {
-      if (bucket_run(bucket).count > longest_alone)
+      if (bucket_run(bucket).count > longest_alone) {
         sort_together(bucket_run(bucket), ends + most_buckets);
+      }
     }
   }
 
@@ -205,8 +208,9 @@ class Sorter {
     const Share all{0, run.count};
     const RankSpan<Word> span = span_of(run.items, all);
     if (span.bits() == 0) return run.go_home();
-    if (run.count <= cached_items && span.bits() > most_digit_bits)
+    if (run.count <= cached_items && span.bits() > most_digit_bits) {
       return sort_cached(run, span, places);
+    }
 
     const auto [digit, buckets] = digit_for(span, run.count);
     count_digits(run.items, all, digit, places, buckets);
@@ -261,8 +265,9 @@ class Sorter {
     for (Index i = 0; i < run.count; ++i) {
       const auto item = run.items.get(i);
       Index place = i;
-      for (; place > 0 && rank_(home.key(place - 1)) > rank_(item.key); --place)
+      for (; place > 0 && rank_(home.key(place - 1)) > rank_(item.key); --place) {
         home.set(place, home.get(place - 1));
+      }
       home.set(place, item);
     }
   }

@@ -21,8 +21,9 @@ IndexOperand indices_of(const Call& call, const char* name, const yoke_view& vie
 
 KeyOperand keys_of(const Call& call, const yoke_view& view) {
   const bool real = view.type == YOKE_F32 || view.type == YOKE_F64;
-  if (!real && !holds_integers(view))
+  if (!real && !holds_integers(view)) {
     call.refuse_type("keys", view.type, "YOKE_F32, YOKE_F64, YOKE_I32 or YOKE_I64");
+  }
   return {call.operand("keys", view, view.type, 1), real ? KeyKind::real : KeyKind::signed_integer};
 }
 

@@ -53,8 +53,9 @@ struct SharedScatter::State {
       const Index extent = axes[d].extent();
       std::vector<Side>& found = sides.emplace_back();
       if (below != MPI_PROC_NULL) found.push_back({below, 0, slab(0), slab(width), bytes});
-      if (above != MPI_PROC_NULL)
+      if (above != MPI_PROC_NULL) {
         found.push_back({above, 1, slab(width + extent), slab(extent), bytes});
+      }
     }
   }
 
@@ -94,8 +95,9 @@ SharedScatter::SharedScatter(const ExecutionSpace& exec, MPI_Comm comm, std::spa
     expect_width_fits(scatter_name, axes, width);
     std::vector<Index> extents;
     // A width that would overflow is still too large after this.
-    for (const Axis& axis : axes)
+    for (const Axis& axis : axes) {
       extents.push_back(axis.extent() + 2 * smaller(width, Index{1} << 60));
+    }
     state.sums.emplace(exec, static_cast<int>(extents.size()), extents.data(), layout, largest_term,
                        label);
     state.find_sides(axes, width);
@@ -125,12 +127,14 @@ void SharedScatter::send_ghosts_home() {
       for (const Side& side : both) scatter.move_sums(side.ghosts, both[1 - side.number].rim, true);
       continue;
     }
-    for (const Side& side : both)
+    for (const Side& side : both) {
       scatter.move_sums(side.ghosts, state.message(state.outgoing, side), false);
+    }
     scatter.space().fence();  // The last messages have then been added too.
     scatter.space().backend().as_current([&] { state.swap_messages(both); });
-    for (const Side& side : both)
+    for (const Side& side : both) {
       scatter.move_sums(state.message(state.incoming, side), side.rim, true);
+    }
   }
 }
 

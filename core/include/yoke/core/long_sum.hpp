@@ -39,8 +39,9 @@ YOKE_FUNCTION void add_product(Sum& sum, T x, T y) {
   const bool negative = a.negative != b.negative;
   const int exponent = a.exponent + b.exponent;
   sum.add({negative, static_cast<std::uint64_t>(product) << 11 >> 11, exponent});
-  if constexpr (!is_float<T>)
+  if constexpr (!is_float<T>) {
     sum.add({negative, static_cast<std::uint64_t>(product >> 53), exponent + 53});
+  }
 }
 
 /// Whether x·y is exactly its rounded `product` plus fma(x, y, −product).
