@@ -133,7 +133,7 @@ def even(name: str, text: str, function: Curve, limit: float, counts: dict[str, 
 def inverse_root(
     name: str, degree: int, interval: tuple[float, float], counts: dict[str, int]
 ) -> Fit:
-    meaning = f"(1 − e)^(−1/{degree}) = 1 + e·P(e) for e from {interval[0]} to {interval[1]}"
+    meaning = f"(1 - e)^(-1/{degree}) = 1 + e·P(e) for e from {interval[0]} to {interval[1]}"
     return Fit(
         name, meaning, lambda e: (1 / mp.root(1 - e, degree) - 1) / e, lambda e: e, interval, counts
     )
@@ -152,8 +152,8 @@ def erfc_fit(name: str, last: float, count: int) -> Fit:
     centre = mp.mpf(3) / 16
     return Fit(
         "erfc",
-        f"erfc(x) = t·exp(−x² + 1/4 + 21u/4 + P(u)) for x from 0 to {last}, "
-        "where t = 1/(3 + x) and u = t − 3/16",
+        f"erfc(x) = t·exp(-x² + 1/4 + 21u/4 + P(u)) for x from 0 to {last}, "
+        "where t = 1/(3 + x) and u = t - 3/16",
         lambda u: log_erfcx(u + centre) - mp.log(u + centre) - 0.25 - 5.25 * u,
         lambda u: 1,
         (float(1 / (3 + last) - centre), float(1 / 3 - centre)),
@@ -164,7 +164,7 @@ def erfc_fit(name: str, last: float, count: int) -> Fit:
 def erf_tail_fit(name: str, last: int, count: int) -> Fit:
     return Fit(
         "erf_tail",
-        f"erf(x) = 1 − 2^P(x − 1) for x from 1 to {last}",
+        f"erf(x) = 1 - 2^P(x - 1) for x from 1 to {last}",
         lambda u: mp.log(mp.erfc(1 + u), 2),
         lambda u: mp.ln2 * mp.erfc(1 + u) + mp.mpf(2) ** (-24 if name == "float" else -53),
         (0, last - 1),
@@ -210,7 +210,7 @@ FITS = [
     ),
     Fit(
         "log",
-        "log((1 + s)/(1 − s)) = 2s + s³·P(s²) for |s| ≤ 0.1716",
+        "log((1 + s)/(1 - s)) = 2s + s³·P(s²) for |s| ≤ 0.1716",
         lambda z: 2 * (log_ratio(z) - 1) / z,
         lambda z: z / 2,
         (0, 0.1716**2),
@@ -218,7 +218,7 @@ FITS = [
     ),
     Fit(
         "long_log",
-        "log((2 + u)/(2 − u)) = u + u³/12 + u⁵·P(u²) for |u| ≤ 0.3432",
+        "log((2 + u)/(2 - u)) = u + u³/12 + u⁵·P(u²) for |u| ≤ 0.3432",
         lambda z: (log_ratio(z / 4) - 1 - z / 12) / z**2,
         lambda z: z**2,
         (0, 0.3432**2),
@@ -276,9 +276,8 @@ def main() -> None:
             literals = ", ".join(
                 f"{digits.rstrip('0')}p{power}{suffix}" for digits, power in halves
             )
-            print(
-                f"YOKE_DETAIL_INLINE constexpr Polynomial<{name}, {count}> {fit.name}_polynomial({name}) {{"
-            )
+            result = f"Polynomial<{name}, {count}>"
+            print(f"YOKE_DETAIL_INLINE constexpr {result} {fit.name}_polynomial({name}) {{")
             print(f"  // Error 2^{np.log2(error) - bits:.1f}.\n  return {{{{{literals}}}}};\n}}")
         print()
     print("}  // namespace yoke::detail::math")

@@ -87,14 +87,14 @@ YOKE_DETAIL_INLINE constexpr Polynomial<float, 9> log_polynomial(float) {
            0x1.1ed37ep-3F, -0x1.f31706p-4F, 0x1.1e77d6p-3F, -0x1.07fa88p-3F}};
 }
 
-/// log((1 + s)/(1 − s)) = 2s + s³·P(s²) for |s| ≤ 0.1716.
+/// log((1 + s)/(1 - s)) = 2s + s³·P(s²) for |s| ≤ 0.1716.
 YOKE_DETAIL_INLINE constexpr Polynomial<double, 7> log_polynomial(double) {
   // Error 2^-59.4.
   return {{0x1.555555555558fp-1, 0x1.99999999805b7p-2, 0x1.24924941c3e08p-2, 0x1.c71c5211cde4dp-3,
            0x1.74664p-3, 0x1.39a18p-3, 0x1.2f08p-3}};
 }
 
-/// log((2 + u)/(2 − u)) = u + u³/12 + u⁵·P(u²) for |u| ≤ 0.3432.
+/// log((2 + u)/(2 - u)) = u + u³/12 + u⁵·P(u²) for |u| ≤ 0.3432.
 YOKE_DETAIL_INLINE constexpr Polynomial<float, 3> long_log_polynomial(float) {
   // Error 2^-36.8.
   return {{0x1.999ap-7F, 0x1.24528p-9F, 0x1.dfa11ep-12F}};
@@ -180,14 +180,14 @@ YOKE_DETAIL_INLINE constexpr Polynomial<double, 12> erf_polynomial(double) {
            -0x1.abae4p-31}};
 }
 
-/// erf(x) = 1 − 2^P(x − 1) for x from 1 to 4.
+/// erf(x) = 1 - 2^P(x - 1) for x from 1 to 4.
 YOKE_DETAIL_INLINE constexpr Polynomial<float, 6> erf_tail_polynomial(float) {
   // Error 2^-25.9.
   return {{-0x1.558eaep+1F, -0x1.e752d2p+1F, -0x1.376cbcp+0F, -0x1.e52f12p-5F, 0x1.abe4dep-7F,
            -0x1.b62274p-10F}};
 }
 
-/// erf(x) = 1 − 2^P(x − 1) for x from 1 to 6.
+/// erf(x) = 1 - 2^P(x - 1) for x from 1 to 6.
 YOKE_DETAIL_INLINE constexpr Polynomial<double, 17> erf_tail_polynomial(double) {
   // Error 2^-54.7.
   return {{-0x1.558eada6637f3p+1, -0x1.e75328fe78bb2p+1, -0x1.37627e9b6176dp+0,
@@ -197,7 +197,7 @@ YOKE_DETAIL_INLINE constexpr Polynomial<double, 17> erf_tail_polynomial(double) 
            -0x1.56e3fp-26, 0x1.3d2bbp-28, -0x1.1fa82p-31, 0x1.b9c99p-36}};
 }
 
-/// erfc(x) = t·exp(−x² + 1/4 + 21u/4 + P(u)) for x from 0 to 10.25, where t = 1/(3 + x) and u = t −
+/// erfc(x) = t·exp(-x² + 1/4 + 21u/4 + P(u)) for x from 0 to 10.25, where t = 1/(3 + x) and u = t -
 /// 3/16.
 YOKE_DETAIL_INLINE constexpr Polynomial<float, 10> erfc_polynomial(float) {
   // Error 2^-26.0.
@@ -205,7 +205,7 @@ YOKE_DETAIL_INLINE constexpr Polynomial<float, 10> erfc_polynomial(float) {
            -0x1.55abe8p+6F, 0x1.03205p+7F, 0x1.c82dd8p+9F, -0x1.507dfp+6F, -0x1.7fd686p+12F}};
 }
 
-/// erfc(x) = t·exp(−x² + 1/4 + 21u/4 + P(u)) for x from 0 to 27.5, where t = 1/(3 + x) and u = t −
+/// erfc(x) = t·exp(-x² + 1/4 + 21u/4 + P(u)) for x from 0 to 27.5, where t = 1/(3 + x) and u = t -
 /// 3/16.
 YOKE_DETAIL_INLINE constexpr Polynomial<double, 26> erfc_polynomial(double) {
   // Error 2^-58.6.
@@ -229,7 +229,7 @@ YOKE_DETAIL_INLINE constexpr Polynomial<double, 4> erfc_slope_polynomial(double)
   return {{0x1.0673ddd1ec5bcp+0, 0x1.f3f56p+0, 0x1.32a17p+4, -0x1.58c1dp+3}};
 }
 
-/// (1 − e)^(−1/2) = 1 + e·P(e) for e from -0.07 to 0.07.
+/// (1 - e)^(-1/2) = 1 + e·P(e) for e from -0.07 to 0.07.
 YOKE_DETAIL_INLINE constexpr Polynomial<float, 4> rsqrt_polynomial(float) {
   // Error 2^-25.2.
   return {{0x1.ffff86p-2F, 0x1.7fff12p-2F, 0x1.418a6p-2F, 0x1.19e0aep-2F}};
@@ -239,7 +239,7 @@ YOKE_DETAIL_INLINE constexpr Polynomial<double, 3> rsqrt_polynomial(double) {
   return {{0x1.ffff5aa71e83ap-2, 0x1.8124040f81debp-2, 0x1.41c13c76691d5p-2}};
 }
 
-/// (1 − e)^(−1/3) = 1 + e·P(e) for e from -0.105 to 0.105.
+/// (1 - e)^(-1/3) = 1 + e·P(e) for e from -0.105 to 0.105.
 YOKE_DETAIL_INLINE constexpr Polynomial<float, 3> cbrt_polynomial(float) {
   // Error 2^-18.3.
   return {{0x1.5553aap-2F, 0x1.c9d362p-3F, 0x1.660066p-3F}};
