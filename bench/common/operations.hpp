@@ -48,7 +48,7 @@ struct Work {
 
 /// Work that moves `elements` and does `flops`, each for every one of `count` items.
 template <class T, class Run>
-Work work(const Stage& stage, Index count, double elements, double flops, Run run) {
+Work work(const Stage& stage, Index count, double elements, double flops, const Run& run) {
   const auto items = static_cast<double>(count);
   return {[run, exec = stage.exec()] { run(exec); }, items * elements * sizeof(T), items * flops};
 }

@@ -18,7 +18,7 @@ namespace {
 template <class Lanes, class T, class Call>
 std::function<void()> passes_of(const Case& what, const Stage& stage, Function name,
                                 Call function) {
-  constexpr Index lanes = sizeof(Lanes) / sizeof(T);
+  constexpr Index lanes = sizeof(Lanes) / sizeof(T);  // NOLINT(bugprone-sizeof-expression)
   if (what.shape[0] % lanes != 0) return {};
   return [=, n = what.shape[0], threads = stage.exec().threads(), x = stage.data<T>(0),
           y = stage.data<T>(1)] {

@@ -94,7 +94,7 @@ void segments(Suite& suite) {
 template <int Power>
 void functions(Suite& suite) {
   for (const Operation& function : function_operations()) {
-    suite.add(function.name.data(), detail::join("2^", Power));
+    suite.add(std::string(function.name).c_str(), detail::join("2^", Power));
   }
 }
 

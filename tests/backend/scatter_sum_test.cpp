@@ -53,6 +53,7 @@ TEST_CASE_TEMPLATE("a scatter sum is the exact sum of terms that need no roundin
         of_cell[cell_of[i]].push_back(terms[i]);
       }
       std::vector<T> expected;
+      expected.reserve(of_cell.size());
       for (const auto& own : of_cell) {
         expected.push_back(yoke::exact_sum(serial(), yoke::view(own)));
       }
@@ -102,9 +103,9 @@ void check_grid(Index rows) {
                           }));
     scatter.collect(yoke::transposed(sums));
   });
-  std::vector<double> expected;
+  std::vector<double> expected(3 * rows);
   for (Index i = 0; i < 3 * rows; ++i) {
-    expected.push_back(static_cast<double>((i % rows * 4 + i / rows) % 7));
+    expected[i] = static_cast<double>((i % rows * 4 + i / rows) % 7);
   }
   expected[2 * rows] -= 125;
   for (int round = 0; round < 2; ++round) {

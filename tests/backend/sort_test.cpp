@@ -30,6 +30,7 @@ std::vector<int> stable_order(const std::vector<Key>& keys) {
 template <class T>
 std::vector<T> in_order(const std::vector<T>& values, const std::vector<int>& order) {
   std::vector<T> result;
+  result.reserve(order.size());
   for (const int i : order) result.push_back(values[i]);
   return result;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "support/functions.cpp"  // NOLINT(bugprone-suspicious-include): its kernels get this file's flags.
 
 namespace test {

@@ -134,6 +134,7 @@ void check_scatter(const Extents<Rank>& cells, std::uint64_t seed) {
     });
   }
   std::vector<double> expected;
+  expected.reserve(terms.size());
   const ExecutionSpace host = yoke::select_space("serial");
   for (const auto& own : terms) expected.push_back(yoke::exact_sum(host, yoke::view(own)));
 

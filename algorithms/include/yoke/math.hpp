@@ -32,6 +32,7 @@ concept Mixed = (std::integral<X> || Real<X>) && (std::integral<Y> || Real<Y>);
     return math::name(static_cast<double>(x));                      \
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a and b name parameters.
 #define YOKE_DETAIL_BINARY(name, a, b)                                 \
   YOKE_FUNCTION inline float name(float a, float b) {                  \
     return detail::math::evaluate<detail::math::Function::name>(a, b); \
@@ -43,6 +44,7 @@ concept Mixed = (std::integral<X> || Real<X>) && (std::integral<Y> || Real<Y>);
   YOKE_FUNCTION inline double name(First a, Second b) {                \
     return math::name(static_cast<double>(a), static_cast<double>(b)); \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace math {
 

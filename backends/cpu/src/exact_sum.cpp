@@ -227,7 +227,7 @@ void for_each_block(const ExactSumJob<T>& job, Share share, const Visit& visit) 
     }
     return;
   }
-  const Scratch<T> memory(2 * exact_block);
+  const Scratch<T> memory(std::size_t{2} * exact_block);
   T* const x = memory.data();
   T* const y = x + exact_block;
   for (Index first = share.begin; first < share.end; first += exact_block) {
@@ -255,7 +255,7 @@ void add_products(const Backend& backend, const ExactSumJob<T>& job, SumOfProduc
                   Share share) {
   ExactSummer of_products(backend, sum);
   ExactSummer of_errors(backend, sum);
-  const Scratch<double> memory(2 * exact_block);
+  const Scratch<double> memory(std::size_t{2} * exact_block);
   double* const products = memory.data();
   double* const errors = products + exact_block;
   for_each_block(job, share, [&](const T* x, const T* y, int count) {

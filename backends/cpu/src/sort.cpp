@@ -157,6 +157,7 @@ class Sorter {
     });
   }
 
+  // NOLINTBEGIN(misc-no-recursion): each level takes bits off the span.
   void sort_together(const Part& run, Index* ends) const {
     RankSpan<Word>* const spans = spans_.data();
     for_each_share(run.count,
@@ -259,6 +260,7 @@ class Sorter {
     }
     run.go_home();
   }
+  // NOLINTEND(misc-no-recursion)
 
   void insert(const Part& run) const {
     const Items home = run.at_home ? run.items : run.room;

@@ -52,16 +52,16 @@ template <class T>
   if (!(a < F::infinity())) return {0, {F::nan(), F::nan()}};
 
   // a = m·2^e. The bits of 2/π that are worth more than 2^(1 − e) add only whole turns.
-  const Word m = (a.bits() & fraction_mask<T>)+fraction_mask<T> + 1;
-  const int first =
-      static_cast<int>((a.bits() >> fraction_bits<T>)+62 - exponent_bias<T>) - fraction_bits<T>;
+  const Word m = fraction_mask<T> + 1 + (a.bits() & fraction_mask<T>);
+  const auto exponent = static_cast<int>(a.bits() >> fraction_bits<T>);
+  const int first = exponent + 62 - static_cast<int>(exponent_bias<T>) - fraction_bits<T>;
   Word window[3];
   for (int i = 0; i < 3; ++i) {
     const Word* const from = table + first / 64 + i;
     window[i] = from[0] << first % 64 | from[1] >> 1 >> (63 - first % 64);
   }
   const Long turns =
-      (Long{m * window[0]} << 64) + Long{m} * window[1] + (Long{m} * window[2] >> 64);
+      (Long{m} * window[0] << 64) + Long{m} * window[1] + (Long{m} * window[2] >> 64);
   const bool behind = (turns >> 125 & 1) != 0;
   const Long part = behind ? -(turns << 2) : turns << 2;
 

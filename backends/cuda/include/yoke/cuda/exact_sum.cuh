@@ -266,7 +266,7 @@ __global__ void __launch_bounds__(exact_threads)
     Term batch[Terms::batch] = {};
 #pragma unroll
     for (int i = 0; i < Terms::batch; ++i) {
-      if (i * exact_threads < left) batch[i] = terms.term(next + i * exact_threads);
+      if (i * exact_threads < left) batch[i] = terms.term(next + Index{i} * exact_threads);
     }
     lane.take(batch);
   }
