@@ -10,7 +10,6 @@
 #include "yoke/core/message.hpp"
 
 namespace yoke::detail::mpi {
-namespace {
 
 constexpr const char* scatter_name = "ScatterSum";
 
@@ -22,8 +21,6 @@ struct Side {
   Operand rim;
   int bytes;  ///< 0 if the rank is its own neighbour.
 };
-
-}  // namespace
 
 struct SharedScatter::State {
   Communicator comm;
