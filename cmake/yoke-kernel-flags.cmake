@@ -34,6 +34,8 @@ function(_yoke_kernel_flags contract)
     list(APPEND host_flags -fvect-cost-model=dynamic)  # -O2's own leaves out loops of unknown length.
     # Each pair of a store and another access needs a check for overlap, and the default allows 10.
     list(APPEND host_flags --param=vect-max-version-for-alias-checks=2000)
+    # `flatten` stops at the copies that these passes make, and below an `always_inline` function it runs after them.
+    list(APPEND host_flags -fno-ipa-cp -fno-ipa-sra)
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # Its `flatten` goes one call deep, so this inlines the `inline` functions below that.
     list(APPEND host_flags -mllvm -inlinehint-threshold=100000)
