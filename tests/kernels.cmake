@@ -24,6 +24,13 @@ foreach(set IN LISTS instruction_sets)
 endforeach()
 add_backend_test(example/md/bad-size cpu COMMAND md 6x CODE 2 OUTPUT "usage: md")
 
+if("avx2" IN_LIST instruction_sets AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT YOKE_SANITIZE)
+  yoke_add_program(inlined-math process/counted_math.cpp)
+  yoke_add_kernels(inlined-math process/inlined_math.cpp)
+  add_backend_test(inlined-math/avx2 cpu:1 COMMAND inlined-math ENVIRONMENT YOKE_ISA=avx2 CODE 0 OUTPUT "^0 scalar calls")
+  add_backend_test(inlined-math/serial serial COMMAND inlined-math CODE 0 OUTPUT "^2000 scalar calls")
+endif()
+
 yoke_add_program(launches process/heap_count.cpp)
 yoke_add_kernels(launches process/launches.cpp)
 foreach(backend serial cpu:3 cuda)

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <iterator>
 #include <numeric>
 #include <span>
 
@@ -192,15 +192,31 @@ TEST_CASE("gather takes repeats, any strides and whole rows") {
     }
     CHECK(to.difference() == -1);
   }
-  Array<std::array<double, 2>> pairs(space(), {3});
-  yoke::gather(space(), upload<int>({1, 1, 0}), upload<std::array<double, 2>>({{1, 2}, {3, 4}}),
-               pairs);
-  CHECK(holds(pairs, {{3, 4}, {3, 4}, {1, 2}}));
+}
+
+TEST_CASE("gather takes rows of every short size and alignment") {
+  const std::vector<int> order{2, 2, 0, 1};
+  for (const Index offset : {0, 1, 4, 8}) {
+    for (Index bytes = 1; bytes <= 80; ++bytes) {
+      std::vector<std::uint8_t> all(offset + 3 * bytes), expected;
+      std::iota(all.begin(), all.end(), 1);
+      for (const int row : order) {
+        std::copy_n(all.begin() + offset + row * bytes, bytes, std::back_inserter(expected));
+      }
+      auto from = upload(all);
+      Array<std::uint8_t> to(space(), {4 * bytes});
+      const auto rows_of = [&](std::uint8_t* data, Index count) {
+        return View<std::uint8_t, 2>(data, {count, bytes}, space().memory_space());
+      };
+      yoke::gather(space(), upload(order), rows_of(from.data() + offset, 3), rows_of(to.data(), 4));
+      REQUIRE_MESSAGE(download(to) == expected, bytes, " bytes at ", offset);
+    }
+  }
 }
 
 TEST_CASE("compact keeps indices in order, and asks once about each") {
   Random random(16);
-  for (const Index n : {0, 1, 33, 5000, 200'001}) {
+  for (const Index n : {0, 1, 8, 39, 5000, 200'001}) {
     for (const int percent : {0, 3, 50, 100}) {
       std::vector<int> alive(n), expected;
       for (int i = 0; i < n; ++i) {
@@ -224,6 +240,26 @@ TEST_CASE("compact keeps indices in order, and asks once about each") {
       CHECK(download(indices) == expected);
     }
   }
+}
+
+TEST_CASE("sorts, bins and compactions can be recorded") {
+  auto keys = upload<int>({0, 0, 0});
+  Array<int> starts(space(), {3}), order(space(), {3}), odd(space(), {3});
+  Array<Index, 0> count(space(), {});
+  const auto key = keys.view();
+  const auto is_odd = YOKE_KERNEL((Index i) { return key(i) == 1; });
+  const yoke::Recording step = yoke::record(space(), "step", [&] {
+    yoke::bin(space(), keys, starts, order);
+    yoke::sort(space(), keys);
+    yoke::compact(space(), "odd", 3, is_odd, odd, count);
+  });
+  yoke::copy(space(), upload<int>({1, 0, 1}), keys);
+  step.replay();
+  CHECK(holds(starts, {0, 1, 3}));
+  CHECK(holds(order, {1, 0, 2}));
+  CHECK(holds(keys, {0, 1, 1}));
+  CHECK(holds(odd, {1, 2, 0}));
+  CHECK(holds(count, {2}));
 }
 
 TEST_CASE("an entry that is out of range is named by the next wait") {

@@ -1,6 +1,6 @@
 // Exact sums on the CPU.
 //
-// Most data span few exponents. A window of 1 to 4 levels then cuts each term into integers of 52
+// Most data span few exponents. A window of 1 to 6 levels then cuts each term into integers of 52
 // bits, by adding and subtracting a constant (Rump, Ogita and Oishi's extraction), and SIMD lanes
 // sum those. The same pass checks that every term fitted. If one did not, the window moves, and the
 // block is done again.
@@ -21,7 +21,7 @@ namespace yoke::detail::cpu {
 namespace {
 
 constexpr int level_bits = 52;
-constexpr int most_levels = 4;
+constexpr int most_levels = 6;  // These hold every float.
 constexpr int highest_window_top = 1021;
 constexpr int bin_count = 4096;
 constexpr std::size_t bin_bytes = bin_count * sizeof(std::uint64_t);
@@ -48,8 +48,8 @@ bool extract(const T* terms, int count, int unit, LevelSums& sums) {
   for (int level = 0; level < Levels; ++level) {
     shifters[level] = shifter_for(unit - level * level_bits);
   }
-  const auto [c0, c1, c2, c3] = shifters;
-  std::uint64_t s0 = 0, s1 = 0, s2 = 0, s3 = 0, above = 0, below = 0;
+  const auto [c0, c1, c2, c3, c4, c5] = shifters;
+  std::uint64_t s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, above = 0, below = 0;
   const auto cut = [&](double rest, double shifter, std::uint64_t& sum) {
     sum += bits(rest + shifter);
     return rest - ((rest + shifter) - shifter);
@@ -61,9 +61,11 @@ bool extract(const T* terms, int count, int unit, LevelSums& sums) {
     if constexpr (Levels > 1) rest = cut(rest, c1, s1);
     if constexpr (Levels > 2) rest = cut(rest, c2, s2);
     if constexpr (Levels > 3) rest = cut(rest, c3, s3);
+    if constexpr (Levels > 4) rest = cut(rest, c4, s4);
+    if constexpr (Levels > 5) rest = cut(rest, c5, s5);
     below |= bits(rest);
   }
-  sums = {s0, s1, s2, s3};
+  sums = {s0, s1, s2, s3, s4, s5};
   for (int level = 0; level < Levels; ++level) sums[level] -= count * bits(shifters[level]);
   return above >> 52 == 0 && below << 1 == 0;
 }
@@ -74,8 +76,10 @@ bool extract(const Backend& backend, int levels, const T* terms, int count, int 
   return run_clone(backend, [&] {
     if (levels == 1) return extract<1>(terms, count, unit, sums);
     if (levels == 2) return extract<2>(terms, count, unit, sums);
-    return levels == 3 ? extract<3>(terms, count, unit, sums)
-                       : extract<4>(terms, count, unit, sums);
+    if (levels == 3) return extract<3>(terms, count, unit, sums);
+    if (levels == 4) return extract<4>(terms, count, unit, sums);
+    return levels == 5 ? extract<5>(terms, count, unit, sums)
+                       : extract<6>(terms, count, unit, sums);
   });
 }
 
