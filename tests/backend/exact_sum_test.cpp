@@ -94,7 +94,7 @@ TEST_CASE_TEMPLATE("exact sums agree between backends on any spread of exponents
     CAPTURE(round);
     const Index count = random.integer(1, round % 3 == 0 ? 150'000 : 4000);
     std::vector<T> terms =
-        spread_terms<T>(random, count, random.pick<Index>({0, 30, 50, 100, 150, 3000}));
+        spread_terms<T>(random, count, random.pick<Index>({0, 30, 50, 100, 150, 190, 240, 3000}));
     const std::vector<T> factors = random.reals<T>(count);
     CHECK(same(yoke::exact_dot(space(), upload(terms), upload(factors)),
                yoke::exact_dot(reference(), yoke::view(terms), yoke::view(factors))));

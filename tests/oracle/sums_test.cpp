@@ -23,7 +23,7 @@ TEST_CASE_TEMPLATE("exact sums and dot products are the true ones, rounded once"
   for (int round = 0; round < 150; ++round) {
     CAPTURE(round);
     const auto count = random.pick<Index>({1, 2, 3, 50, 1500, 20'000});
-    const auto span = [&] { return random.pick<Index>({0, 20, 50, 100, 170, 3000}); };
+    const auto span = [&] { return random.pick<Index>({0, 20, 50, 100, 130, 170, 230, 3000}); };
     const std::vector<T> x = spread_terms<T>(random, count, span());
     const std::vector<T> y =
         random.coin() ? random.reals<T>(count) : spread_terms<T>(random, count, span());

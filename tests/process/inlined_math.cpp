@@ -6,15 +6,16 @@
 
 extern int scalar_calls;
 
-namespace {
-
-YOKE_FUNCTION inline double power(const double& x) { return yoke::math::pow(x, 1.5); }
+YOKE_FUNCTION inline double power(double x) { return yoke::math::pow(x, 1.5); }
 
 [[gnu::always_inline]] YOKE_FUNCTION inline double helper(double x, yoke::Index id) {
   return power(x) + yoke::Random(1, id).normal();
 }
 
-}  // namespace
+void run(const yoke::ExecutionSpace& exec, yoke::View<double> x) {
+  yoke::parallel_for(exec, "helped", x.size(),
+                     YOKE_KERNEL((yoke::Index i) { x(i) = helper(x(i), i); }));
+}
 
 /// A second caller changes the order in which g++ takes the functions.
 [[gnu::noinline]] double elsewhere(double x) { return helper(x, 0); }
@@ -22,8 +23,6 @@ YOKE_FUNCTION inline double power(const double& x) { return yoke::math::pow(x, 1
 int main() {
   const yoke::ExecutionSpace exec = yoke::select_space();
   yoke::Array<double> x(exec, {1000});
-  const auto v = x.view();
-  yoke::parallel_for(exec, "helped", v.size(),
-                     YOKE_KERNEL((yoke::Index i) { v(i) = helper(v(i), i); }));
+  run(exec, x.view());
   std::printf("%d scalar calls\n", scalar_calls);
 }
