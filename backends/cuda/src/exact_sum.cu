@@ -8,6 +8,7 @@ template <class T, bool Products, bool Dense>
 struct JobTerms {
   /// A thread keeps 64 bytes in flight.
   static constexpr int batch = Dense ? 64 / sizeof(T) / (Products ? 2 : 1) : 4;
+  static constexpr int resident_blocks = 4;
 
   Index count;
   const T* x;

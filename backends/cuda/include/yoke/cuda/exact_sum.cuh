@@ -73,29 +73,29 @@ class Window {
  public:
   __device__ Window() { move_to(least_top); }
 
-  /// Spoils the terms.
+  /// Spoils the terms. Loops over them count, since a pointer would keep them out of registers.
   template <int Count>
   __device__ void take(double (&terms)[Count]) {
     int greatest = 0;
 #pragma unroll
-    for (const double term : terms) greatest = larger(greatest, upper_word(term));
+    for (int i = 0; i < Count; ++i) greatest = larger(greatest, upper_word(terms[i]));
     if (greatest >= top_ << 20) make_room(terms, greatest >> 20);
 
     bool any_rest = false;
 #pragma unroll
-    for (double& rest : terms) {
+    for (int i = 0; i < Count; ++i) {
 #pragma unroll
-      for (double& level : levels_) {
-        const double sum = __dadd_rn(level, rest);
-        rest = __dsub_rn(rest, __dsub_rn(sum, level));
-        level = sum;
+      for (int level = 0; level < Levels; ++level) {
+        const double sum = __dadd_rn(levels_[level], terms[i]);
+        terms[i] = __dsub_rn(terms[i], __dsub_rn(sum, levels_[level]));
+        levels_[level] = sum;
       }
-      any_rest |= rest != 0;
+      any_rest |= terms[i] != 0;
     }
     if (!any_rest) return;
 #pragma unroll
-    for (const double rest : terms) {
-      if (rest != 0) spill_term<Sum>(rest);
+    for (int i = 0; i < Count; ++i) {
+      if (terms[i] != 0) spill_term<Sum>(terms[i]);
     }
   }
 
@@ -137,10 +137,10 @@ class Window {
     }
     if (exponent < highest_top) return;
 #pragma unroll
-    for (double& term : terms) {
-      if (upper_word(term) < highest_top << 20) continue;
-      spill_term<Sum>(term);
-      term = 0;
+    for (int i = 0; i < Count; ++i) {
+      if (upper_word(terms[i]) < highest_top << 20) continue;
+      spill_term<Sum>(terms[i]);
+      terms[i] = 0;
     }
   }
 
@@ -164,10 +164,15 @@ struct ExactLane {
 
   template <int Count>
   __device__ void take(const Term (&terms)[Count]) {
-    double wide[Count];
+    constexpr int part = Count < 8 ? Count : 8;  // More would not fit the registers as doubles.
+    static_assert(Count % part == 0);
 #pragma unroll
-    for (int i = 0; i < Count; ++i) wide[i] = terms[i];
-    window.take(wide);
+    for (int first = 0; first < Count; first += part) {
+      double wide[part];
+#pragma unroll
+      for (int i = 0; i < part; ++i) wide[i] = terms[first + i];
+      window.take(wide);
+    }
   }
 
   __device__ void spill() const { window.spill(); }
@@ -244,9 +249,10 @@ __device__ __noinline__ void finish_exact_sum(const ExactOutput& output) {
   output.destination.deliver(total);
 }
 
-/// `Terms` has a `count`, a `term(i)`, and the `batch` of them that a thread makes at once.
+/// `Terms` has a `count`, a `term(i)`, the `batch` of them that a thread makes at once, and the
+/// `resident_blocks` for which a multiprocessor must have registers.
 template <class Terms>
-__global__ void __launch_bounds__(exact_threads)
+__global__ void __launch_bounds__(exact_threads, Terms::resident_blocks)
     exact_sum_kernel(const __grid_constant__ Terms terms, int block_terms,
                      const __grid_constant__ ExactOutput output) {
   using Term = decltype(terms.term(0));

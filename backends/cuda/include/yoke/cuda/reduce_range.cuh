@@ -21,6 +21,7 @@ struct RangeTerms {
 
   static constexpr bool writes = true;
   static constexpr int batch = 8;
+  static constexpr int resident_blocks = 2;
 
   Reducer reducer;
   Body body;
