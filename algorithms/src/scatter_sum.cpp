@@ -214,21 +214,22 @@ void Scatter::fold() {
 }
 
 template <Real T>
-void Scatter::collect(const Operand& output) {
+void Scatter::collect(const Operand& output, bool folded) {
   if (output.size() == 0) return;
-  empty_caches();
+  if (!folded) empty_caches();
   LoopNest<2> nest{};
   const auto start = plan_loops(nest, Order::memory, cells_, output);
-  parallel_for(exec_, "collect", nest.size,
-               RoundSums<T>{{terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots},
-                            exponent_ - 65,
-                            copies_.data() + start.of[0],
-                            static_cast<T*>(output.data) + start.of[1],
-                            nest});
+  parallel_for(
+      exec_, "collect", nest.size,
+      RoundSums<T>{{folded ? 1 : terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots},
+                   exponent_ - 65,
+                   copies_.data() + start.of[0],
+                   static_cast<T*>(output.data) + start.of[1],
+                   nest});
 }
 
-template void Scatter::collect<float>(const Operand&);
-template void Scatter::collect<double>(const Operand&);
+template void Scatter::collect<float>(const Operand&, bool);
+template void Scatter::collect<double>(const Operand&, bool);
 
 void Scatter::move_sums(const Operand& from, const Operand& to, bool adds) const {
   LoopNest<2> nest{};

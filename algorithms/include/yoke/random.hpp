@@ -48,17 +48,27 @@ YOKE_DETAIL_INLINE T unit_fraction(Bits<T> bits) {
   }
 }
 
-/// The words of two normal numbers.
+/// Two normal numbers, from the words of their radius and their turn.
 template <Real T>
 struct NormalPair {
   Bits<T> radius = 0;
   Bits<T> turn = 0;
   bool has_second = false;
 
+#ifdef YOKE_DETAIL_GPU_PASS
+  /// The first leaves the radius itself for the second, since nvcc would take the root twice.
+  template <math::Function Which>
+  YOKE_DETAIL_INLINE T number() {
+    constexpr bool first = Which == math::Function::first_normal;
+    if constexpr (first) radius = math::normal_radius<T>(radius).bits();
+    return (math::Ieee<T>::from_bits(radius) * math::sine_of_turn<T>(turn, first)).value;
+  }
+#else
   template <math::Function Which>
   YOKE_DETAIL_INLINE T number() const {
     return math::evaluate<Which>(detail::same_bytes<T>(radius), detail::same_bytes<T>(turn));
   }
+#endif
 };
 
 enum class Distribution : std::uint8_t { uniform, normal };

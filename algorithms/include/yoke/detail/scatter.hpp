@@ -120,9 +120,10 @@ class Scatter {
 
   void fold();
 
-  /// Rounds the sums into a checked output, and starts again from zero.
+  /// Rounds the sums into a checked output, and starts again from zero. `folded` says that no term
+  /// has come since `fold`.
   template <Real T>
-  void collect(const Operand& output);
+  void collect(const Operand& output, bool folded = false);
 
   /// Adds or copies `from` to `to`, both of one shape, and zeroes `from`.
   void move_sums(const Operand& from, const Operand& to, bool adds) const;

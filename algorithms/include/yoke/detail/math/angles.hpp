@@ -84,8 +84,9 @@ template <class T>
 template <class T>
 YOKE_DETAIL_INLINE Angle<T> angle_of(Ieee<T> x) {
   const Ieee<T> a = absolute(x);
-  if (__builtin_expect(a < near_angle_limit<T>, true)) return math::near_angle(a);
-  return math::far_angle(a);
+  Angle<T> angle = math::near_angle(a);
+  if (__builtin_expect(!(a < near_angle_limit<T>), false)) angle = math::far_angle(a);
+  return angle;
 }
 
 template <class T>

@@ -3,7 +3,7 @@
 // Exact sums in one launch, in three tiers, after ExBLAS (arXiv 1505.05571).
 //
 // 1. A thread adds its terms to a window: a few doubles in registers, each of which takes 43 bits
-//    of a term with no error. The window moves up to the thread's largest term.
+//    of a term with no error. The window moves up to the warp's largest term.
 // 2. What lies below the window, and at last the window itself, goes to 16-bit digits in shared
 //    memory. Each lane of a warp has its own, so that their atomics never meet in a bank.
 // 3. A block adds its digits to the queue's limbs. The block that arrives last rounds them.
@@ -73,13 +73,20 @@ class Window {
  public:
   __device__ Window() { move_to(least_top); }
 
-  /// Spoils the terms. Loops over them count, since a pointer would keep them out of registers.
+  /// The whole warp calls it. Spoils the terms. Loops over them count, since a pointer would keep
+  /// them out of registers.
   template <int Count>
   __device__ void take(double (&terms)[Count]) {
     int greatest = 0;
 #pragma unroll
     for (int i = 0; i < Count; ++i) greatest = larger(greatest, upper_word(terms[i]));
-    if (greatest >= top_ << 20) make_room(terms, greatest >> 20);
+    // This also joins lanes that have parted, which would otherwise stay apart for the whole loop.
+    if (__any_sync(whole_warp, greatest >= top_ << 20) != 0) {
+      for (int step = 1; step < warp_size; step *= 2) {
+        greatest = larger(greatest, __shfl_xor_sync(whole_warp, greatest, step));
+      }
+      make_room(terms, greatest >> 20);
+    }
 
     bool any_rest = false;
 #pragma unroll
@@ -92,10 +99,11 @@ class Window {
       }
       any_rest |= terms[i] != 0;
     }
-    if (!any_rest) return;
+    if (__any_sync(whole_warp, any_rest) == 0) return;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
       if (terms[i] != 0) spill_term<Sum>(terms[i]);
+      __syncwarp();
     }
   }
 
@@ -263,16 +271,16 @@ __global__ void __launch_bounds__(exact_threads, Terms::resident_blocks)
   __syncthreads();
 
   const Index first = Index{blockIdx.x} * block_terms;
-  int left = static_cast<int>(smaller(terms.count - first, Index{block_terms})) -
-             static_cast<int>(threadIdx.x);
+  const auto thread = static_cast<int>(threadIdx.x);
+  int left = static_cast<int>(smaller(terms.count - first, Index{block_terms}));
   constexpr int step = Terms::batch * exact_threads;
   Lane lane;
 #pragma unroll 1
-  for (Index next = first + threadIdx.x; left > 0; next += step, left -= step) {
+  for (Index next = first + thread; left > 0; next += step, left -= step) {
     Term batch[Terms::batch] = {};
 #pragma unroll
     for (int i = 0; i < Terms::batch; ++i) {
-      if (i * exact_threads < left) batch[i] = terms.term(next + Index{i} * exact_threads);
+      if (i * exact_threads < left - thread) batch[i] = terms.term(next + Index{i} * exact_threads);
     }
     lane.take(batch);
   }

@@ -63,7 +63,7 @@ class ScatterSum {
     const detail::Operand output = detail::sums_operand<T, Rank>(sums);
     scatter_.sums().check_output(output);
     scatter_.send_ghosts_home();
-    scatter_.sums().template collect<T>(output);
+    scatter_.sums().template collect<T>(output, true);
   }
 
  private:
