@@ -62,7 +62,7 @@ TEST_CASE_TEMPLATE("extreme words give a uniform number below 1 and finite norma
   CHECK(same(yoke::detail::unit_fraction<T>(0), T{0}));
   for (const Bits radius : {Bits{0}, ~Bits{0}}) {
     for (const Bits turn : {Bits{0}, ~Bits{0}}) {
-      const yoke::detail::NormalPair<T> pair{radius, turn};
+      yoke::detail::NormalPair<T> pair{radius, turn};
       const T length = std::hypot(pair.template number<Function::first_normal>(),
                                   pair.template number<Function::second_normal>());
       CHECK((radius == 0 ? length > 6 && length < 10 : length < T{1e-3}));
