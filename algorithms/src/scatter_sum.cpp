@@ -96,6 +96,21 @@ struct FoldCopies {
   YOKE_FUNCTION void operator()(Index i) const { cells[i] = copied.take(cells + i, i == 0); }
 };
 
+/// Adds a group of a GPU's copies to the first. Few cells with a thread each would leave the work
+/// to a multiprocessor or two.
+struct FoldGroups {
+  static constexpr Index group = 16;
+
+  FixedSum* cells;
+  Index stride;
+
+  YOKE_FUNCTION void operator()(Index number, Index i) const {
+    const Index first = larger(number * group, Index{1});
+    const Copied copied{(number + 1) * group - first, stride, nullptr, 0};
+    cells[i].add_atomically(copied.take(cells + first * stride + i, false));
+  }
+};
+
 template <class T>
 struct RoundSums {
   Copied copied;
@@ -208,6 +223,11 @@ void Scatter::empty_caches() {
 void Scatter::fold() {
   empty_caches();
   if (terms_.copies == 1) return;
+  if (terms_.slots == 0 && terms_.copies > FoldGroups::group) {
+    return parallel_for(exec_, "collect",
+                        Range<2>({terms_.copies / FoldGroups::group, cells_.size()}),
+                        FoldGroups{copies_.data(), terms_.copy_stride});
+  }
   parallel_for(
       exec_, "collect", cells_.size(),
       FoldCopies{{terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots}, copies_.data()});

@@ -89,37 +89,38 @@ struct LongSum {
   }
 
   /// Leaves every limb but the last from 0 to below 2^32.
-  YOKE_FUNCTION void carry() {
+  YOKE_FUNCTION void carry(int first = 0, int last = Limbs - 1) {
     std::int64_t rest = 0;
-    for (int k = 0; k < Limbs - 1; ++k) {
+    for (int k = first; k < last; ++k) {
       rest += limbs[k];
       limbs[k] = rest & 0xffff'ffff;
       rest >>= 32;
     }
-    limbs[Limbs - 1] += rest;
+    limbs[last] += rest;
     load = 0;
   }
 
-  /// The nearest T, with ties to even. It spoils the sum.
+  /// The nearest T, with ties to even. It spoils the sum. The limbs below `first` and above
+  /// `highest` must be 0.
   template <Real T>
-  YOKE_FUNCTION T round() {
+  YOKE_FUNCTION T round(int first = 0, int highest = Limbs - 1) {
     if (infinities != 0) return infinite<T>(infinities);
-    carry();
-    const bool negative = limbs[Limbs - 1] < 0;
+    int top = smaller(highest + 2, Limbs - 1);  // Only the sign is carried so far.
+    carry(first, top);
+    const bool negative = limbs[top] < 0;
     if (negative) {
-      for (std::int64_t& limb : limbs) limb = -limb;
-      carry();
+      for (int k = first; k <= top; ++k) limbs[k] = -limbs[k];
+      carry(first, top);
     }
-    int top = Limbs - 1;
-    while (top >= 0 && limbs[top] == 0) --top;
-    if (top < 0) return 0;
+    while (top >= first && limbs[top] == 0) --top;
+    if (top < first) return 0;
     if (top == Limbs - 1) return infinite<T>(negative ? minus_infinity : plus_infinity);
 
     const auto limb = [this](int k) { return k < 0 ? 0 : static_cast<std::uint64_t>(limbs[k]); };
     const int zeros = leading_zeros(limb(top)) - 32;
     const std::uint64_t third = limb(top - 2) << zeros;
     std::uint64_t dropped = third & 0xffff'ffff;
-    for (int k = 0; k < top - 2; ++k) dropped |= limb(k);
+    for (int k = first; k < top - 2; ++k) dropped |= limb(k);
     const std::uint64_t leading = (limb(top) << 32 | limb(top - 1)) << zeros | third >> 32;
     return Scaled{negative, leading | (dropped != 0 ? 1 : 0), Least + 32 * (top - 1) - zeros}
         .nearest<T>();

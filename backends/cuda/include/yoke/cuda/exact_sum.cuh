@@ -226,33 +226,62 @@ struct ExactOutput {
   Destination destination;
 };
 
-template <class Number, class Sum>
-__device__ __noinline__ void finish_exact_sum(const ExactOutput& output) {
+/// Adds the block's digits to the queue's limbs. The block that arrives last takes their total, and
+/// gets true.
+template <class Sum>
+__device__ bool join_blocks(unsigned long long* words, Sum& total) {
   constexpr int limbs = Sum::limb_count;
   static_assert(limbs + 2 <= Queue::long_sum_word_count && limbs < exact_threads);
   const auto& digits = SharedDigits<Sum>::of_block();
   const auto k = static_cast<int>(threadIdx.x);
-  unsigned long long* const words = output.words;
-  __syncthreads();
-  if (k < limbs - 1) {
+  const std::int64_t limb = k < limbs - 1 ? digits.limb(k) : 0;
+  if (gridDim.x == 1) {
+    if (k < limbs) total.limbs[k] = limb;
+    if (k == limbs) total.infinities = digits.infinities;
+    return true;
+  }
+
+  if (limb != 0) {
     // In two parts, so that no count of blocks overflows a limb.
-    const std::int64_t limb = digits.limb(k);
-    if (limb != 0) atomicAdd(words + k, limb & 0xffff'ffff);
-    if (limb != 0) atomicAdd(words + k + 1, limb >> 32);
+    atomicAdd(words + k, limb & 0xffff'ffff);
+    atomicAdd(words + k + 1, limb >> 32);
   }
   if (k == 0 && digits.infinities != 0) atomicOr(words + limbs, digits.infinities);
   __threadfence();
   __syncthreads();
   auto* const ticket = reinterpret_cast<unsigned*>(words + limbs + 1);
-  if (__syncthreads_or(k == 0 && atomicInc(ticket, gridDim.x - 1) == gridDim.x - 1) == 0) return;
+  const bool last = k == 0 && atomicInc(ticket, gridDim.x - 1) == gridDim.x - 1;
+  if (__syncthreads_or(last) == 0) return false;
 
   __threadfence();
-  Sum& total = *shared_values<Sum, 1>();
   if (k < limbs) total.limbs[k] = static_cast<std::int64_t>(atomicExch(words + k, 0));
   if (k == limbs) total.infinities = static_cast<unsigned>(atomicExch(words + k, 0));
+  return true;
+}
+
+template <class Number, class Sum>
+__device__ __noinline__ void finish_exact_sum(const ExactOutput& output) {
+  Sum& total = *shared_values<Sum, 1>();
   __syncthreads();
-  if (k != 0) return;
-  if (output.rounded) return output.destination.deliver(total.template round<Number>());
+  if (!join_blocks(output.words, total)) return;
+  __syncthreads();
+  if (threadIdx.x >= warp_size) return;
+
+  // One thread rounds, so the warp first finds the few limbs that it must visit.
+  int lowest = Sum::limb_count - 1;
+  int highest = 0;
+  for (int first = 0; first < Sum::limb_count; first += warp_size) {
+    const int k = first + static_cast<int>(threadIdx.x);
+    const unsigned used = __ballot_sync(whole_warp, k < Sum::limb_count && total.limbs[k] != 0);
+    if (used == 0) continue;
+    lowest = smaller(lowest, first + __ffs(static_cast<int>(used)) - 1);
+    highest = first + warp_size - 1 - __clz(static_cast<int>(used));
+  }
+  __syncwarp();
+  if (threadIdx.x != 0) return;
+  if (output.rounded) {
+    return output.destination.deliver(total.template round<Number>(lowest, highest));
+  }
   total.carry();
   output.destination.deliver(total);
 }
