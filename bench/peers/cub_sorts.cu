@@ -38,22 +38,26 @@ std::function<void()> bind_in_place(int n, const Stage& stage) {
   const ExecutionSpace& exec = stage.exec();
   return with_workspace(stage, [=, &stage, stream = cuda_stream(exec)](void* workspace,
                                                                        std::size_t& bytes) {
-    const auto start = [&](auto* from, auto* to) {
-      if (workspace != nullptr) {
+    const auto move = [&](auto* from, auto* to) {
+      if (workspace != nullptr && from != to) {
         copy(exec, view(from, n, MemorySpace::device), view(to, n, MemorySpace::device));
       }
       return to;
     };
-    // An even count of passes ends in the first buffer.
-    cub::DoubleBuffer<Key> keys(start(stage.data<Key>(0), stage.data<Key>(1)), other_keys->data());
+    cub::DoubleBuffer<Key> keys(move(stage.data<Key>(0), stage.data<Key>(1)), other_keys->data());
+    cudaError_t status = cudaSuccess;
     if constexpr (HasValues) {
-      cub::DoubleBuffer<int> values(start(stage.data<int>(2), stage.data<int>(3)),
+      cub::DoubleBuffer<int> values(move(stage.data<int>(2), stage.data<int>(3)),
                                     other_values->data());
-      return cub::DeviceRadixSort::SortPairs(workspace, bytes, keys, values, n, 0, 8 * sizeof(Key),
-                                             stream);
+      status = cub::DeviceRadixSort::SortPairs(workspace, bytes, keys, values, n, 0,
+                                               8 * sizeof(Key), stream);
+      move(values.Current(), stage.data<int>(3));
     } else {
-      return cub::DeviceRadixSort::SortKeys(workspace, bytes, keys, n, 0, 8 * sizeof(Key), stream);
+      status =
+          cub::DeviceRadixSort::SortKeys(workspace, bytes, keys, n, 0, 8 * sizeof(Key), stream);
     }
+    move(keys.Current(), stage.data<Key>(1));  // A short sort ends in the second buffer.
+    return status;
   });
 }
 

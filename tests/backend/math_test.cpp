@@ -123,7 +123,7 @@ TEST_CASE("every float gives the bits that it always has" * doctest::test_suite(
       hash = std::rotl(hash, 29) * 0x100000001b3U + hash_floats(space(), y.view());
     }
   }
-  CHECK(hash == 0xEEE0);
+  CHECK(hash == 0xf0179372af7de6b2U);
 }
 
 }  // namespace
