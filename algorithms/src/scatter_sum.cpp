@@ -59,12 +59,14 @@ double power_of_two(int exponent) {
 
 }  // namespace
 
-struct EmptyCache {
-  PendingSum* pending;
+struct ClearBacklogs {
+  cpu::Backlog* backlogs;
+  cpu::ZoneLock* locks;
 
-  YOKE_FUNCTION void operator()(Index i) const {
-    if (pending[i].cell != nullptr) pending[i].cell->add_atomically(pending[i].sum);
-    pending[i].cell = nullptr;
+  YOKE_FUNCTION void operator()([[maybe_unused]] Index i) const {
+#ifndef YOKE_DETAIL_GPU_PASS
+    backlogs[i / cpu::zone_count].clear(locks, static_cast<int>(i % cpu::zone_count));
+#endif
   }
 };
 
@@ -190,7 +192,8 @@ Scatter::Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Lay
       std::clamp(most_copied_cells / stride, Index{1}, most_gpu_copies)));
   const Index copies = slots == 0 ? static_cast<Index>(gpu_copies) : (few ? slots + 1 : 1);
   copies_ = {exec, {copies * stride}, label};
-  pending_ = {exec, {few ? 0 : slots * pending_per_thread}, label};
+  backlogs_ = {exec, {few ? 0 : slots}, label};
+  locks_ = {exec, {backlogs_.size() == 0 ? 0 : cpu::zone_count}, label};
   owners_ = {exec, {slots}, label};
 
   const char* const name = lasting_label(label);
@@ -205,7 +208,8 @@ Scatter::Scatter(const ExecutionSpace& exec, int rank, const Index* extents, Lay
             static_cast<unsigned>(copies),
             static_cast<unsigned>(slots),
             owners_.data(),
-            pending_.data(),
+            backlogs_.data(),
+            locks_.data(),
             {exec.backend().fault_report(), describe_bad_term, name}};
 }
 
@@ -216,12 +220,13 @@ void Scatter::check_output(const Operand& output) const {
   checks.writable(output);
 }
 
-void Scatter::empty_caches() {
-  parallel_for(exec_, "collect", pending_.size(), EmptyCache{pending_.data()});
+void Scatter::clear_backlogs() {
+  parallel_for(exec_, "collect", backlogs_.size() * cpu::zone_count,
+               ClearBacklogs{backlogs_.data(), locks_.data()});
 }
 
 void Scatter::fold() {
-  empty_caches();
+  clear_backlogs();
   if (terms_.copies == 1) return;
   if (terms_.slots == 0 && terms_.copies > FoldGroups::group) {
     return parallel_for(exec_, "collect",
@@ -236,7 +241,7 @@ void Scatter::fold() {
 template <Real T>
 void Scatter::collect(const Operand& output, bool folded) {
   if (output.size() == 0) return;
-  if (!folded) empty_caches();
+  if (!folded) clear_backlogs();
   LoopNest<2> nest{};
   const auto start = plan_loops(nest, Order::memory, cells_, output);
   parallel_for(

@@ -12,8 +12,10 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "common_kernels.hpp"
+#include "residency.hpp"
 #include "yoke/backends/scratch.hpp"
 #include "yoke/cpu/loops.hpp"
 
@@ -39,47 +41,71 @@ double shifter_for(int unit) {
   return same_bytes<double>(static_cast<std::uint64_t>(unit + 1075) << 52 | std::uint64_t{1} << 51);
 }
 
+/// Asks for the line `lead` bytes further on, which need not exist.
+void prefetch_beyond(const void* at, std::uintptr_t lead) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave its array.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + lead), 0,
+                     2);
+}
+
 /// Sums the terms' integers at each level, the first of which counts 2^unit. Returns whether they
 /// hold all of every term.
 template <int Levels, class T>
-bool extract(const T* terms, int count, int unit, LevelSums& sums) {
+bool extract(const T* terms, int count, int lead, int unit, LevelSums& sums) {
   const auto bits = [](double x) { return same_bytes<std::uint64_t>(x); };
-  double shifters[most_levels] = {};
+  double shifters[Levels];
   for (int level = 0; level < Levels; ++level) {
     shifters[level] = shifter_for(unit - level * level_bits);
   }
-  const auto [c0, c1, c2, c3, c4, c5] = shifters;
-  std::uint64_t s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, above = 0, below = 0;
-  const auto cut = [&](double rest, double shifter, std::uint64_t& sum) {
-    sum += bits(rest + shifter);
-    return rest - ((rest + shifter) - shifter);
+  // The lanes are spelled out, since g++ vectorises no loop that holds a prefetch.
+  constexpr int lanes = scratch_line / sizeof(T);
+  std::uint64_t totals[Levels][lanes] = {}, above[lanes] = {}, below[lanes] = {};
+  const auto take_row = [&](const T* row) {
+#pragma GCC unroll 1
+    for (int lane = 0; lane < lanes; ++lane) {
+      double rest = row[lane];
+      above[lane] |= bits(rest + shifters[0]) ^ bits(shifters[0]);
+#pragma GCC unroll most_levels
+      for (int level = 0; level < Levels; ++level) {
+        const double shifted = rest + shifters[level];
+        const double taken = shifted - shifters[level];
+        totals[level][lane] += bits(shifted);
+        if (level == Levels - 1) below[lane] |= bits(rest) ^ bits(taken);
+        rest -= taken;
+      }
+    }
   };
-  for (int i = 0; i < count; ++i) {
-    double rest = terms[i];
-    above |= bits(rest + c0) ^ bits(c0);
-    rest = cut(rest, c0, s0);
-    if constexpr (Levels > 1) rest = cut(rest, c1, s1);
-    if constexpr (Levels > 2) rest = cut(rest, c2, s2);
-    if constexpr (Levels > 3) rest = cut(rest, c3, s3);
-    if constexpr (Levels > 4) rest = cut(rest, c4, s4);
-    if constexpr (Levels > 5) rest = cut(rest, c5, s5);
-    below |= bits(rest);
+  int done = 0;
+  for (; done + lanes <= count; done += lanes) {
+    prefetch_beyond(terms + done, lead);
+    take_row(terms + done);
   }
-  sums = {s0, s1, s2, s3, s4, s5};
-  for (int level = 0; level < Levels; ++level) sums[level] -= count * bits(shifters[level]);
-  return above >> 52 == 0 && below << 1 == 0;
+  if (done < count) {
+    T last[lanes] = {};
+    std::copy(terms + done, terms + count, last);
+    take_row(last);
+    done += lanes;
+  }
+
+  std::uint64_t lost = 0;
+  for (int lane = 0; lane < lanes; ++lane) lost |= above[lane] >> 52 | below[lane] << 1;
+  for (int level = 0; level < Levels; ++level) {
+    sums[level] =
+        std::accumulate(totals[level], totals[level] + lanes, -done * bits(shifters[level]));
+  }
+  return lost == 0;
 }
 
 template <class T>
-bool extract(const Backend& backend, int levels, const T* terms, int count, int unit,
+bool extract(const Backend& backend, int levels, const T* terms, int count, int lead, int unit,
              LevelSums& sums) {
   return run_clone(backend, [&] {
-    if (levels == 1) return extract<1>(terms, count, unit, sums);
-    if (levels == 2) return extract<2>(terms, count, unit, sums);
-    if (levels == 3) return extract<3>(terms, count, unit, sums);
-    if (levels == 4) return extract<4>(terms, count, unit, sums);
-    return levels == 5 ? extract<5>(terms, count, unit, sums)
-                       : extract<6>(terms, count, unit, sums);
+    if (levels == 1) return extract<1>(terms, count, lead, unit, sums);
+    if (levels == 2) return extract<2>(terms, count, lead, unit, sums);
+    if (levels == 3) return extract<3>(terms, count, lead, unit, sums);
+    if (levels == 4) return extract<4>(terms, count, lead, unit, sums);
+    return levels == 5 ? extract<5>(terms, count, lead, unit, sums)
+                       : extract<6>(terms, count, lead, unit, sums);
   });
 }
 
@@ -135,7 +161,7 @@ bool ExactSummer<Sum>::take_in_window(const T* terms, int count) {
   const int last = larger(bottom_ - spare + smaller(spare / 2, highest_window_top - top_), lowest);
   const int unit = last + (levels_ - 1) * level_bits;
   LevelSums sums;
-  if (!extract(backend_, levels_, terms, count, unit, sums)) return false;
+  if (!extract(backend_, levels_, terms, count, lead_, unit, sums)) return false;
   for (int level = 0; level < levels_; ++level) {
     const std::uint64_t sum = sums[level];
     const bool negative = sum >= sign_bit<double>;
@@ -248,7 +274,11 @@ void for_each_block(const ExactSumJob<T>& job, Share share, const Visit& visit) 
 
 template <class T>
 void add_terms(const Backend& backend, const ExactSumJob<T>& job, SumOfTerms<T>& sum, Share share) {
-  ExactSummer summer(backend, sum);
+  // With so many instructions to a line, a core would not look far enough ahead by itself.
+  constexpr int lead_bytes = 4096;
+  const bool prefetches =
+      job.nest.contiguous() && residency_of(share.size() * sizeof(T), 1).prefetches;
+  ExactSummer summer(backend, sum, prefetches ? lead_bytes : 0);
   for_each_block(job, share, [&](const T* x, const T*, int count) { summer.take(x, count); });
   summer.finish();
 }

@@ -8,14 +8,14 @@
 //   GPU, few cells   in one of several copies of the array, which spreads the atomics
 //   GPU, many        in the array
 //   CPU, few cells   in a copy that the thread has to itself
-//   CPU, many        in a small cache of the thread's, while the cell's line is fetched
+//   CPU, many        in the thread's backlog, and then in the array
 
 #include <cstdint>
 #include <string>
 
-#include "yoke/core/atomics.hpp"
 #include "yoke/core/faults.hpp"
-#include "yoke/core/float_bits.hpp"
+#include "yoke/core/fixed_sum.hpp"
+#include "yoke/cpu/backlog.hpp"
 #include "yoke/cpu/team.hpp"
 #include "yoke/detail/index_vector.hpp"
 #ifdef __CUDACC__
@@ -24,39 +24,16 @@
 
 namespace yoke::detail {
 
-/// Unsigned, so that a sum of too many terms wraps.
-struct alignas(16) FixedSum {
-  std::uint64_t high;
-  std::uint64_t low;
-
-  YOKE_FUNCTION void add(FixedSum other) {
-    high += other.high;
-    low += other.low;
-  }
-
-  YOKE_FUNCTION void add_atomically(FixedSum other) {
-    yoke::atomic_add(high, other.high);
-    yoke::atomic_add(low, other.low);
-  }
-};
-
-/// An entry of a CPU thread's cache.
-struct PendingSum {
-  FixedSum sum;
-  FixedSum* cell;
-};
-
-inline constexpr Index pending_per_thread = 512;
-
 /// What a kernel needs in order to add to a cell.
 struct ScatterTerms {
   double largest;
   double factors[2];  ///< Their product is 2^(32 − E), which may be too large for a double.
   Index copy_stride;
   unsigned copies;         ///< On a GPU, a power of two.
-  unsigned slots;          ///< The CPU threads that have a copy or a cache.
+  unsigned slots;          ///< The CPU threads that have a copy or a backlog.
   std::uintptr_t* owners;  ///< For each slot, 0 or the thread that has taken it.
-  PendingSum* pending;     ///< Null if the slots are copies.
+  cpu::Backlog* backlogs;  ///< Null if the slots are copies.
+  cpu::ZoneLock* locks;
   FaultSink faults;
 
   YOKE_FUNCTION void add(FixedSum* cell, double term) const {
@@ -65,22 +42,17 @@ struct ScatterTerms {
       term = 0;
     }
     // The products are exact, so fusing them changes nothing.
-    constexpr double coarse = shifter<double>;
-    constexpr double fine = shifter<double> * 0x1p-33;
     const double scaled = term * factors[0] * factors[1];
-    const double high = scaled + coarse;
-    const double low = (scaled - (high - coarse)) + fine;
-    const auto bits = [](double x) { return detail::same_bytes<std::uint64_t>(x); };
-    const FixedSum sum{bits(high) - bits(coarse), bits(low) - bits(fine)};
 #ifdef YOKE_DETAIL_GPU_PASS
+    const FixedSum sum = FixedSum::of(scaled);
     gpu::add_pair(&cell[(gpu::warp_number() & (copies - 1)) * copy_stride].high, sum.high, sum.low);
 #else
-    add_on_host(cell, sum);
+    add_on_host(cell, scaled);
 #endif
   }
 
  private:
-  void add_on_host(FixedSum* cell, FixedSum sum) const {
+  void add_on_host(FixedSum* cell, double scaled) const {
     // Threads of two teams may have one number, so a slot goes to the first that asks.
     const auto me = reinterpret_cast<std::uintptr_t>(&cpu::worker_number);
     const auto number = static_cast<unsigned>(cpu::worker_number);
@@ -88,18 +60,12 @@ struct ScatterTerms {
     const std::uintptr_t owner = detail::atomic_load(owners[slot]);
     if (seldom(owner != me) &&
         (owner != 0 || yoke::atomic_compare_exchange(owners[slot], 0, me) != 0)) {
-      return cell->add_atomically(sum);
+      if (backlogs == nullptr) return cell->add_atomically(FixedSum::of(scaled));
+      const cpu::DeferredTerm term{cell, scaled};
+      return cpu::add_to_zone(locks[cpu::zone_of(cell)], &term, 1);
     }
-    if (pending == nullptr) return cell[(slot + 1) * copy_stride].add(sum);
-
-    // The hash keeps a stencil's rows apart, whatever their stride.
-    const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(cell) * 0x09e3'779b'97f4'a7c1U;
-    PendingSum& entry =
-        pending[slot * pending_per_thread + hash / (~std::uint64_t{0} / pending_per_thread + 1)];
-    if (entry.cell == cell) return entry.sum.add(sum);
-    __builtin_prefetch(cell, 1);
-    if (entry.cell != nullptr) entry.cell->add_atomically(entry.sum);
-    entry = {sum, cell};
+    if (backlogs == nullptr) return cell[(slot + 1) * copy_stride].add(FixedSum::of(scaled));
+    backlogs[slot].add(locks, {cell, scaled});
   }
 };
 
@@ -129,12 +95,13 @@ class Scatter {
   void move_sums(const Operand& from, const Operand& to, bool adds) const;
 
  private:
-  void empty_caches();
+  void clear_backlogs();
 
   ExecutionSpace exec_;
   int exponent_;
   Array<FixedSum> copies_;
-  Array<PendingSum> pending_;
+  Array<cpu::Backlog> backlogs_;
+  Array<cpu::ZoneLock> locks_;
   Array<std::uintptr_t> owners_;
   Operand cells_{};
   ScatterTerms terms_{};

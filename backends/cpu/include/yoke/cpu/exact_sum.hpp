@@ -15,7 +15,9 @@ inline constexpr int exact_block = 1024;
 template <class Sum>
 class ExactSummer {
  public:
-  ExactSummer(const Backend& backend, Sum& sum) : backend_(backend), sum_(sum) {}
+  /// It prefetches what lies `lead` bytes beyond the terms that it reads.
+  ExactSummer(const Backend& backend, Sum& sum, int lead = 0)
+      : backend_(backend), sum_(sum), lead_(lead) {}
   ExactSummer(const ExactSummer&) = delete;
   ExactSummer& operator=(const ExactSummer&) = delete;
   ~ExactSummer();
@@ -37,6 +39,7 @@ class ExactSummer {
 
   const Backend& backend_;
   Sum& sum_;
+  int lead_;
   int top_ = 0;     // The window's terms are below 2^top.
   int bottom_ = 0;  // They are multiples of 2^bottom.
   int levels_ = 0;  // 0 while there is no window.
