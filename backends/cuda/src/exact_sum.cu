@@ -9,6 +9,7 @@ struct JobTerms {
   /// A thread keeps 64 bytes in flight.
   static constexpr int batch = Dense ? 64 / sizeof(T) / (Products ? 2 : 1) : 4;
   static constexpr int resident_blocks = 4;
+  static constexpr bool is_short = Dense;
 
   Index count;
   const T* x;

@@ -97,7 +97,9 @@ YOKE_DETAIL_INLINE Ieee<T> square(Wide<T> r) {
 template <class Word>
 YOKE_DETAIL_INLINE bool is_odd(Word quarters) {
 #ifdef YOKE_DETAIL_GPU_PASS
-  return (static_cast<unsigned>(quarters) & 1) != 0;  // nvcc would compare both halves.
+  auto lower = static_cast<unsigned>(quarters);
+  asm("" : "+r"(lower));  // nvcc would compare both halves.
+  return (lower & 1) != 0;
 #else
   return (quarters & 1) != 0;
 #endif

@@ -28,14 +28,15 @@ struct SharedDigits {
 
   __device__ void note(unsigned more) { atomicOr(&infinities, more); }
 
-  /// The magnitude must be below 2^53.
+  /// The magnitude must be below 2^53, or below 2^33 for 3 `Digits`.
+  template <int Digits = 5>
   __device__ void add(Scaled number) {
     const auto place = static_cast<unsigned>(Sum::position(number));
     const std::uint64_t low = number.magnitude << place % 16;
     const auto high = static_cast<unsigned>(number.magnitude >> 48) >> (16 - place % 16);
     const int sign = number.negative ? -1 : 1;
 #pragma unroll
-    for (int k = 0; k < 5; ++k) {
+    for (int k = 0; k < Digits; ++k) {
       const unsigned digit = k < 4 ? static_cast<unsigned>(low >> 16 * k % 64) & 0xffff : high;
       atomicAdd(&digits[place / 16 + k][lane_id()], sign * static_cast<int>(digit));
     }
@@ -56,9 +57,11 @@ struct SharedDigits {
   __device__ static SharedDigits& of_block() { return *shared_values<SharedDigits, 1>(); }
 };
 
-template <class Sum>
-__device__ __noinline__ void spill_term(double term) {
-  detail::add_term(SharedDigits<Sum>::of_block(), term);
+template <class Sum, Real T>
+__device__ __noinline__ void spill_term(T term) {
+  auto& digits = SharedDigits<Sum>::of_block();
+  if (is_float<T> && detail::is_finite(term)) return digits.template add<3>(Scaled::of(term));
+  detail::add_term(digits, term);
 }
 
 template <class Sum>
@@ -68,13 +71,13 @@ __device__ __noinline__ void spill_product(double x, double y) {
 
 /// Each level starts at a constant whose last bit is its unit, so an addition rounds a term to that
 /// unit, and the rest is exact. The intrinsics keep nvcc from fusing one with a kernel's product.
-template <class Sum, int Levels>
+template <class Sum, Real T>
 class Window {
  public:
   __device__ Window() { move_to(least_top); }
 
-  /// The whole warp calls it. Spoils the terms. Loops over them count, since a pointer would keep
-  /// them out of registers.
+  /// The whole warp calls it, with terms that are Ts, which it spoils. Loops over them count, since
+  /// a pointer would keep them out of registers.
   template <int Count>
   __device__ void take(double (&terms)[Count]) {
     int greatest = 0;
@@ -85,40 +88,39 @@ class Window {
       for (int step = 1; step < warp_size; step *= 2) {
         greatest = larger(greatest, __shfl_xor_sync(whole_warp, greatest, step));
       }
-      make_room(terms, greatest >> 20);
+      if (greatest >> 20 >= highest_top) return spill_each(terms);
+      spill();
+      move_to(smaller((greatest >> 20) + headroom, int{highest_top}));
     }
 
     bool any_rest = false;
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
 #pragma unroll
-      for (int level = 0; level < Levels; ++level) {
+      for (int level = 0; level < level_count; ++level) {
         const double sum = __dadd_rn(levels_[level], terms[i]);
         terms[i] = __dsub_rn(terms[i], __dsub_rn(sum, levels_[level]));
         levels_[level] = sum;
       }
       any_rest |= terms[i] != 0;
     }
-    if (__any_sync(whole_warp, any_rest) == 0) return;
-#pragma unroll
-    for (int i = 0; i < Count; ++i) {
-      if (terms[i] != 0) spill_term<Sum>(terms[i]);
-      __syncwarp();
-    }
+    if (__any_sync(whole_warp, any_rest) != 0) spill_each(terms);
   }
 
   __device__ void spill() const {
 #pragma unroll
-    for (int level = 0; level < Levels; ++level) {
+    for (int level = 0; level < level_count; ++level) {
       const double held = __dsub_rn(levels_[level], start(level));
       if (held != 0) spill_term<Sum>(held);
     }
   }
 
  private:
+  static constexpr int level_count = is_float<T> ? 2 : 3;
+
   // Biased exponents.
   static constexpr int start_above_top = 52 - window_level_bits;
-  static constexpr int least_top = window_level_bits * (Levels - 1) - start_above_top + 1;
+  static constexpr int least_top = window_level_bits * (level_count - 1) - start_above_top + 1;
   static constexpr int highest_top = 2045 - start_above_top;
 
   /// What is left for larger terms to come, beside terms that span 2^50.
@@ -134,25 +136,19 @@ class Window {
   __device__ void move_to(int top) {
     top_ = top;
 #pragma unroll
-    for (int level = 0; level < Levels; ++level) levels_[level] = start(level);
+    for (int level = 0; level < level_count; ++level) levels_[level] = start(level);
   }
 
   template <int Count>
-  __device__ void make_room(double (&terms)[Count], int exponent) {
-    if (top_ < highest_top) {
-      spill();
-      move_to(smaller(exponent + headroom, int{highest_top}));
-    }
-    if (exponent < highest_top) return;
+  __device__ static void spill_each(const double (&terms)[Count]) {
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      if (upper_word(terms[i]) < highest_top << 20) continue;
-      spill_term<Sum>(terms[i]);
-      terms[i] = 0;
+      if (terms[i] != 0) spill_term<Sum>(static_cast<T>(terms[i]));  // What a T leaves is a T.
+      __syncwarp();
     }
   }
 
-  double levels_[Levels];
+  double levels_[level_count];
   int top_;  // Every term's exponent is below it.
 };
 
@@ -168,7 +164,7 @@ struct ExactLane {
   using Number = Term;
   using Sum = SumOfTerms<Term>;
 
-  Window<Sum, is_float<Term> ? 2 : 3> window;
+  Window<Sum, Term> window;
 
   template <int Count>
   __device__ void take(const Term (&terms)[Count]) {
@@ -192,8 +188,8 @@ struct ExactLane<Factors<T>> {
   using Number = T;
   using Sum = SumOfProducts<T>;
 
-  Window<Sum, 3> of_products;
-  Window<Sum, 3> of_errors;
+  Window<Sum, double> of_products;
+  Window<Sum, double> of_errors;
 
   template <int Count>
   __device__ void take(const Factors<T> (&terms)[Count]) {
@@ -287,7 +283,8 @@ __device__ __noinline__ void finish_exact_sum(const ExactOutput& output) {
 }
 
 /// `Terms` has a `count`, a `term(i)`, the `batch` of them that a thread makes at once, and the
-/// `resident_blocks` for which a multiprocessor must have registers.
+/// `resident_blocks` for which a multiprocessor must have registers. If a term's code `is_short`,
+/// whole batches get a copy of it that tests no bounds.
 template <class Terms>
 __global__ void __launch_bounds__(exact_threads, Terms::resident_blocks)
     exact_sum_kernel(const __grid_constant__ Terms terms, int block_terms,
@@ -307,10 +304,14 @@ __global__ void __launch_bounds__(exact_threads, Terms::resident_blocks)
 #pragma unroll 1
   for (Index next = first + thread; left > 0; next += step, left -= step) {
     Term batch[Terms::batch] = {};
+    const auto load = [&](bool all) {
 #pragma unroll
-    for (int i = 0; i < Terms::batch; ++i) {
-      if (i * exact_threads < left - thread) batch[i] = terms.term(next + Index{i} * exact_threads);
-    }
+      for (int i = 0; i < Terms::batch; ++i) {
+        if (all || i * exact_threads < left - thread)
+          batch[i] = terms.term(next + Index{i} * exact_threads);
+      }
+    };
+    Terms::is_short&& left >= step ? load(true) : load(false);
     lane.take(batch);
   }
   lane.spill();

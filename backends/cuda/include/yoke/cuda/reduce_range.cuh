@@ -22,6 +22,7 @@ struct RangeTerms {
   static constexpr bool writes = true;
   static constexpr int batch = 8;
   static constexpr int resident_blocks = 2;
+  static constexpr bool is_short = false;
 
   Reducer reducer;
   Body body;
