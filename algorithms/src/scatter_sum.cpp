@@ -53,8 +53,34 @@ int exponent_above(double largest_term, const char* label) {
              : parts.exponent + static_cast<int>(std::bit_width(parts.magnitude - 1));
 }
 
-double power_of_two(int exponent) {
+/// That of the least normal double.
+constexpr int least_plain_unit = -1022;
+
+YOKE_FUNCTION double power_of_two(int exponent) {
   return same_bytes<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
+}
+
+/// The T that is nearest to a sum whose low word counts a normal power of two. It has no branch.
+template <class T>
+YOKE_FUNCTION T nearest_total(FixedSum sum, double unit) {
+  const auto exactly = [](std::int64_t integer) {  // AVX2 converts no 64-bit integers.
+    return same_bytes<double>(same_bytes<std::int64_t>(shifter<double>) + integer) -
+           shifter<double>;
+  };
+  // Two doubles hold the total, so their sum is its only rounding.
+  const auto high = static_cast<std::int64_t>(sum.high);
+  const auto low = static_cast<std::int64_t>(sum.low);
+  const double upper = exactly((high >> 15) + (low >> 48)) * 0x1p48;
+  const double lower = exactly(((high & 0x7fff) << 33) + (low & 0xffff'ffff'ffff));
+  const double total = upper + lower;
+  if constexpr (!is_float<T>) return total * unit;
+
+  // A float is rounded again, so an inexact total goes to its odd neighbour.
+  const auto bits = same_bytes<std::uint64_t>(total);
+  const auto error = same_bytes<std::uint64_t>(lower - (total - upper));
+  const std::uint64_t inexact = error << 1 != 0 ? 1 : 0;
+  return static_cast<T>(same_bytes<double>((bits - ((bits ^ error) >> 63 & inexact)) | inexact) *
+                        unit);
 }
 
 }  // namespace
@@ -62,10 +88,14 @@ double power_of_two(int exponent) {
 struct ClearBacklogs {
   cpu::Backlog* backlogs;
   cpu::ZoneLock* locks;
+  std::uintptr_t* owners;
 
   YOKE_FUNCTION void operator()([[maybe_unused]] Index i) const {
 #ifndef YOKE_DETAIL_GPU_PASS
-    backlogs[i / cpu::zone_count].clear(locks, static_cast<int>(i % cpu::zone_count));
+    const Index slot = i / cpu::zone_count;
+    const auto zone = static_cast<int>(i % cpu::zone_count);
+    backlogs[slot].clear(locks, zone);
+    if (zone == 0) owners[slot] = 0;
 #endif
   }
 };
@@ -129,6 +159,8 @@ struct RoundSums {
   }
 
   YOKE_FUNCTION T rounded(FixedSum sum) const {
+    if (unit_exponent >= least_plain_unit)
+      return nearest_total<T>(sum, power_of_two(unit_exponent));
     __extension__ using Long = __int128;
     const Long total = Long{static_cast<std::int64_t>(sum.high)} * (Long{1} << 33) +
                        static_cast<std::int64_t>(sum.low);
@@ -142,6 +174,19 @@ struct RoundSums {
     return Scaled{total < 0, static_cast<std::uint64_t>(size >> 64) | dropped,
                   unit_exponent + 64 - zeros}
         .nearest<T>();
+  }
+};
+
+/// The same for one dense copy, in a form that a CPU vectorises.
+template <class T>
+struct RoundDenseSums {
+  double unit;
+  FixedSum* cells;
+  T* sums;
+
+  YOKE_FUNCTION void operator()(Index i) const {
+    sums[i] = nearest_total<T>({cells[i].high, cells[i].low}, unit);
+    cells[i].high = cells[i].low = 0;
   }
 };
 
@@ -222,7 +267,7 @@ void Scatter::check_output(const Operand& output) const {
 
 void Scatter::clear_backlogs() {
   parallel_for(exec_, "collect", backlogs_.size() * cpu::zone_count,
-               ClearBacklogs{backlogs_.data(), locks_.data()});
+               ClearBacklogs{backlogs_.data(), locks_.data(), owners_.data()});
 }
 
 void Scatter::fold() {
@@ -244,13 +289,15 @@ void Scatter::collect(const Operand& output, bool folded) {
   if (!folded) clear_backlogs();
   LoopNest<2> nest{};
   const auto start = plan_loops(nest, Order::memory, cells_, output);
-  parallel_for(
-      exec_, "collect", nest.size,
-      RoundSums<T>{{folded ? 1 : terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots},
-                   exponent_ - 65,
-                   copies_.data() + start.of[0],
-                   static_cast<T*>(output.data) + start.of[1],
-                   nest});
+  FixedSum* const cells = copies_.data() + start.of[0];
+  T* const sums = static_cast<T*>(output.data) + start.of[1];
+  const int unit_exponent = exponent_ - 65;
+  if (backlogs_.size() != 0 && nest.contiguous() && unit_exponent >= least_plain_unit) {
+    return parallel_for(exec_, "collect", nest.size,
+                        RoundDenseSums<T>{power_of_two(unit_exponent), cells, sums});
+  }
+  const Copied copied{folded ? 1 : terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots};
+  parallel_for(exec_, "collect", nest.size, RoundSums<T>{copied, unit_exponent, cells, sums, nest});
 }
 
 template void Scatter::collect<float>(const Operand&, bool);

@@ -75,6 +75,29 @@ TEST_CASE("a scatter sum rounds each term finely, and its total once, at any sca
   CHECK(same(total_of<double>(0, {-0.0}), 0.0));
 }
 
+TEST_CASE_TEMPLATE("a scatter sum rounds totals that lie at a tie or beside one", T, float,
+                   double) {
+  constexpr int digits = std::numeric_limits<T>::digits;
+  Random random(11);
+  for (const Index cells : {3000, 70'000}) {
+    for (const int scale : {0, std::numeric_limits<T>::min_exponent + 12}) {
+      std::vector<int> cell_of;
+      std::vector<T> terms, expected;
+      for (int cell = 0; cell < cells; ++cell) {
+        const auto either = [&](T size) { return std::ldexp(random.coin() ? size : -size, scale); };
+        const T last_bit = std::ldexp(T{1}, -digits);
+        const std::vector<T> own{either(1 - last_bit * static_cast<T>(random.integer(0, 3))),
+                                 either(last_bit / 2), either(random.coin() ? 0 : 0x1p-65)};
+        terms.insert(terms.end(), own.begin(), own.end());
+        cell_of.resize(terms.size(), cell);
+        expected.push_back(yoke::exact_sum(serial(), yoke::view(own)));
+      }
+      const T largest = std::ldexp(T{1}, scale);
+      CHECK(first_difference(scattered_sums(cells, largest, cell_of, terms), expected) == -1);
+    }
+  }
+}
+
 TEST_CASE("a cell takes 2^30 of the largest terms" * doctest::test_suite("large")) {
   yoke::ScatterSum<double> scatter(space(), {2}, 1);
   const auto into = scatter.view();

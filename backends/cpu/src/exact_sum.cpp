@@ -277,7 +277,7 @@ void add_terms(const Backend& backend, const ExactSumJob<T>& job, SumOfTerms<T>&
   // With so many instructions to a line, a core would not look far enough ahead by itself.
   constexpr int lead_bytes = 4096;
   const bool prefetches =
-      job.nest.contiguous() && residency_of(share.size() * sizeof(T), 1).prefetches;
+      job.nest.contiguous() && residency_of(share.size() * sizeof(T), 1).beyond_own_cache;
   ExactSummer summer(backend, sum, prefetches ? lead_bytes : 0);
   for_each_block(job, share, [&](const T* x, const T*, int count) { summer.take(x, count); });
   summer.finish();
