@@ -65,7 +65,7 @@ TEST_CASE_TEMPLATE("extreme words give a uniform number below 1 and finite norma
       yoke::detail::NormalPair<T> pair{radius, turn};
       const T length = std::hypot(pair.template number<Function::first_normal>(),
                                   pair.template number<Function::second_normal>());
-      CHECK((radius == 0 ? length > 6 && length < 10 : length < T{1e-3}));
+      CHECK((radius == 0 ? length > 6 && length < 10 : length < T{0x1p-10}));
     }
   }
 }
