@@ -21,7 +21,14 @@ SITE = ROOT / "build/docs"
 INCLUDE_FOLDERS = ["*/include", "backends/*/include", "interop/*/include"]
 
 # One of each kind, which shows that the headers were found and understood.
-EXPECTED = {"yoke::Array", "yoke::segmented_reduce", "yoke::mpi::Halo", "YOKE_KERNEL", "yoke_gemm"}
+EXPECTED = {
+    "yoke::Array",
+    "yoke::segmented_reduce",
+    "yoke::mpi::Halo",
+    "yoke::math::exp",
+    "YOKE_KERNEL",
+    "yoke_gemm",
+}
 
 API_INDEX = """# API reference
 
@@ -50,6 +57,9 @@ REWRITES = [
     ),
     (r"^(?! *//|#define)(.*?)YOKE_FUNCTION ", r"\1"),
     (r"^template <.*\n(\w+)\(.*\)\s+-> \1<.*;$", ""),  # Deduction guides.
+    # One declaration stands for an elementary function's overloads.
+    (r"^YOKE_DETAIL_UNARY\((\w+)\)$", r"template <Real T> T \1(T x);"),
+    (r"^YOKE_DETAIL_BINARY\((\w+), (\w), (\w)\)$", r"template <Real T> T \1(T \2, T \3);"),
     # A comment above a conditional macro belongs to the branch that Doxygen takes.
     (r"^((?:///.*\n)+)#if.*\n#define(?:.*\\\n)*.*\n#else\n", r"#if 1\n\1"),
 ]

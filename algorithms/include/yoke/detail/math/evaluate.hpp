@@ -98,6 +98,8 @@ extern "C" {
 }
 #elif defined(__x86_64__)
 #define YOKE_DETAIL_IN_SIMD_LOOPS gnu_inline, target("avx2,fma")
+#elif defined(__aarch64__) && !defined(__clang__)
+#define YOKE_DETAIL_IN_SIMD_LOOPS gnu_inline, noclone, target("+crc")
 #else
 #define YOKE_DETAIL_IN_SIMD_LOOPS gnu_inline
 #endif

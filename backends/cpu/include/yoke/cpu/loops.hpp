@@ -20,6 +20,9 @@ void simd_loop(Count count, const Step& step) {
 }
 
 template <class Work>
+#if defined(__aarch64__) && !defined(__clang__)
+[[gnu::target("+crc")]]  // It adds no instruction. yoke::math is inlined only where it is set.
+#endif
 [[gnu::flatten]] auto run_portable(const Work& work) {
   return work();
 }
