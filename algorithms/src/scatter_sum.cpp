@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 
+#include "fixed_rounding.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/detail/plan_loops.hpp"
 #include "yoke/parallel_for.hpp"
@@ -53,49 +54,20 @@ int exponent_above(double largest_term, const char* label) {
              : parts.exponent + static_cast<int>(std::bit_width(parts.magnitude - 1));
 }
 
-/// That of the least normal double.
-constexpr int least_plain_unit = -1022;
-
-YOKE_FUNCTION double power_of_two(int exponent) {
-  return same_bytes<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
-}
-
-/// The T that is nearest to a sum whose low word counts a normal power of two. It has no branch.
-template <class T>
-YOKE_FUNCTION T nearest_total(FixedSum sum, double unit) {
-  const auto exactly = [](std::int64_t integer) {  // AVX2 converts no 64-bit integers.
-    return same_bytes<double>(same_bytes<std::int64_t>(shifter<double>) + integer) -
-           shifter<double>;
-  };
-  // Two doubles hold the total, so their sum is its only rounding.
-  const auto high = static_cast<std::int64_t>(sum.high);
-  const auto low = static_cast<std::int64_t>(sum.low);
-  const double upper = exactly((high >> 15) + (low >> 48)) * 0x1p48;
-  const double lower = exactly(((high & 0x7fff) << 33) + (low & 0xffff'ffff'ffff));
-  const double total = upper + lower;
-  if constexpr (!is_float<T>) return total * unit;
-
-  // A float is rounded again, so an inexact total goes to its odd neighbour.
-  const auto bits = same_bytes<std::uint64_t>(total);
-  const auto error = same_bytes<std::uint64_t>(lower - (total - upper));
-  const std::uint64_t inexact = error << 1 != 0 ? 1 : 0;
-  return static_cast<T>(same_bytes<double>((bits - ((bits ^ error) >> 63 & inexact)) | inexact) *
-                        unit);
-}
-
 }  // namespace
 
-struct ClearBacklogs {
+/// Takes the CPU's slots back from their threads, and empties the backlogs.
+struct ReleaseSlots {
   cpu::Backlog* backlogs;
   cpu::ZoneLock* locks;
   std::uintptr_t* owners;
+  Index slots;
 
   YOKE_FUNCTION void operator()([[maybe_unused]] Index i) const {
 #ifndef YOKE_DETAIL_GPU_PASS
-    const Index slot = i / cpu::zone_count;
-    const auto zone = static_cast<int>(i % cpu::zone_count);
-    backlogs[slot].clear(locks, zone);
-    if (zone == 0) owners[slot] = 0;
+    for (Index slot = 0; i == 0 && slot < slots; ++slot) owners[slot] = 0;
+    if (backlogs == nullptr) return;
+    backlogs[i / cpu::zone_count].clear(locks, static_cast<int>(i % cpu::zone_count));
 #endif
   }
 };
@@ -104,11 +76,8 @@ struct ClearBacklogs {
 struct Copied {
   Index copies;
   Index stride;
-  std::uintptr_t* owners;
-  unsigned slots;
 
-  YOKE_FUNCTION FixedSum take(FixedSum* cell, bool first_cell) const {
-    for (unsigned slot = 0; first_cell && slot < slots; ++slot) owners[slot] = 0;
+  YOKE_FUNCTION FixedSum take(FixedSum* cell) const {
     // With no store among them, a GPU has many loads in flight.
     FixedSum total = *cell;
 #ifdef YOKE_DETAIL_GPU_PASS
@@ -125,7 +94,7 @@ struct FoldCopies {
   Copied copied;
   FixedSum* cells;
 
-  YOKE_FUNCTION void operator()(Index i) const { cells[i] = copied.take(cells + i, i == 0); }
+  YOKE_FUNCTION void operator()(Index i) const { cells[i] = copied.take(cells + i); }
 };
 
 /// Adds a group of a GPU's copies to the first. Few cells with a thread each would leave the work
@@ -138,8 +107,8 @@ struct FoldGroups {
 
   YOKE_FUNCTION void operator()(Index number, Index i) const {
     const Index first = larger(number * group, Index{1});
-    const Copied copied{(number + 1) * group - first, stride, nullptr, 0};
-    cells[i].add_atomically(copied.take(cells + first * stride + i, false));
+    const Copied copied{(number + 1) * group - first, stride};
+    cells[i].add_atomically(copied.take(cells + first * stride + i));
   }
 };
 
@@ -155,25 +124,7 @@ struct RoundSums {
     using Offsets = LoopNest<2>::Offsets;
     const Offsets at = nest.rank == 1 ? Offsets{{i * nest.strides[0][0], i * nest.strides[1][0]}}
                                       : nest.offsets(i);
-    sums[at.of[1]] = rounded(copied.take(cells + at.of[0], i == 0));
-  }
-
-  YOKE_FUNCTION T rounded(FixedSum sum) const {
-    if (unit_exponent >= least_plain_unit)
-      return nearest_total<T>(sum, power_of_two(unit_exponent));
-    __extension__ using Long = __int128;
-    const Long total = Long{static_cast<std::int64_t>(sum.high)} * (Long{1} << 33) +
-                       static_cast<std::int64_t>(sum.low);
-    if (total == 0) return 0;
-    __extension__ auto size = static_cast<unsigned __int128>(total < 0 ? -total : total);
-    const auto upper = static_cast<std::uint64_t>(size >> 64);
-    const int zeros =
-        upper != 0 ? leading_zeros(upper) : 64 + leading_zeros(static_cast<std::uint64_t>(size));
-    size <<= zeros;
-    const std::uint64_t dropped = static_cast<std::uint64_t>(size) != 0 ? 1 : 0;
-    return Scaled{total < 0, static_cast<std::uint64_t>(size >> 64) | dropped,
-                  unit_exponent + 64 - zeros}
-        .nearest<T>();
+    sums[at.of[1]] = nearest_scaled_total<T>(copied.take(cells + at.of[0]), unit_exponent);
   }
 };
 
@@ -265,28 +216,28 @@ void Scatter::check_output(const Operand& output) const {
   checks.writable(output);
 }
 
-void Scatter::clear_backlogs() {
-  parallel_for(exec_, "collect", backlogs_.size() * cpu::zone_count,
-               ClearBacklogs{backlogs_.data(), locks_.data(), owners_.data()});
+void Scatter::release_slots() {
+  if (owners_.size() == 0) return;
+  parallel_for(exec_, "collect", larger(backlogs_.size() * cpu::zone_count, Index{1}),
+               ReleaseSlots{terms_.backlogs, terms_.locks, terms_.owners, owners_.size()});
 }
 
 void Scatter::fold() {
-  clear_backlogs();
+  release_slots();
   if (terms_.copies == 1) return;
   if (terms_.slots == 0 && terms_.copies > FoldGroups::group) {
     return parallel_for(exec_, "collect",
                         Range<2>({terms_.copies / FoldGroups::group, cells_.size()}),
                         FoldGroups{copies_.data(), terms_.copy_stride});
   }
-  parallel_for(
-      exec_, "collect", cells_.size(),
-      FoldCopies{{terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots}, copies_.data()});
+  parallel_for(exec_, "collect", cells_.size(),
+               FoldCopies{{terms_.copies, terms_.copy_stride}, copies_.data()});
 }
 
 template <Real T>
 void Scatter::collect(const Operand& output, bool folded) {
   if (output.size() == 0) return;
-  if (!folded) clear_backlogs();
+  if (!folded) release_slots();
   LoopNest<2> nest{};
   const auto start = plan_loops(nest, Order::memory, cells_, output);
   FixedSum* const cells = copies_.data() + start.of[0];
@@ -296,7 +247,7 @@ void Scatter::collect(const Operand& output, bool folded) {
     return parallel_for(exec_, "collect", nest.size,
                         RoundDenseSums<T>{power_of_two(unit_exponent), cells, sums});
   }
-  const Copied copied{folded ? 1 : terms_.copies, terms_.copy_stride, terms_.owners, terms_.slots};
+  const Copied copied{folded ? 1 : terms_.copies, terms_.copy_stride};
   parallel_for(exec_, "collect", nest.size, RoundSums<T>{copied, unit_exponent, cells, sums, nest});
 }
 

@@ -15,6 +15,7 @@
 #include <numeric>
 
 #include "common_kernels.hpp"
+#include "prefetch.hpp"
 #include "residency.hpp"
 #include "yoke/backends/scratch.hpp"
 #include "yoke/cpu/loops.hpp"
@@ -39,13 +40,6 @@ using LevelSums = std::array<std::uint64_t, most_levels>;
 /// Adding this rounds a number to a multiple of 2^unit.
 double shifter_for(int unit) {
   return same_bytes<double>(static_cast<std::uint64_t>(unit + 1075) << 52 | std::uint64_t{1} << 51);
-}
-
-/// Asks for the line `lead` bytes further on, which need not exist.
-void prefetch_beyond(const void* at, std::uintptr_t lead) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave its array.
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + lead), 0,
-                     2);
 }
 
 /// Sums the terms' integers at each level, the first of which counts 2^unit. Returns whether they
@@ -77,7 +71,7 @@ bool extract(const T* terms, int count, int lead, int unit, LevelSums& sums) {
   };
   int done = 0;
   for (; done + lanes <= count; done += lanes) {
-    prefetch_beyond(terms + done, lead);
+    prefetch<Cache::l2>(terms + done, lead);
     take_row(terms + done);
   }
   if (done < count) {

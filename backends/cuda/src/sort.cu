@@ -5,6 +5,7 @@
 #define CCCL_DISABLE_NVTX
 
 #include <cub/block/radix_rank_sort_operations.cuh>
+#include <utility>
 
 #include "device.hpp"
 #include "kernels.hpp"
@@ -56,18 +57,18 @@ void bring_home(Queue& queue, cub::DoubleBuffer<T>& both, Index count) {
         Activity::current());
 }
 
-template <class Key, class Value>
-void sort_as(Queue& queue, const SortJob& job) {
+template <class Key, class Value, class Count>
+void sort_counted(Queue& queue, const SortJob& job, Count count) {
   constexpr bool has_values = !std::is_same_v<Value, NoValue>;
   auto keys = buffers<Key>(job.keys, job.spare_keys);
   auto values = buffers<Value>(job.values, job.spare_values);
   std::size_t bytes = 0;
   const auto call = [&](void* memory) {
     if constexpr (has_values) {
-      return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, job.count, 0,
-                                             job.key_bits, queue.stream());
+      return cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, count, 0, job.key_bits,
+                                             queue.stream());
     } else {
-      return cub::DeviceRadixSort::SortKeys(memory, bytes, keys, job.count, 0, job.key_bits,
+      return cub::DeviceRadixSort::SortKeys(memory, bytes, keys, count, 0, job.key_bits,
                                             queue.stream());
     }
   };
@@ -79,6 +80,17 @@ void sort_as(Queue& queue, const SortJob& job) {
   check(call(counters.as<void>()), Activity::current());
   bring_home(queue, keys, job.count);
   if constexpr (has_values) bring_home(queue, values, job.count);
+}
+
+template <class Key, class Value>
+void sort_as(Queue& queue, const SortJob& job) {
+  // For these pairs, 32-bit offsets leave CUB the registers for a tile that is a third larger.
+  if constexpr (sizeof(Key) == 4 && sizeof(Value) == 4) {
+    if (std::in_range<int>(job.count)) {
+      return sort_counted<Key, Value>(queue, job, static_cast<int>(job.count));
+    }
+  }
+  sort_counted<Key, Value>(queue, job, job.count);
 }
 
 }  // namespace

@@ -95,7 +95,7 @@ class Scatter {
   void move_sums(const Operand& from, const Operand& to, bool adds) const;
 
  private:
-  void clear_backlogs();
+  void release_slots();
 
   ExecutionSpace exec_;
   int exponent_;

@@ -10,6 +10,7 @@
 
 #include <cstdint>
 
+#include "../prefetch.hpp"
 #include "yoke/core/config.hpp"
 
 /// Marks a lambda that works on vectors, which must melt into its caller.
@@ -130,16 +131,6 @@ inline constexpr bool can_bypass_caches = HWY_TARGET == HWY_AVX3 || HWY_TARGET =
 
 /// How far ahead a stream is prefetched: it covers memory's latency at one core's bandwidth.
 inline constexpr Index stream_lead_bytes = 2048;
-
-enum class Cache { l1 = 3, l2 = 2 };
-
-/// Asks for the line `bytes` beyond `at`, which need not exist.
-template <Cache Level = Cache::l1>
-HWY_INLINE void prefetch(const void* at, Index bytes = 0) {
-  const auto address = reinterpret_cast<std::uintptr_t>(at) + static_cast<std::uintptr_t>(bytes);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave its array.
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, static_cast<int>(Level));
-}
 
 /// a·b + c with one rounding. Highway's own rounds twice where the CPU has no such instruction.
 template <class V>

@@ -307,11 +307,16 @@ __global__ void __launch_bounds__(exact_threads, Terms::resident_blocks)
     const auto load = [&](bool all) {
 #pragma unroll
       for (int i = 0; i < Terms::batch; ++i) {
-        if (all || i * exact_threads < left - thread)
+        if (all || i * exact_threads < left - thread) {
           batch[i] = terms.term(next + Index{i} * exact_threads);
+        }
       }
     };
-    Terms::is_short&& left >= step ? load(true) : load(false);
+    if (Terms::is_short && left >= step) {
+      load(true);
+    } else {
+      load(false);
+    }
     lane.take(batch);
   }
   lane.spill();
