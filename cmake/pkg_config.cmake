@@ -34,7 +34,7 @@ if(NOT YOKE_SHARED)
 endif()
 
 # What a Makefile needs in place of yoke_add_kernels.
-_yoke_kernel_flags(FALSE)
+_yoke_kernel_flags(FALSE FALSE)
 string(JOIN " " variables "kernel_cflags=-DYOKE_KERNELS" ${host_flags})
 if(YOKE_HAS_CUDA)
   string(JOIN " " variables "${variables}\nkernel_nvccflags=-x cu -DYOKE_KERNELS" ${nvcc_flags})

@@ -27,15 +27,21 @@ function(_yoke_forwarded_flags result)
 endfunction()
 
 # Sets `host_flags` and `nvcc_flags`.
-function(_yoke_kernel_flags contract)
+function(_yoke_kernel_flags contract report)
   # The first two change no value. sqrt and selects vectorise only with them.
   set(host_flags -fno-math-errno -fno-trapping-math -ftree-vectorize)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(APPEND host_flags -fvect-cost-model=dynamic)  # -O2's own leaves out loops of unknown length.
     # Each pair of a store and another access needs a check for overlap, and the default allows 10.
     list(APPEND host_flags --param=vect-max-version-for-alias-checks=2000)
+    # A kernel that holds a loop is not vectorised across its points, so constant loops must go, as they do under nvcc.
+    list(APPEND host_flags -fpeel-loops --param=max-completely-peel-times=64 --param=max-completely-peeled-insns=2000
+                           --param=max-peel-branches=1000)
     # `flatten` stops at the copies that these passes make, and below an `always_inline` function it runs after them.
     list(APPEND host_flags -fno-ipa-cp -fno-ipa-sra)
+    if(report)  # The probe must stay in the kernel's loop.
+      list(APPEND host_flags -fno-tree-loop-distribution)
+    endif()
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     # Its `flatten` goes one call deep, so this inlines the `inline` functions below that.
     list(APPEND host_flags -mllvm -inlinehint-threshold=100000)

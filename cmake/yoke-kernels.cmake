@@ -1,9 +1,10 @@
-# yoke_add_kernels(<target> [HOST_ONLY] [CONTRACT] [CHECKED] [SEPARABLE] <file>...)
+# yoke_add_kernels(<target> [HOST_ONLY] [CONTRACT] [CHECKED] [REPORT] [SEPARABLE] <file>...)
 #
 # Adds files that launch kernels to a target, and links it with yoke. nvcc compiles them if yoke has
 # CUDA, unless HOST_ONLY is given. CONTRACT lets the compilers fuse a * b + c, which gives up the same
 # bits. CHECKED checks bounds and memory space at each View access, and warns of kernels that call the
 # C library's functions. The flags go on these files alone.
+# REPORT has the profile tell which kernels ran in SIMD lanes on the CPU.
 # SEPARABLE lets the target's GPU code call functions of other files.
 
 include(${CMAKE_CURRENT_LIST_DIR}/yoke-kernel-flags.cmake)
@@ -17,7 +18,7 @@ macro(yoke_add_kernels)
 endmacro()
 
 function(_yoke_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY;CONTRACT;CHECKED;SEPARABLE" "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY;CONTRACT;CHECKED;REPORT;SEPARABLE" "" "")
   if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "yoke_add_kernels: give a target that exists, then the files that launch kernels")
   endif()
@@ -36,7 +37,7 @@ function(_yoke_add_kernels target)
 
   _yoke_forwarded_flags(forwarded)
   _yoke_add_kernel_files(${target} HOST_ONLY ${arg_HOST_ONLY} CONTRACT ${arg_CONTRACT} CHECKED ${arg_CHECKED}
-                         SEPARABLE ${arg_SEPARABLE} NVCC_FLAGS ${forwarded} FILES ${arg_UNPARSED_ARGUMENTS})
+                         REPORT ${arg_REPORT} SEPARABLE ${arg_SEPARABLE} NVCC_FLAGS ${forwarded} FILES ${arg_UNPARSED_ARGUMENTS})
   _yoke_link(${target} yoke::yoke)
   if(arg_CHECKED)
     _yoke_link(${target} yoke::libm_watch)
@@ -89,15 +90,18 @@ function(_yoke_choose_linking target separable)
 endfunction()
 
 function(_yoke_add_kernel_files target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT;CHECKED;SEPARABLE" "NVCC_FLAGS;FILES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_ONLY;CONTRACT;CHECKED;REPORT;SEPARABLE" "NVCC_FLAGS;FILES")
   set(definitions YOKE_KERNELS)
   if(arg_CHECKED)
     list(APPEND definitions YOKE_KERNELS_CHECKED)
   endif()
+  if(arg_REPORT)
+    list(APPEND definitions YOKE_KERNELS_REPORT)
+  endif()
   if(arg_CONTRACT)
     list(APPEND definitions YOKE_KERNELS_CONTRACT)
   endif()
-  _yoke_kernel_flags("${arg_CONTRACT}")
+  _yoke_kernel_flags("${arg_CONTRACT}" "${arg_REPORT}")
 
   get_target_property(has_cuda yoke::yoke YOKE_HAS_CUDA)
   if(has_cuda AND NOT arg_HOST_ONLY)

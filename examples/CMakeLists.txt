@@ -1,5 +1,5 @@
 yoke_add_program(saxpy saxpy/saxpy.cpp)
-foreach(example blur cg deposit heat md)
+foreach(example blur cg deposit euler heat md)
   yoke_add_program(${example})
   yoke_add_kernels(${example} ${example}/${example}.cpp)
 endforeach()

@@ -53,10 +53,11 @@ yoke_set_flags(yoke_test_functions)
 add_test_program(backend-tests
   backend/array_test.cpp backend/bad_input_test.cpp backend/batched_test.cpp backend/compare_test.cpp
   backend/convolve_test.cpp backend/copy_test.cpp backend/dense_test.cpp backend/float_mode_test.cpp backend/half_test.cpp
-  backend/large_test.cpp backend/matrix_test.cpp backend/reduction_test.cpp
+  backend/large_test.cpp backend/matrix_test.cpp backend/mirror_test.cpp backend/reduction_test.cpp
   backend/sparse_test.cpp backend/vector_test.cpp)
 yoke_add_kernels(backend-tests
-  backend/block_test.cpp backend/exact_sum_test.cpp backend/math_test.cpp backend/parallel_for_test.cpp
+  backend/assert_test.cpp backend/block_test.cpp backend/exact_sum_test.cpp backend/in_kernel_test.cpp
+  backend/lanes_test.cpp backend/math_test.cpp backend/parallel_for_test.cpp
   backend/parallel_reduce_test.cpp backend/parallel_scan_test.cpp backend/queue_test.cpp backend/random_test.cpp
   backend/scatter_sum_test.cpp backend/segmented_reduce_test.cpp backend/sort_test.cpp backend/stored_bits_test.cpp)
 target_link_libraries(backend-tests PRIVATE yoke_test_functions)
@@ -78,7 +79,7 @@ foreach(backend cpu:3 cuda)
                    ENVIRONMENT YOKE_GEMM_WORKSPACE=none)
 endforeach()
 
-add_backend_test(backend/sim/other-seed sim COMMAND ${suite} --source-file=*parallel*,*block*,*segmented*,*bits* ENVIRONMENT YOKE_SIM_SEED=2)
+add_backend_test(backend/sim/other-seed sim COMMAND ${suite} --source-file=*parallel*,*block*,*lanes*,*segmented*,*bits* ENVIRONMENT YOKE_SIM_SEED=2)
 
 # The large tests take minutes on one thread, so most backends run only those of sizes past 32 bits.
 set(large backend-tests --test-suite=large)
@@ -123,7 +124,8 @@ add_backend_test(foreign-fault/default sim COMMAND foreign-fault CODE "Segmentat
 add_backend_test(foreign-fault/handled sim COMMAND foreign-fault handled CODE 42 OUTPUT "^$")
 
 add_test_program(host-tests
-  host/cpu_plan_test.cpp host/definition_test.cpp host/half_test.cpp host/pool_test.cpp
+  host/cpu_plan_test.cpp host/definition_test.cpp host/half_test.cpp host/pace_test.cpp host/patches_test.cpp
+  host/pool_test.cpp
   host/select_space_test.cpp host/threads_test.cpp host/view_test.cpp)
 yoke_add_kernels(host-tests HOST_ONLY host/host_kernels_test.cpp host/lookup_test.cpp host/sim_test.cpp)
 target_include_directories(host-tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/cpu/src)

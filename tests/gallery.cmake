@@ -46,6 +46,8 @@ add_mistake(scratch-index "${everywhere}" 1 "kernel \"halo\" used index 32 of a 
 add_mistake(long-segment "${everywhere}" 1 "kernel \"rows\" used index 200 of a view with extent 200")
 add_mistake(recorded-overrun "${everywhere}" 1 "kernel \"shifted\" used index 1[0-9]+ of a view with extent 100000")
 add_mistake(scatter-index "${everywhere}" 1 "kernel \"deposit\" used index 10 of a view with extent 10")
+add_mistake(slice-index "${everywhere}" 1 "slice: (subscript 4 is outside dimension 0|a selector is outside)")
+add_mistake(lane-index "${everywhere}" 1 "kernel \"lanes\" used index 40 of a view with extent 40")
 add_mistake(c-library "serial;cpu:1;cpu:3;sim" 0 "^yoke: warning: kernel \"rates\" calls the C library's exp,[^\n]* use yoke::math::exp\n$")
 add_mistake(host-view "sim;cuda" 1 "kernel \"weigh\" used index 4 of a view with extent 5 in host memory, which a GPU kernel cannot")
 add_mistake(device-view "sim;cuda" 1 "^host code used a view of a scalar in device memory, which the CPU cannot reach")

@@ -15,7 +15,7 @@ yoke_skip_optimising(generated/compare_test.cpp)
 # A second C++ compiler, which CMake does not know.
 function(add_clang_kernels program file)
   set(CMAKE_CXX_COMPILER_ID Clang)
-  _yoke_kernel_flags(FALSE)
+  _yoke_kernel_flags(FALSE FALSE)
   set(folders "$<TARGET_PROPERTY:yoke_test_main,INTERFACE_INCLUDE_DIRECTORIES>")
   add_custom_command(OUTPUT ${file}.o DEPENDS ${file} DEPFILE ${file}.d COMMAND_EXPAND_LISTS VERBATIM
                      COMMAND ${YOKE_TEST_CLANG} -std=c++20 -O3 -fPIC -DYOKE_KERNELS ${host_flags}

@@ -24,11 +24,32 @@ foreach(set IN LISTS instruction_sets)
 endforeach()
 add_backend_test(example/md/bad-size cpu COMMAND md 6x CODE 2 OUTPUT "usage: md")
 
+set(euler_result CODE 0 OUTPUT "axis 2: mean error.*fingerprint 3fb08fd9804b0c9a")
+foreach(backend serial cpu:2 cpu:7 sim cuda)
+  add_backend_test(example/euler/${backend} ${backend} COMMAND euler ${euler_result})
+endforeach()
+foreach(set IN LISTS instruction_sets)
+  add_backend_test(example/euler/${set} cpu:3 COMMAND euler ENVIRONMENT YOKE_ISA=${set} ${euler_result})
+endforeach()
+
+yoke_add_program(reported)
+yoke_add_kernels(reported REPORT process/reported.cpp)
+foreach(backend cpu:3 sim cuda)
+  add_backend_test(profile/regions/${backend} ${backend} COMMAND reported ENVIRONMENT YOKE_PROFILE=1
+                   CODE 0 OUTPUT "\nphysics +${backend}[:0]* [ |]+2 .*\n  hydro +${backend}[:0]* [ |]+1 [^\n]*\n    unrolled ")
+endforeach()
+add_backend_test(profile/registers cuda COMMAND reported ENVIRONMENT YOKE_PROFILE=1
+                 CODE 0 OUTPUT "registers +local bytes.* searching [^\n]* [1-9][0-9] +512\n")
+
 if("avx2" IN_LIST instruction_sets AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT YOKE_SANITIZE)
   yoke_add_program(inlined-math process/counted_math.cpp)
   yoke_add_kernels(inlined-math process/inlined_math.cpp)
   add_backend_test(inlined-math/avx2 cpu:1 COMMAND inlined-math ENVIRONMENT YOKE_ISA=avx2 CODE 0 OUTPUT "^0 scalar calls")
   add_backend_test(inlined-math/serial serial COMMAND inlined-math CODE 0 OUTPUT "^2000 scalar calls")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    add_backend_test(profile/simd/lanes cpu:3 COMMAND reported ENVIRONMENT YOKE_PROFILE=1 CODE 0 OUTPUT "SIMD.* unrolled [^\n]* (99|100)[.0-9]*%")
+    add_backend_test(profile/simd/scalar cpu:3 COMMAND reported ENVIRONMENT YOKE_PROFILE=1 CODE 0 OUTPUT " searching [^\n]* <1%")
+  endif()
 endif()
 
 yoke_add_program(launches process/heap_count.cpp)
@@ -71,6 +92,9 @@ target_link_libraries(trace-tool PRIVATE CUDA::toolkit)
 yoke_set_flags(trace-tool)
 add_backend_test(nvtx cpu COMMAND launches ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:trace-tool>
                  CODE 0 OUTPUT "^.a label too long for a small string..count..number..tiles.")
+
+add_backend_test(nvtx/regions cpu COMMAND reported ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:trace-tool>
+                 CODE 0 OUTPUT ".physics.hydro.unrolled...searching..")
 
 yoke_add_program(faulty-kernel)
 yoke_add_kernels(faulty-kernel cuda/faulty_kernel.cpp)

@@ -77,6 +77,28 @@ void copy(const ExecutionSpace& exec, const Operand& from, const Operand& to) {
            from, to);
 }
 
+ExecutionSpace resizing_space(const Allocation& memory, const std::string& label) {
+  if (memory.queue() == nullptr) {
+    fail("resize: the Array", label.empty() ? "" : join(" \"", label, "\""),
+         " has no space, since it is default-constructed or was moved from; assign one to it");
+  }
+  memory.queue()->refuse_while_recording("resize", "changing an array's shape");
+  return ExecutionSpace(memory.queue());
+}
+
+void copy_common(const ExecutionSpace& exec, DenseElements from, DenseElements to, int rank,
+                 std::size_t element_bytes, Location location) {
+  const auto common = [&](DenseElements side) {
+    Operand part{side.data, "", "", location, rank, static_cast<Index>(element_bytes), {}, {}};
+    for (int d = 0; d < rank; ++d) part.extents[d] = smaller(from.extents[d], to.extents[d]);
+    std::copy_n(side.strides, rank, part.strides);
+    return part;
+  };
+  const Operand kept = common(to);
+  run_copy(exec, "resize", kept.size() * element_bytes, common(from), kept);
+  if (location.space != MemorySpace::device) exec.fence();
+}
+
 void fill(const ExecutionSpace& exec, const Operand& value, const Operand& x) {
   const Checks checks(exec, "fill");
   checks.writable(x);

@@ -24,6 +24,15 @@ void fill_random(const ExecutionSpace& exec, View<T> values, std::uint64_t seed)
                }));
 }
 
+template <class T>
+void make_positive(const ExecutionSpace& exec, View<T> values) {
+  parallel_for(exec, "positive", values.size(),
+               YOKE_KERNEL((Index i) { values(i) = 1 + values(i) / 2; }));
+}
+
+template void make_positive(const ExecutionSpace&, View<float>);
+template void make_positive(const ExecutionSpace&, View<double>);
+
 std::uint64_t fingerprint(const ExecutionSpace& exec, View<const std::byte> bytes) {
   const auto* words = reinterpret_cast<const std::uint32_t*>(bytes.data());
   const Index whole = bytes.size() / 4;

@@ -14,6 +14,10 @@ namespace yoke::bench {
 template <class T>
 void fill_random(const ExecutionSpace& exec, View<T> values, std::uint64_t seed);
 
+/// Moves such values to between 0.5 and 1.5.
+template <class T>
+void make_positive(const ExecutionSpace& exec, View<T> values);
+
 /// A hash of aligned bytes. It always changes when one 4-byte word does.
 std::uint64_t fingerprint(const ExecutionSpace& exec, View<const std::byte> bytes);
 

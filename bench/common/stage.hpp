@@ -47,6 +47,14 @@ class Stage {
     return elements;
   }
 
+  /// The same, from 0.5 to 1.5.
+  template <class T, int Rank = 1>
+  View<const T, Rank> positive_input(const Extents<Rank>& extents) {
+    const View<const T, Rank> elements = input<T>(extents);
+    make_positive(buffers_.back().worker, typed<T>(buffers_.back().placed));
+    return elements;
+  }
+
   /// Random values that the operation reads and writes.
   template <class T, int Rank = 1>
   View<T, Rank> updated(const Extents<Rank>& extents) {

@@ -3,10 +3,18 @@ set(YOKE_PEER_FLAGS -march=native CACHE STRING "How yoke-peers builds its raw Op
 
 yoke_add_program(yoke-peers cblas.cpp contest.cpp host_operations.cpp libm.cpp libstdcxx.cpp main.cpp openmp.cpp
                  report.cpp suite.cpp threads.cpp)
-yoke_add_kernels(yoke-peers lambdas.cpp)
+target_sources(yoke-peers PRIVATE applications/openmp_twins.cpp euler/openmp_twin.cpp euler/openmp_twin_fused.cpp)
+yoke_add_kernels(yoke-peers applications/kernels.cpp applications/probes.cpp euler/step.cpp lambdas.cpp)
+yoke_add_kernels(yoke-peers HOST_ONLY applications/host_kernels.cpp)
 target_link_libraries(yoke-peers PRIVATE yoke_bench CLI11::CLI11 OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 yoke_skip_optimising(main.cpp report.cpp suite.cpp threads.cpp)
 set_source_files_properties(libm.cpp libstdcxx.cpp openmp.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${YOKE_PEER_FLAGS}")
+
+# The twins vectorise selects as yoke's kernels do.
+set_source_files_properties(applications/openmp_twins.cpp euler/openmp_twin_fused.cpp PROPERTIES
+                            COMPILE_OPTIONS "-ffp-contract=fast;-fno-trapping-math;${YOKE_PEER_FLAGS}" SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(euler/openmp_twin.cpp PROPERTIES
+                            COMPILE_OPTIONS "-fno-trapping-math;${YOKE_PEER_FLAGS}" SKIP_UNITY_BUILD_INCLUSION ON)
 
 find_library(YOKE_SLEEF sleef DOC "SLEEF, as a peer for yoke::math")
 find_path(YOKE_SLEEF_INCLUDE_DIR sleef.h DOC "Its header's folder")
@@ -26,8 +34,14 @@ if(YOKE_HAS_MPI)
 endif()
 
 if(YOKE_HAS_CUDA AND TARGET CUDA::cublas AND TARGET CUDA::curand)
-  target_sources(yoke-peers PRIVATE cub.cu cub_sorts.cu cublas.cpp curand.cpp plain_cuda.cu)
-  target_link_libraries(yoke-peers PRIVATE CUDA::cublas CUDA::curand)
+  target_sources(yoke-peers PRIVATE cub.cu cub_sorts.cu cublas.cpp curand.cpp euler/cuda_twin.cu plain_cuda.cu)
+  set_source_files_properties(euler/cuda_twin.cu PROPERTIES COMPILE_OPTIONS --expt-relaxed-constexpr)
+  add_library(yoke_cuda_twins OBJECT applications/cuda_twins.cu euler/cuda_twin_fused.cu)
+  set_target_properties(yoke_cuda_twins PROPERTIES YOKE_CONTRACTS ON)
+  yoke_set_flags(yoke_cuda_twins)
+  target_compile_options(yoke_cuda_twins PRIVATE --expt-relaxed-constexpr)
+  target_link_libraries(yoke_cuda_twins PRIVATE yoke_bench)
+  target_link_libraries(yoke-peers PRIVATE yoke_cuda_twins CUDA::cublas CUDA::curand)
 else()
   target_sources(yoke-peers PRIVATE no_gpu_peers.cpp)
 endif()

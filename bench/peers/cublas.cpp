@@ -1,5 +1,6 @@
 #include <cublas_v2.h>
 
+#include "euler/euler.hpp"
 #include "gpu_peers.hpp"
 #include "yoke/core/message.hpp"
 
@@ -160,7 +161,9 @@ Peer cublas_peer(const ExecutionSpace& exec) {
 }
 
 std::vector<Peer> gpu_peers(const ExecutionSpace& exec) {
-  return {cublas_peer(exec), cub_peer(), curand_peer(exec), plain_cuda_peer()};
+  return {cublas_peer(exec),        cub_peer(),
+          curand_peer(exec),        plain_cuda_peer(),
+          cuda_euler_peer<false>(), cuda_euler_peer<true>()};
 }
 
 }  // namespace yoke::bench

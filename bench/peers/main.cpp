@@ -1,7 +1,9 @@
 // yoke-peers: yoke beside other libraries, in one run.
 
+#include "applications/applications.hpp"
 #include "common/command_line.hpp"
 #include "common/progress.hpp"
+#include "euler/euler.hpp"
 #include "report.hpp"
 #include "suite.hpp"
 #include "yoke/core/message.hpp"
@@ -19,9 +21,12 @@ struct Options : CommonOptions {
 std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::string>& libraries) {
   const bool on_gpu = exec.kind() == BackendKind::cuda;
   std::vector<Peer> peers =
-      on_gpu ? gpu_peers(exec) : std::vector{openmp_peer(), glibc_peer(), libstdcxx_peer()};
+      on_gpu ? gpu_peers(exec)
+             : std::vector{openmp_peer(), glibc_peer(), libstdcxx_peer(),
+                           openmp_euler_peer<false>(), openmp_euler_peer<true>()};
   if (const std::optional<Peer> sleef = sleef_peer(); sleef && !on_gpu) peers.push_back(*sleef);
   peers.push_back(built_in_peer());
+  peers.push_back(probe_peer());
   if (const std::optional<Peer> kokkos = kokkos_peer(exec)) peers.push_back(*kokkos);
   if (!on_gpu) {
     for (const std::string& library : libraries) peers.push_back(load_cblas(library));

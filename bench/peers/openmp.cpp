@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "peer.hpp"
+#include "applications/applications.hpp"
 
 namespace yoke::bench {
 namespace {
@@ -155,6 +155,7 @@ template <class T>
 std::function<void()> bind(const Case& what, const Stage& stage) {
   static constexpr auto a = static_cast<T>(alpha);
   const std::string_view name = what.operation->name;
+  if (const auto twin = bind_openmp_application(what, stage)) return twin;
   const int threads = stage.exec().threads();
   const Shape shape = what.shape;
   const Index n = elements(shape);

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "applications/applications.hpp"
 #include "c_functions.hpp"
 #include "common/timing.hpp"
 #include "gpu_peers.hpp"
@@ -113,6 +114,7 @@ std::function<void()> best_stencil(const Shape& shape, const Stage& stage) {
 
 template <class T>
 std::function<void()> bind(const Case& what, const Stage& stage) {
+  if (const auto twin = bind_cuda_application(what, stage)) return twin;
   constexpr unsigned threads = 256;
   const std::string_view name = what.operation->name;
   if (name == "stencil") return best_stencil<T>(what.shape, stage);

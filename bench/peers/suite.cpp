@@ -3,7 +3,8 @@
 #include <cmath>
 #include <random>
 
-#include "peer.hpp"
+#include "applications/applications.hpp"
+#include "euler/euler.hpp"
 #include "yoke/core/message.hpp"
 
 namespace yoke::bench {
@@ -109,6 +110,22 @@ void particles(Suite& suite) {
   suite.add("bin", "2^26x2^22");
 }
 
+template <auto Operations, int Side>
+void applications(Suite& suite) {
+  for (const Operation& operation : Operations()) {
+    suite.add(std::string(operation.name).c_str(), std::to_string(Side));
+  }
+}
+
+void launchers(Suite& suite) {
+  for (const char* name : {"polynomial", "polynomial_fma"}) suite.add(name, "160");
+  for (const char* size : {"2^25x2", "2^24x3", "2^23x5", "2^22x12", "2^21x33"}) {
+    suite.add("thin", size);
+  }
+  for (const char* size : {"2^19", "2^26"}) suite.add("asserting", size);
+  suite.add("tiny", "256");
+}
+
 constexpr std::pair<std::string_view, void (*)(Suite&)> suites[] = {
     {"large-gemm", large_products},
     {"small-gemm", small_products},
@@ -119,7 +136,11 @@ constexpr std::pair<std::string_view, void (*)(Suite&)> suites[] = {
     {"segments", segments},
     {"functions", functions<20>},
     {"gpu-functions", functions<23>},
-    {"particles", particles}};
+    {"particles", particles},
+    {"applications", applications<application_operations, 160>},
+    {"host-applications", applications<host_application_operations, 160>},
+    {"gpu-applications", applications<application_operations, 256>},
+    {"launchers", launchers}};
 
 }  // namespace
 
@@ -133,9 +154,11 @@ std::vector<Operation> contested_operations() {
     }
   }
   for (const auto more :
-       {lambda_operations, host_operations, particle_operations, function_operations}) {
+       {lambda_operations, host_operations, particle_operations, function_operations,
+        application_operations, host_application_operations, probe_operations}) {
     for (const Operation& operation : more()) catalogue.push_back(operation);
   }
+  catalogue.push_back(euler_operation());
   return catalogue;
 }
 

@@ -77,27 +77,16 @@ void check_reshape(Index size, const Index* extents, int rank) {
   }
 }
 
-Cut cut(Index subscript, Index extent, int dimension) {
-  if (subscript < 0 || subscript >= extent) {
-    fail("slice: subscript ", subscript, " is outside dimension ", dimension, ", whose extent is ",
-         extent);
-  }
-  return {subscript, 1, 1};
+void refuse_cut(Index subscript, Index extent, int dimension) {
+  fail("slice: subscript ", subscript, " is outside dimension ", dimension, ", whose extent is ",
+       extent);
 }
 
-Cut cut(SteppedInterval interval, Index extent, int dimension) {
+void refuse_cut(SteppedInterval interval, Index extent, int dimension) {
   const auto [begin, end, step] = interval;
   if (step == 0) fail("slice: the step in dimension ", dimension, " is 0; it must not be");
-
-  // Walking backwards, the bounds run from extent - 1 down to -1.
-  const Index least = step > 0 ? 0 : -1;
-  if (std::min(begin, end) < least || std::max(begin, end) > extent + least) {
-    fail("slice: between(", begin, ", ", end, step != 1 ? join(", ", step) : "",
-         ") is outside dimension ", dimension, ", whose extent is ", extent);
-  }
-  if (step > 0 ? end <= begin : end >= begin) return {0, 0, 1};
-  const Index count = (end - begin - (step > 0 ? 1 : -1)) / step + 1;
-  return {begin, count, count > 1 ? step : 1};
+  fail("slice: between(", begin, ", ", end, step != 1 ? join(", ", step) : "",
+       ") is outside dimension ", dimension, ", whose extent is ", extent);
 }
 
 }  // namespace yoke::detail

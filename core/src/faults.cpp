@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "yoke/core/assert.hpp"
 #include "yoke/core/error.hpp"
 #include "yoke/core/fork.hpp"
 
@@ -24,11 +25,21 @@ void raise_on_host(FaultReport* report, const Fault& fault) {
   std::atomic_ref(report->state) = FaultReport::written;
 }
 
+void report_assertion(FaultReport& report, const char* label, const char* text) {
+  if (!claim(report, FaultReport::empty)) return;
+  report.fault = {nullptr, lasting_label(label), {}};
+  report.assertion[std::string_view(text).copy(report.assertion, sizeof(report.assertion) - 1)] = 0;
+  std::atomic_ref(report.state) = FaultReport::written;
+}
+
 void throw_reported(FaultReport& report) {
   if (!claim(report, FaultReport::written)) return;
-  const Fault fault = report.fault;
+  const Fault& fault = report.fault;
+  const std::string message = fault.describe != nullptr
+                                  ? fault.describe(fault)
+                                  : describe_assertion(fault.label, report.assertion);
   std::atomic_ref(report.state) = FaultReport::empty;
-  throw Error(fault.describe(fault));
+  throw Error(message);
 }
 
 const char* lasting_label(std::string_view label) {
@@ -38,10 +49,17 @@ const char* lasting_label(std::string_view label) {
     ForkSafe<> mutex;
     std::set<std::string, std::less<>> texts;
   };
+  // Each launch on a GPU asks, mostly for a literal that this thread has brought before.
+  thread_local constinit const char* recent[64] = {};
+  const char*& seen = recent[reinterpret_cast<std::uintptr_t>(label.data()) % std::size(recent)];
+  if (seen != nullptr && label == seen) return seen;
+
   auto& [mutex, texts] = once([] { return Labels(); });
   const std::lock_guard lock(mutex);
-  if (const auto found = texts.find(label); found != texts.end()) return found->c_str();
-  return texts.size() < most_labels ? texts.emplace(label).first->c_str() : "";
+  auto found = texts.find(label);
+  if (found == texts.end() && texts.size() == most_labels) return "";
+  if (found == texts.end()) found = texts.emplace(label).first;
+  return seen = found->c_str();
 }
 
 }  // namespace yoke::detail

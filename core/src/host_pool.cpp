@@ -3,6 +3,7 @@
 #include <sys/sysinfo.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 #include "yoke/core/cgroup.hpp"
@@ -14,6 +15,15 @@ namespace {
 
 constexpr std::size_t cache_line_bytes = 64;
 constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
+/// Arrays that start at the same place in their pages fight for the same sets of the caches, and a
+/// load from one waits for a store to another. So blocks from this size up are staggered.
+constexpr std::size_t least_staggered_bytes = std::size_t{64} << 10;
+constexpr std::size_t page_bytes = 4096;
+
+/// Sixteen steps pass every multiple of 256 in a page, and neighbours lie nearly half of it apart.
+constexpr std::size_t stagger_bytes = 2 * page_bytes + std::size_t{7} * 256;
+constexpr std::size_t staggers = 16;
 
 /// The rest of the program allocates from the same memory, and cannot ask the pool for it.
 constexpr std::size_t cached_fraction = 16;
@@ -35,17 +45,27 @@ HostMemory host_memory() {
 class HostAllocator final : public Allocator {
  public:
   void* allocate(std::size_t bytes) override {
-    if (bytes < huge_page_bytes) return std::aligned_alloc(cache_line_bytes, bytes);
+    if (bytes < least_staggered_bytes) return std::aligned_alloc(cache_line_bytes, bytes);
 
     // Linux may grant more than exists, and then kills the process that touches it.
-    const auto [ram, swap] = host_memory();
-    void* data = nullptr;
-    if (bytes > ram + swap || posix_memalign(&data, huge_page_bytes, bytes) != 0) return nullptr;
-    madvise(data, bytes, MADV_HUGEPAGE);
-    return data;
+    if (bytes >= huge_page_bytes) {
+      const auto [ram, swap] = host_memory();
+      if (bytes > ram + swap) return nullptr;
+    }
+    const std::size_t page = page_for(bytes);
+    const std::size_t offset = blocks_++ % staggers * stagger_bytes % page;
+    void* start = nullptr;
+    if (posix_memalign(&start, page, offset + bytes) != 0) return nullptr;
+    if (page == huge_page_bytes) madvise(start, bytes, MADV_HUGEPAGE);
+    return static_cast<std::byte*>(start) + offset;
   }
 
-  void deallocate(void* data, std::size_t) noexcept override { std::free(data); }
+  void deallocate(void* data, std::size_t bytes) noexcept override {
+    const std::size_t offset = bytes < least_staggered_bytes
+                                   ? 0
+                                   : reinterpret_cast<std::uintptr_t>(data) % page_for(bytes);
+    std::free(static_cast<std::byte*>(data) - offset);
+  }
 
   std::string supply() override {
     return "this process may use " + bytes_text(host_memory_bytes());
@@ -61,6 +81,13 @@ class HostAllocator final : public Allocator {
     }
     return most;
   }
+
+ private:
+  static std::size_t page_for(std::size_t bytes) {
+    return bytes < huge_page_bytes ? page_bytes : huge_page_bytes;
+  }
+
+  std::atomic<std::size_t> blocks_{0};
 };
 
 }  // namespace

@@ -74,6 +74,18 @@ TEST_CASE("parallel_for visits each point once, for any rank, bounds and block")
   check_random_ranges<3, Layout::column_major>(45);
 }
 
+TEST_CASE("parallel_for on ranges of rank 6, and on those whose rows are short") {
+  check_visits(Range<6>({1, 0, -1, 2, 0, 3}, {3, 3, 1, 5, 2, 20}));
+  check_visits(Range<6>({2, 11, 2, 3, 1, 2}));
+  check_visits(Range<6>({2, 3, 2, 3, 2, 3}).with_block({2, 1, 2, 2, 1, 3}));
+  for (const Index row : {1, 2, 3, 7, 8, 12, 33}) {
+    check_visits(Range<2>({-5, 1}, {4001, 1 + row}));
+    check_visits(Range<3>({5, 131, row}));
+    check_visits(Range<3>({1, 2, 3}, {700, 5, 3 + row}));
+  }
+  check_visits(Range<2>({800'001, 3}), 0);
+}
+
 TEST_CASE("parallel_for on ranges that fill a GPU, and whose planes take several bands") {
   check_visits(Range<1>(3, 2'300'001));
   check_visits(Range<3>({1, 1, 1}, {38, 251, 260}));

@@ -104,6 +104,27 @@ bool scatter_index(Exec exec, bool wrong) {
   return yoke::sum(exec, rho) == 10;
 }
 
+bool slice_index(Exec exec, bool wrong) {
+  Array<double, 2> table(exec, {4, 3});
+  const auto t = table.view();
+  yoke::parallel_for(exec, "rows", wrong ? 5 : 4, YOKE_KERNEL((Index i) {
+                       if (yoke::slice(t, i, yoke::all).size() == 3) t(i % 4, 0) = 1;
+                     }));
+  return yoke::sum(exec, table) == 4;
+}
+
+bool lane_index(Exec exec, bool wrong) {
+  Array<float> cells(exec, {40});
+  const auto c = cells.view();
+  yoke::parallel_blocks(exec, "lanes", yoke::Grid<1>({1}, {32}),
+                        YOKE_KERNEL((yoke::Block<1>& block) {
+                          block.with_lanes(1, [&](int, const yoke::Lanes<>& lanes) {
+                            lanes.for_each(wrong ? 41 : 40, [&](int k) { c(k) = 1; });
+                          });
+                        }));
+  return yoke::sum(exec, cells) == 40;
+}
+
 }  // namespace
 
 Programs checked_mistakes() {
@@ -111,7 +132,8 @@ Programs checked_mistakes() {
           {"negative-index", negative_index}, {"scratch-index", scratch_index},
           {"long-segment", long_segment},     {"recorded-overrun", recorded_overrun},
           {"host-view", host_view},           {"device-view", device_view},
-          {"c-library", c_library},           {"scatter-index", scatter_index}};
+          {"c-library", c_library},           {"scatter-index", scatter_index},
+          {"slice-index", slice_index},       {"lane-index", lane_index}};
 }
 
 }  // namespace gallery

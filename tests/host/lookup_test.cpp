@@ -35,6 +35,11 @@ struct Number {
     block.scan(
         yoke::Scan::inclusive, Add<Trap>{}, [](yoke::Item<1>) { return Cell<Trap>{1}; },
         [](yoke::Item<1>, Cell<Trap>) {});
+    block.with_lanes(1, [](int, const yoke::Lanes<>& lanes) {
+      const auto one = [](int) { return Cell<Trap>{1}; };
+      lanes.reduce(3, Add<Trap>{}, one);
+      lanes.scan(3, yoke::Scan::inclusive, Add<Trap>{}, one, [](int, Cell<Trap>) {});
+    });
   }
 };
 
@@ -66,7 +71,8 @@ TEST_CASE("no call in yoke's headers looks into the namespace of a user's type")
   Array<int> order = upload<int>({7, 6, 5, 4, 3, 2, 1, 0});
   yoke::gather(space(), order, to, from);
   yoke::sort(space(), order, from);
-  CHECK(from.view()(7).value == 40);
+  from.resize({9});
+  CHECK(yoke::to_host(space(), from).data()[7].value == 40);
 }
 
 /// A program's own, from before yoke had one. yoke's would be the better match.
@@ -77,7 +83,7 @@ TEST_CASE("no call in yoke's headers looks into the namespace of a user's type")
   }
 // clang-format off
 OWN(segmented_reduce) OWN(sort) OWN(argsort) OWN(bin) OWN(gather) OWN(compact)
-OWN(exact_sum) OWN(exact_dot) OWN(fill_uniform) OWN(fill_normal)
+OWN(exact_sum) OWN(exact_dot) OWN(fill_uniform) OWN(fill_normal) OWN(to_host) OWN(to_space)
 
 TEST_CASE("argument-dependent lookup does not find a function that a program may have had first") {
   // clang-format on
@@ -89,7 +95,7 @@ TEST_CASE("argument-dependent lookup does not find a function that a program may
         sort(space(), x), argsort(space(), x, indices), bin(space(), indices, indices, indices),
         gather(space(), indices, x, x), compact(space(), "keep", 2, keep, indices),
         exact_sum(space(), x), exact_dot(space(), x, x), fill_uniform(space(), 1, x),
-        fill_normal(space(), 1, x)}) {
+        fill_normal(space(), 1, x), to_host(space(), x), to_space(space(), x)}) {
     CHECK(called == "the program's");
   }
 }

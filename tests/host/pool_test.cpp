@@ -2,6 +2,8 @@
 
 #include "yoke/core/pool.hpp"
 
+#include <set>
+
 #include "support/scratch.hpp"
 #include "support/support.hpp"
 #include "yoke/core/cgroup.hpp"
@@ -100,6 +102,20 @@ TEST_CASE("a cgroup's memory limit is read in both versions, and from its ancest
   root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
   root.write("sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes", "1048576\n");
   CHECK(cgroup_memory_bytes(root.path).value_or(0) == 1 << 20);
+}
+
+TEST_CASE("large host arrays start at different places in their pages") {
+  for (const Index bytes : {100'000, 3'000'000}) {
+    serial().release_cached_memory();
+    std::vector<Array<char>> arrays;
+    std::set<std::uintptr_t> places;
+    for (int i = 0; i < 16; ++i) {
+      arrays.emplace_back(serial(), yoke::Extents<1>(bytes));
+      places.insert(reinterpret_cast<std::uintptr_t>(arrays.back().data()) % 4096);
+    }
+    CHECK(places.size() == 16);
+    for (const std::uintptr_t place : places) CHECK(place % 256 == 0);
+  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The samples of docs/kernels.md.
+// The samples of docs/kernels.md and docs/fast-kernels.md.
 
 #include "support/support.hpp"
 
@@ -193,6 +193,74 @@ TEST_CASE("kernels: atomics") {
   yoke::parallel_for(exec, "histogram", n, tally);
   // end sample
   CHECK(holds(counts, {2, 0, 3}));
+}
+
+TEST_CASE("kernels: lanes") {
+  const ExecutionSpace& exec = space();
+  const Index rows = 2;
+  const auto offsets = upload<int>({0, 1, 3}), columns = upload<int>({1, 0, 1});
+  const auto entries = upload<double>({2, 3, 4}), input = upload<double>({10, 100});
+  Array<double> output(exec, {rows});
+  const auto start = offsets.view(), column = columns.view();
+  const auto a = entries.view(), x = input.view();
+  const auto y = output.view();
+  // sample: lanes
+  const auto multiply = YOKE_KERNEL((yoke::Block<1>& block) {
+    block.with_lanes<8>([&](yoke::Item<1> item, const yoke::Lanes<8>& lanes) {
+      const yoke::Index row = item.global[0];
+      if (row >= rows) return;
+      const int first = start(row);
+      const double sum = lanes.reduce(start(row + 1) - first, yoke::Sum<double>{},
+                                      [&](int k) { return a(first + k) * x(column(first + k)); });
+      lanes.once([&] { y(row) = sum; });
+    });
+  });
+  yoke::parallel_blocks(exec, "rows", yoke::Grid<1>::covering({rows}, {128}), multiply);
+  // end sample
+  CHECK(holds(output, {200, 430}));
+}
+
+TEST_CASE("kernels: a sweep") {
+  const ExecutionSpace& exec = space();
+  const Index levels = 3, columns = 2;
+  auto weights = upload<double, 2>({1, 2, 3, 4, 5, 6}, {levels, columns});
+  const auto p = weights.view();
+  // sample: sweep
+  const auto sweep = YOKE_KERNEL((yoke::Block<1>& block) {
+    block.with_lanes(4, [&](int task, const yoke::Lanes<>& lanes) {  // 64 columns a task
+      const yoke::Index first = 256 * block.index(0) + 64 * task;
+      for (yoke::Index i = 1; i < levels; ++i) {
+        lanes.for_each(yoke::min(columns - first, 64),
+                       [&](yoke::Index k) { p(i, first + k) += p(i - 1, first + k); });
+      }
+    });
+  });
+  yoke::parallel_blocks(exec, "sweep", yoke::Grid<1>({(columns + 255) / 256}, {128}), sweep);
+  // end sample
+  CHECK(holds(weights, {1, 2, 4, 6, 9, 12}));
+}
+
+TEST_CASE("kernels: assertions and regions") {
+  const ExecutionSpace& exec = space();
+  const Index n = 2;
+  const auto densities = upload<double>({4, -1});
+  Array<double> volumes(exec, {n});
+  const auto density = densities.view();
+  const auto volume = volumes.view();
+  // sample: assert
+  const auto invert = YOKE_KERNEL((yoke::Index i) {
+    YOKE_ASSERT(density(i) > 0, "negative density");
+    volume(i) = 1 / density(i);
+  });
+  // end sample
+  {
+    // sample: region
+    const yoke::Region region("hydro");  // until the end of the scope
+    yoke::parallel_for(exec, "invert", 1, invert);
+    // end sample
+  }
+  CHECK(holds(volumes, {0.25, 0}));
+  CHECK_ERROR("negative density", yoke::parallel_for(exec, "invert", n, invert); exec.fence());
 }
 
 TEST_CASE("kernels: comparing backends") {

@@ -44,6 +44,17 @@ TEST_CASE("data: views") {
   CHECK(holds(a, {1, 1, 2, 2, 0, 0, 2, 2, 0, 0, 2, 2}));
 }
 
+TEST_CASE("data: mirrors") {
+  const ExecutionSpace& exec = space();
+  // sample: mirrors
+  const std::vector<double> mine{1, 2, 3};
+  auto x = yoke::to_space(exec, yoke::view(mine));  // a new Array in exec's memory
+  x.resize({5});
+  const auto seen = yoke::to_host(exec, x);  // a new Array of {1, 2, 3, 0, 0} in host memory
+  // end sample
+  CHECK(holds(seen, {1, 2, 3, 0, 0}));
+}
+
 TEST_CASE("data: copies") {
   const ExecutionSpace& exec = space();
   // sample: copies

@@ -13,6 +13,7 @@
 #include "yoke/core/scan_order.hpp"
 #include "yoke/core/view.hpp"
 #include "yoke/detail/backends.hpp"
+#include "yoke/lanes.hpp"
 
 namespace yoke {
 
@@ -135,6 +136,29 @@ class Block {
   YOKE_FUNCTION void for_each(const Extents<Count>& extents, const Phase& phase) const {
     for_each_index(extents.data(), phase, std::make_integer_sequence<int, Count>{});
     barrier();
+  }
+
+  /// A phase of `count` tasks, which groups of `Width` threads share out. It calls
+  /// `phase(task, lanes)` for each, with an int from 0 and a `Lanes<Width>`. 2^31 tasks or more are
+  /// an error.
+  template <int Width = detail::task_lanes, std::integral Count, class Phase>
+  YOKE_FUNCTION void with_lanes(Count count, const Phase& phase) const {
+    const auto tasks = static_cast<Index>(count);
+    if (tasks > detail::most_phase_points) Phases::refuse_points(context_, Extents<1>(tasks));
+    if (tasks > 0) {
+      const Lanes<Width> lanes(context_.seed);
+      Phases::for_each_task<Width>(context_, static_cast<int>(tasks),
+                                   [&](int task) { phase(task, lanes); });
+    }
+    barrier();
+  }
+
+  /// The same with a task for each item: calls `phase(item, lanes)`.
+  template <int Width = detail::task_lanes, class Phase>
+  YOKE_FUNCTION void with_lanes(const Phase& phase) const {
+    with_lanes<Width>(size(), [&](int number, const Lanes<Width>& lanes) {
+      phase(context_.numbered_item(number), lanes);
+    });
   }
 
   /// A phase in which one item calls `phase()`.

@@ -4,11 +4,14 @@
 
 #include <atomic>
 #include <exception>
+#include <utility>
 
 #include "contention.hpp"
 #include "race_hints.hpp"
 #include "workers.hpp"
 #include "yoke/core/access.hpp"
+#include "yoke/core/activity.hpp"
+#include "yoke/core/assert.hpp"
 #include "yoke/core/float_mode.hpp"
 #include "yoke/core/fork.hpp"
 #include "yoke/core/settings.hpp"
@@ -41,15 +44,32 @@ class TeamScope {
 struct Outcome {
   std::atomic<bool> failed{false};
   std::exception_ptr exception;  ///< The first.
+  std::atomic<Index> points{0};  ///< Of the other threads' `kernel_facts`.
+  std::atomic<Index> simd_points{0};
 };
+
+/// A failure that a SIMD loop noted comes before any exception that followed from it.
+void work_and_check(FunctionRef<void(Member)> work, Member member) {
+  try {
+    work(member);
+  } catch (...) {
+    throw_noted_failure();
+    throw;
+  }
+  if (seldom(noted_failure != NotedFailure::none)) throw_noted_failure();
+}
 
 void run_member(FunctionRef<void(Member)> work, Outcome& outcome) {
   hint_acquire(&outcome.failed);
   try {
     const TeamScope scope(omp_get_thread_num());
-    work({worker_number, omp_get_num_threads()});
+    work_and_check(work, {worker_number, omp_get_num_threads()});
   } catch (...) {
     if (!outcome.failed.exchange(true)) outcome.exception = std::current_exception();
+  }
+  if (seldom(kernel_facts.points != 0) && omp_get_thread_num() != 0) {
+    outcome.points += std::exchange(kernel_facts.points, 0);
+    outcome.simd_points += std::exchange(kernel_facts.simd_points, 0);
   }
   hint_release(&outcome.exception);
 }
@@ -79,18 +99,21 @@ void run_watched(int threads, Clock::time_point start, FunctionRef<void(Member)>
   contention.note(start + latest.load() + own_part, latest, own_part * (threads - 1));
 }
 
-void rethrow(const Outcome& outcome) {
+void take_outcome(const Outcome& outcome) {
+  if (seldom(outcome.points != 0)) kernel_facts.add({0, 0, outcome.points, outcome.simd_points});
   try {
     if (outcome.exception) std::rethrow_exception(outcome.exception);
   } catch (const AccessError& error) {
     throw_access_error(error.access());  // Only this thread knows the kernel's label.
+  } catch (const AssertionError& error) {
+    throw_assertion(error.text());
   }
 }
 
 void run_untimed(int threads, FunctionRef<void(Member)> work) {
   Outcome outcome;
   run_members(secure_workers(threads), work, outcome);
-  rethrow(outcome);
+  take_outcome(outcome);
 }
 
 void run_timed(int threads, Clock::time_point start, FunctionRef<void(Member)> work) {
@@ -104,12 +127,12 @@ void run_timed(int threads, Clock::time_point start, FunctionRef<void(Member)> w
                             : run_members(granted, work, outcome);
   const Clock::time_point end = Clock::now();
   contention.note_length(end, end - start);
-  rethrow(outcome);
+  take_outcome(outcome);
 }
 
 void run_as(Member member, FunctionRef<void(Member)> work) {
   const TeamScope scope(larger(worker_number, 0));
-  work(member);
+  work_and_check(work, member);
 }
 
 /// Does the work in small parts, and calls the team once the rest would outlast its patience.

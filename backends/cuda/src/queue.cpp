@@ -120,6 +120,17 @@ FaultReport* Queue::fault_report() const {
   return reinterpret_cast<FaultReport*>(mailbox_ + mailbox_bytes);
 }
 
+void Queue::throw_fault() const {
+  try {
+    Backend::throw_fault();
+  } catch (const Error&) {
+    // Threads that left a reduction at a failed assertion may have left its tickets half taken.
+    const DeviceScope scope(ordinal_);
+    check(cudaMemsetAsync(scratch_, 0, zeroed_bytes, stream_), "cuda");
+    throw;
+  }
+}
+
 void Queue::receive(void* value, std::size_t bytes, FunctionRef<void(Mailbox)> launch) {
   using Clock = std::chrono::steady_clock;
   // A kernel that fails posts nothing, so after this long the driver does the waiting.

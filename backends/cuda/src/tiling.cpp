@@ -9,6 +9,8 @@ namespace {
 
 using PerAxis = std::array<Index, max_range_rank>;
 
+constexpr PerAxis ones{1, 1, 1, 1, 1, 1};
+
 constexpr Index most_blocks = 0x7fffffff;
 
 constexpr Index most_extent = Index{1} << 30;
@@ -16,17 +18,53 @@ constexpr Index most_extent = Index{1} << 30;
 /// Small blocks leave few warps idle while their last ones end, and any kernel's registers fit.
 constexpr Index block_threads = 128;
 
+/// A light kernel's blocks are twice that, or a GPU could not start them as fast as they end.
+constexpr int most_light_registers = 40;
+
+/// With no more registers than this, a multiprocessor holds all the threads that it can.
+constexpr int free_registers = 32;
+
+/// Beyond those, steps are worth only this many more. A kernel that needs more is waiting for
+/// memory, and would rather have the threads.
+constexpr int step_registers = 8;
+
 /// From rank 3 up, a block is no wider than this while it has rows to take, so that neighbouring
 /// rows share its cache.
 constexpr Index row_threads = 32;
 
 constexpr Index aligned_indices = 32;
 
-/// Threads take several steps only when each multiprocessor still gets this many blocks.
+/// Blocks take more work only while each multiprocessor still gets this many. With fewer, the last
+/// wave leaves much of the GPU idle.
 constexpr Index least_blocks_per_multiprocessor = 32;
 
+/// Tiles are used only if this many of a hundred threads have a point.
+constexpr Index least_filling = 85;
+
+/// A range so short that its launch is most of its time.
+constexpr Index most_short_points = Index{1} << 17;
+
+bool is_narrow(int rank, const Index* begin, const Index* extents, Index points) {
+  for (int d = 0; d < rank; ++d) {
+    if (begin[d] < 0 || begin[d] > most_blocks - extents[d]) return false;
+  }
+  return points <= most_blocks;
+}
+
+Numbering number(int rank, const Index* begin, const Index* extents, Index points, Index threads) {
+  Numbering numbering{.count = static_cast<unsigned>(points),
+                      .axes = {},
+                      .blocks = static_cast<unsigned>(ceil_div(points, threads)),
+                      .threads = static_cast<unsigned>(threads)};
+  for (int d = 0; d < rank; ++d) {
+    numbering.axes[d].begin = static_cast<unsigned>(begin[d]);
+    if (d > 0) numbering.axes[d].extent = Divider(extents[d]);
+  }
+  return numbering;
+}
+
 PerAxis choose_threads(int rank, const Index* extents) {
-  PerAxis threads{1, 1, 1, 1};
+  PerAxis threads = ones;
   Index left = block_threads;
   const auto grow = [&](int d, Index most) {
     left *= threads[d];
@@ -50,6 +88,7 @@ void launch_in_parts(int rank, const Index* begin, const Index* extents, const P
 
   for (PerAxis done{};;) {
     Tiling tiling{.skipped = done[rank - 1] == 0 ? static_cast<unsigned>(skipped) : 0,
+                  .reach = static_cast<unsigned>(spans[0]),
                   .axes = {},
                   .blocks = 1,
                   .threads = 1};
@@ -78,23 +117,42 @@ Divider::Divider(Index by)
   multiplier = static_cast<unsigned>((((std::uint64_t{1} << shift) - divisor) << 32) / divisor + 1);
 }
 
-void tile_range(int multiprocessors, int rank, const Index* begin, const Index* extents,
-                const Index* block, FunctionRef<void(const Tiling&)> launch) {
+void plan_range(int multiprocessors, int rank, const Index* begin, const Index* extents,
+                const Index* block, FunctionRef<Registers()> registers,
+                FunctionRef<void(const Numbering&)> numbered,
+                FunctionRef<void(const Tiling&)> tiled) {
   const auto per_axis = [rank](const Index* values) {
     PerAxis result{};
     std::copy_n(values, rank, result.begin());
     return result;
   };
   if (block[0] != 0) {
-    return launch_in_parts(rank, begin, extents, per_axis(block), per_axis(block), 0, launch);
+    return launch_in_parts(rank, begin, extents, per_axis(block), per_axis(block), 0, tiled);
+  }
+  Index points = 1;
+  for (int d = 0; d < rank; ++d) points *= extents[d];
+  const bool narrow = is_narrow(rank, begin, extents, points);
+  if (narrow && rank == 1 && points <= most_short_points) {
+    return numbered(number(rank, begin, extents, points, 2 * block_threads));
   }
 
   const PerAxis threads = choose_threads(rank, extents);
-  PerAxis spans = threads;
   Index blocks = 1;
   for (int d = 0; d < rank; ++d) blocks *= ceil_div(extents[d], threads[d]);
-  spans[0] *= std::clamp(blocks / (multiprocessors * least_blocks_per_multiprocessor), Index{1},
-                         Index{most_steps});
+  const bool many = blocks >= multiprocessors * least_blocks_per_multiprocessor * most_steps;
+  if (narrow) {
+    const auto [one_point, in_steps] = registers();
+    // Above rank 3 the slowest axis is seldom one of space, so its steps share nothing.
+    const bool steps_pay = many && rank <= 3 &&
+                           points * 100 >= blocks * block_threads * least_filling &&
+                           in_steps <= std::max(free_registers, one_point + step_registers);
+    if (!steps_pay) {
+      const Index size = one_point <= most_light_registers ? 2 * block_threads : block_threads;
+      return numbered(number(rank, begin, extents, points, size));
+    }
+  }
+  PerAxis spans = threads;
+  spans[0] *= many ? most_steps : 1;
 
   // A stencil's rows start at 1 or 2. Warps that start at a multiple of 32 touch fewer cache lines.
   const int inner = rank - 1;
@@ -104,14 +162,19 @@ void tile_range(int multiprocessors, int rank, const Index* begin, const Index* 
   PerAxis widened = per_axis(extents);
   first[inner] -= skipped;
   widened[inner] += skipped;
-  launch_in_parts(rank, first.data(), widened.data(), threads, spans, skipped, launch);
+  launch_in_parts(rank, first.data(), widened.data(), threads, spans, skipped, tiled);
+}
+
+Index wanted_leaves(int multiprocessors, Index leaves) {
+  constexpr Index most_leaves = 16;
+  return std::min(ceil_div(leaves, multiprocessors * least_blocks_per_multiprocessor), most_leaves);
 }
 
 void tile_grid(int rank, const Index* blocks, const Index* items,
                FunctionRef<void(const Tiling&)> launch) {
   PerAxis threads{};
   std::copy_n(items, rank, threads.begin());
-  launch_in_parts(rank, PerAxis{}.data(), blocks, threads, {1, 1, 1, 1}, 0, launch);
+  launch_in_parts(rank, PerAxis{}.data(), blocks, threads, ones, 0, launch);
 }
 
 }  // namespace yoke::detail::cuda

@@ -5,6 +5,7 @@
 #include <exception>
 #include <utility>
 
+#include "yoke/core/assert.hpp"
 #include "yoke/core/libm_calls.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/core/view.hpp"
@@ -48,8 +49,9 @@ std::byte* host_view_at(std::byte* arguments, std::size_t offset) {
 
 }  // namespace
 
-Launch::Launch(Gpu& gpu, std::shared_ptr<Work> work, std::string label, std::uint64_t seed)
-    : gpu_(&gpu), work_(std::move(work)), label_(std::move(label)), seed_(seed) {
+Launch::Launch(Gpu& gpu, FaultReport& faults, std::shared_ptr<Work> work, std::string label,
+               std::uint64_t seed)
+    : gpu_(&gpu), faults_(&faults), work_(std::move(work)), label_(std::move(label)), seed_(seed) {
   search_arguments();
   for (const auto& block : blocks_) {
     ++block->queued_uses;
@@ -102,6 +104,8 @@ void Launch::run_work() const {
   unreachable_space = MemorySpace::host;
   try {
     cpu::run_team(1, [this](cpu::Member) { work_->run({label_.c_str(), seed_}); });
+  } catch (const AssertionError& error) {
+    report_assertion(*faults_, label_.c_str(), error.text());
   } catch (const AccessError& error) {
     gpu_->fault = describe_access(label_.c_str(), error.access());
   } catch (const std::exception& error) {

@@ -13,9 +13,11 @@ namespace yoke::detail::sim {
 /// Everything here needs `lock_all`.
 class Launch {
  public:
-  Launch(Gpu& gpu, std::shared_ptr<Work> work, std::string label, std::uint64_t seed);
+  Launch(Gpu& gpu, FaultReport& faults, std::shared_ptr<Work> work, std::string label,
+         std::uint64_t seed);
 
-  /// Runs the work, unless the GPU is broken. If it throws, that breaks the GPU.
+  /// Runs the work, unless the GPU is broken. Any exception but a failed YOKE_ASSERT breaks the
+  /// GPU.
   void run() const;
 
   /// The launch that is running, or null.
@@ -30,6 +32,7 @@ class Launch {
   void run_work() const;
 
   Gpu* gpu_;
+  FaultReport* faults_;
   std::shared_ptr<Work> work_;
   std::string label_;
   std::uint64_t seed_;

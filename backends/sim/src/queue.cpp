@@ -50,7 +50,8 @@ class Queue final : public Backend {
   void push(std::shared_ptr<Work> work, const char* label, Wait wait) {
     const auto lock = lock_all();
     stream_->check_usable(label);
-    Launch launch(gpu(), std::move(work), label, mixed_seed(gpu().options.seed, launches_++));
+    Launch launch(gpu(), fault_report_, std::move(work), label,
+                  mixed_seed(gpu().options.seed, launches_++));
     stream_->push([launch = std::move(launch)] { launch.run(); });
     if (wait == Wait::yes) finish(label);
   }

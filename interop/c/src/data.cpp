@@ -44,7 +44,7 @@ yoke_view cut(const Call& call, yoke_view x, int dimension, Selector selector) {
   if (dimension < 0 || dimension >= x.rank) {
     call.refuse("x has rank ", x.rank, ", and so no dimension ", dimension);
   }
-  const yoke::detail::Cut kept = yoke::detail::cut(selector, x.extents[dimension], dimension);
+  const yoke::detail::Cut kept = yoke::detail::cut<true>(selector, x.extents[dimension], dimension);
   if (whole.size() > 0) {
     x.data =
         static_cast<std::byte*>(x.data) + kept.first * x.strides[dimension] * whole.element_bytes;

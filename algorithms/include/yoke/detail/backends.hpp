@@ -17,6 +17,7 @@
 
 #include "yoke/core/kernel.hpp"
 #include "yoke/cpu/patterns.hpp"
+#include "yoke/detail/host_lanes.hpp"
 #include "yoke/detail/host_phases.hpp"
 #include "yoke/serial/patterns.hpp"
 #include "yoke/sim/patterns.hpp"
@@ -29,8 +30,12 @@ namespace yoke::detail {
 /// How a block's phases run in the code that is being compiled.
 #if defined(YOKE_DETAIL_DEVICE_KERNELS) && defined(YOKE_DETAIL_GPU_PASS)
 using Phases = cuda::Phases;
+template <int Width>
+using LanePhases = cuda::LanePhases<Width>;
 #else
 using Phases = HostPhases;
+template <int Width>
+using LanePhases = HostLanePhases;
 #endif
 
 /// Throws: the file that launches this has no GPU code. A null `label` is the current activity's.

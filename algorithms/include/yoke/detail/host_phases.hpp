@@ -50,6 +50,18 @@ class HostPhases {
          [&](const Indices<sizeof...(D)>& at, int) { phase(static_cast<int>(at[D])...); });
   }
 
+  /// Calls `task(number)` for each of `count`. The lanes of one leave the vectors to themselves.
+  template <int Width, int Rank, class Task>
+  static void for_each_task(const BlockContext<Rank>& block, int count, const Task& task) {
+    if (block.seed == 0) {
+      for (int number = 0; number < count; ++number) task(number);
+      return;
+    }
+    block.seed = sim::mixed_seed(block.seed, 0);
+    const sim::Shuffle order(count, block.seed);
+    for (int turn = 0; turn < count; ++turn) task(static_cast<int>(order[turn]));
+  }
+
   template <int Rank, class Reducer, class Phase>
   static typename Reducer::Value reduce(const BlockContext<Rank>& block, const Reducer& reducer,
                                         const Phase& phase) {
@@ -103,19 +115,6 @@ class HostPhases {
     refuse_phase(block.label, extents.data(), Count);
   }
 
- private:
-  /// Sklansky's steps, from `gap` up.
-  template <class Reducer, class Value>
-  static void scan_steps(const Reducer& reducer, Value* values, int count, int gap) {
-    for (; gap < count; gap *= 2) {
-      for (int upper = gap; upper < count; upper += 2 * gap) {
-        const Value lower = values[upper - 1];
-        const int end = smaller(upper + gap, count);
-        for (int i = upper; i < end; ++i) values[i] = reducer.combine(lower, values[i]);
-      }
-    }
-  }
-
   /// The first steps are too short for loops, so they are spelled out for eight items at a time.
   template <class Reducer, class Value>
   static void scan_in_place(const Reducer& reducer, Value* values, int count) {
@@ -136,6 +135,19 @@ class HostPhases {
     }
     scan_steps(reducer, values + first, count - first, 1);
     scan_steps(reducer, values, count, span);
+  }
+
+ private:
+  /// Sklansky's steps, from `gap` up.
+  template <class Reducer, class Value>
+  static void scan_steps(const Reducer& reducer, Value* values, int count, int gap) {
+    for (; gap < count; gap *= 2) {
+      for (int upper = gap; upper < count; upper += 2 * gap) {
+        const Value lower = values[upper - 1];
+        const int end = smaller(upper + gap, count);
+        for (int i = upper; i < end; ++i) values[i] = reducer.combine(lower, values[i]);
+      }
+    }
   }
 
   /// Calls `step(point, number)` for each point.

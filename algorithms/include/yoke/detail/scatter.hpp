@@ -57,7 +57,7 @@ struct ScatterTerms {
     const auto me = reinterpret_cast<std::uintptr_t>(&cpu::worker_number);
     const auto number = static_cast<unsigned>(cpu::worker_number);
     const Index slot = number < slots ? number : 0;
-    const std::uintptr_t owner = detail::atomic_load(owners[slot]);
+    const std::uintptr_t owner = yoke::atomic_load(owners[slot]);
     if (seldom(owner != me) &&
         (owner != 0 || yoke::atomic_compare_exchange(owners[slot], 0, me) != 0)) {
       if (backlogs == nullptr) return cell->add_atomically(FixedSum::of(scaled));

@@ -25,6 +25,27 @@ class Label {
 
 namespace detail {
 
+/// Whether YOKE_PROFILE asks for a table at exit.
+bool profiling();
+
+/// What a launch learns of its kernel, for the profile.
+struct KernelFacts {
+  int registers = 0;            ///< Of a GPU's thread.
+  std::size_t local_bytes = 0;  ///< Its spills, and its arrays that did not fit registers.
+  Index points = 0;             ///< That the loops of a REPORT file ran on the CPU.
+  Index simd_points = 0;
+
+  void add(const KernelFacts& more) {
+    registers = larger(registers, more.registers);
+    local_bytes = larger(local_bytes, more.local_bytes);
+    points += more.points;
+    simd_points += more.simd_points;
+  }
+};
+
+/// Those of this thread's innermost activity, or of its share in a team.
+extern thread_local constinit KernelFacts kernel_facts;
+
 /// The scope in which one labelled piece of work is run or queued, in the default floating-point
 /// mode.
 class Activity {

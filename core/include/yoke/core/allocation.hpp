@@ -39,6 +39,9 @@ class Allocation {
   bool empty() const { return data_ == nullptr; }
   Location location() const { return location_; }
 
+  /// Null if it was never given one.
+  const std::shared_ptr<Backend>& queue() const { return (owner_ ? *owner_ : *this).queue_; }
+
   /// Adds a queue that must pass the free. Several threads may call it at once.
   void used_on(Backend& queue);
 

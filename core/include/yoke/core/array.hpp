@@ -37,6 +37,19 @@ struct Advice {};
 using CopyAdvice = Advice<"an Array cannot be copied; in a kernel, capture its view()">;
 #endif
 
+/// The space that made an array. Throws if none did, or if that is being recorded.
+ExecutionSpace resizing_space(const Allocation& memory, const std::string& label);
+
+struct DenseElements {
+  void* data;
+  const Index* extents;
+  const Index* strides;
+};
+
+/// Copies the elements that both shapes hold. The algorithms define these two.
+void copy_common(const ExecutionSpace& exec, DenseElements from, DenseElements to, int rank,
+                 std::size_t element_bytes, Location location);
+
 }  // namespace detail
 
 /// Owns dense elements in one memory space. It is move-only and keeps its queue alive, so it may be
@@ -101,7 +114,7 @@ class Array {
         view_(std::exchange(other.view_, {})) {}
 
   Array& operator=(Array&& other) noexcept {
-    if (this != &other) {
+    if (this != __builtin_addressof(other)) {
       label_ = std::move(other.label_);
       memory_ = std::move(other.memory_);
       view_ = std::exchange(other.view_, {});
@@ -112,8 +125,8 @@ class Array {
   ~Array() = default;
 
   /// The elements. The view does not keep them alive, so a temporary Array has none.
-  View<T, Rank, L> view() & { return view_; }
-  View<const T, Rank, L> view() const& { return view_; }
+  YOKE_FUNCTION View<T, Rank, L> view() & { return view_; }
+  YOKE_FUNCTION View<const T, Rank, L> view() const& { return view_; }
   void view() const&& = delete;
 
   T* data() { return view_.data(); }
@@ -125,6 +138,19 @@ class Array {
 
   /// Where the elements really are: `host` for every array of a `serial` or `cpu` space.
   MemorySpace memory_space() const { return view_.memory_space(); }
+
+  /// Changes the shape. Elements that both shapes hold keep their values, and the rest are zero.
+  /// Unless the shape is the same, the elements move, so earlier views are no longer valid. It is
+  /// queued for device memory, and waits for any other. If it throws, nothing has changed.
+  void resize(const Extents<Rank>& extents) {
+    const ExecutionSpace exec = detail::resizing_space(memory_, label_);
+    if (extents == view_.extents()) return;
+    Array resized(exec, extents, label_, memory_space());
+    detail::copy_common(exec, {data(), view_.extents().data(), view_.strides().data()},
+                        {resized.data(), extents.data(), resized.view_.strides().data()}, Rank,
+                        sizeof(T), view_.location());
+    *this = std::move(resized);
+  }
 
   /// Says that work on `other` uses this array too, so that its memory is not reused before that
   /// queue has passed the free. It does not order the queues: `wait_for` does.
@@ -163,7 +189,7 @@ YOKE_FUNCTION View<T, Rank, L> view(const View<T, Rank, L>& elements) {
 
 template <class A>
   requires detail::is_array<std::remove_const_t<A>>
-auto view(A& array) {
+YOKE_FUNCTION auto view(A& array) {
   return array.view();
 }
 

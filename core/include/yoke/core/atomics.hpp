@@ -1,7 +1,7 @@
 #pragma once
 
 // Atomic updates of an element, for kernels. Each returns the value that it found. They are
-// relaxed: they order no other access. The updates of a launch arrive in any order.
+// relaxed: only `atomic_fence` orders other accesses. The updates of a launch arrive in any order.
 
 #include <type_traits>
 
@@ -20,10 +20,17 @@ namespace detail {
 template <class T>
 using AtomicWord = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
 
-template <class T>
-YOKE_FUNCTION T atomic_load(T& target) {
+}  // namespace detail
+
+// Argument-dependent lookup does not find what is in here, so a program's own functions of these
+// names keep working.
+namespace atomics {
+
+/// Reads an element that other points may be changing.
+template <AtomicElement T>
+YOKE_FUNCTION T atomic_load(const T& target) {
 #ifdef YOKE_DETAIL_GPU_PASS
-  return *static_cast<volatile T*>(&target);
+  return *static_cast<const volatile T*>(&target);
 #else
   T value;
   __atomic_load(&target, &value, __ATOMIC_RELAXED);
@@ -31,7 +38,29 @@ YOKE_FUNCTION T atomic_load(T& target) {
 #endif
 }
 
-}  // namespace detail
+/// Writes an element that other points may be reading.
+template <AtomicElement T>
+YOKE_FUNCTION void atomic_store(T& target, std::type_identity_t<T> value) {
+#ifdef YOKE_DETAIL_GPU_PASS
+  *static_cast<volatile T*>(&target) = value;
+#else
+  __atomic_store(&target, &value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Keeps this point's accesses before it apart from those after it. A point that writes data, calls
+/// this and then sets a flag shows the data to one that finds the flag set and then calls this.
+YOKE_FUNCTION inline void atomic_fence() {
+#ifdef YOKE_DETAIL_GPU_PASS
+  detail::gpu::fence();
+#else
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
+
+}  // namespace atomics
+
+using namespace atomics;
 
 /// Stores `value`.
 template <AtomicElement T>
@@ -68,7 +97,7 @@ namespace detail {
 template <class Reducer, class T>
 YOKE_FUNCTION T atomic_combine(T& target, T value) {
   const auto bits = [](T x) { return detail::same_bytes<AtomicWord<T>>(x); };
-  for (T seen = detail::atomic_load(target);;) {
+  for (T seen = atomics::atomic_load(target);;) {
     const T wanted = Reducer::combine(seen, value);
     if (bits(wanted) == bits(seen)) return seen;
     const T found = yoke::atomic_compare_exchange(target, seen, wanted);
@@ -124,5 +153,55 @@ template <AtomicElement T>
 YOKE_FUNCTION T atomic_max(T& target, std::type_identity_t<T> value) {
   return detail::atomic_extreme<true>(target, value);
 }
+
+namespace atomics {
+
+/// Subtracts `value`, as `atomic_add` adds.
+template <AtomicElement T>
+YOKE_FUNCTION T atomic_sub(T& target, std::type_identity_t<T> value) {
+  using Negated = std::conditional_t<Real<T>, T, detail::AtomicWord<T>>;  // It cannot overflow.
+  return yoke::atomic_add(target, static_cast<T>(-static_cast<Negated>(value)));
+}
+
+/// Clears the bits that `value` lacks.
+template <AtomicElement T>
+  requires std::is_integral_v<T>
+YOKE_FUNCTION T atomic_and(T& target, std::type_identity_t<T> value) {
+#ifdef YOKE_DETAIL_GPU_PASS
+  using Word = detail::AtomicWord<T>;
+  return static_cast<T>(
+      detail::gpu::fetch_and(reinterpret_cast<Word*>(&target), static_cast<Word>(value)));
+#else
+  return __atomic_fetch_and(&target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Sets the bits that `value` has.
+template <AtomicElement T>
+  requires std::is_integral_v<T>
+YOKE_FUNCTION T atomic_or(T& target, std::type_identity_t<T> value) {
+#ifdef YOKE_DETAIL_GPU_PASS
+  using Word = detail::AtomicWord<T>;
+  return static_cast<T>(
+      detail::gpu::fetch_or(reinterpret_cast<Word*>(&target), static_cast<Word>(value)));
+#else
+  return __atomic_fetch_or(&target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Flips the bits that `value` has.
+template <AtomicElement T>
+  requires std::is_integral_v<T>
+YOKE_FUNCTION T atomic_xor(T& target, std::type_identity_t<T> value) {
+#ifdef YOKE_DETAIL_GPU_PASS
+  using Word = detail::AtomicWord<T>;
+  return static_cast<T>(
+      detail::gpu::fetch_xor(reinterpret_cast<Word*>(&target), static_cast<Word>(value)));
+#else
+  return __atomic_fetch_xor(&target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+}  // namespace atomics
 
 }  // namespace yoke

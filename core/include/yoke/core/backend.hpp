@@ -115,7 +115,7 @@ class Backend : public std::enable_shared_from_this<Backend> {
   virtual FaultReport* fault_report() const { return nullptr; }
 
   /// Throws the fault that a kernel has left, once. Every wait ends with this.
-  void throw_fault() const;
+  virtual void throw_fault() const;
 
   /// The current end of the queue.
   virtual std::shared_ptr<Marker> mark(Timed timed) = 0;

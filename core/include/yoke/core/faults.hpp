@@ -12,9 +12,9 @@
 namespace yoke::detail {
 
 struct Fault {
-  std::string (*describe)(const Fault&);
-  const char* label;  ///< Lasts as long as the process.
-  Index values[3];    ///< `describe` knows what they mean.
+  std::string (*describe)(const Fault&);  ///< Null for a failed YOKE_ASSERT.
+  const char* label;                      ///< Lasts as long as the process.
+  Index values[3];                        ///< `describe` knows what they mean.
 };
 
 /// A queue's first fault since its last wait, in memory that the host can read.
@@ -23,10 +23,14 @@ struct FaultReport {
 
   unsigned state;
   Fault fault;
+  char assertion[2048];  ///< The start of its text.
 };
 
 /// Throws if there is no report.
 [[gnu::cold]] void raise_on_host(FaultReport* report, const Fault& fault);
+
+/// Leaves a failed YOKE_ASSERT as a GPU would.
+void report_assertion(FaultReport& report, const char* label, const char* text);
 
 /// Throws the report's fault, if it has one, and empties it.
 void throw_reported(FaultReport& report);

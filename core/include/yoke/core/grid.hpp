@@ -106,7 +106,22 @@ struct BlockContext {
     result.number = number;
     return result;
   }
+
+  YOKE_FUNCTION Item<Rank> numbered_item(int number) const {
+    auto local = Indices<Rank>::all(0);
+    int left = number;
+    for (int d = Rank - 1; d > 0; --d) {
+      const auto extent = static_cast<int>(grid.blocks.block[d]);
+      local[d] = left % extent;
+      left /= extent;
+    }
+    local[0] = left;
+    return item(local, number);
+  }
 };
+
+/// The lanes in which `Lanes` combines terms, whatever its width.
+inline constexpr int task_lanes = 32;
 
 /// The most points that a phase may share out.
 inline constexpr Index most_phase_points = (Index{1} << 31) - 1;

@@ -61,6 +61,13 @@ HostBody<HostSide<Kernel>, L, Result, D...> host_body(const Kernel& kernel,
   return {detail::host_side(kernel)};
 }
 
+/// Calls a body for the point with a number. `serial` and `sim` share this one copy of its code.
+template <int Rank, class Body>
+[[gnu::noinline, gnu::flatten]] auto at_number(const Box<Rank>& box, const Body& body,
+                                               Index number) {
+  return body(box.point(number));
+}
+
 /// A scan's first kernel, as it gives the reducer's Values.
 template <class Reducer, class Kernel>
 struct HostScanTerms {

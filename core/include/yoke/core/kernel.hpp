@@ -2,8 +2,8 @@
 
 // How a kernel is written, and what a file needs in order to launch one.
 //
-// `yoke_add_kernels` defines YOKE_KERNELS for its files, and on request YOKE_KERNELS_CONTRACT and
-// YOKE_KERNELS_CHECKED.
+// `yoke_add_kernels` defines YOKE_KERNELS for its files, and on request YOKE_KERNELS_CONTRACT,
+// YOKE_KERNELS_CHECKED and YOKE_KERNELS_REPORT.
 
 #include <type_traits>
 #include <utility>
@@ -35,6 +35,8 @@
 
 #ifdef YOKE_KERNELS_CHECKED
 #define YOKE_DETAIL_LAUNCHES YOKE_DETAIL_LAUNCH_NAME(_checked)
+#elif defined(YOKE_KERNELS_REPORT)
+#define YOKE_DETAIL_LAUNCHES YOKE_DETAIL_LAUNCH_NAME(_reported)
 #else
 #define YOKE_DETAIL_LAUNCHES YOKE_DETAIL_LAUNCH_NAME()
 #endif
@@ -55,6 +57,17 @@
 
 /// A kernel that captures by value: `YOKE_KERNEL((yoke::Index i) { y(i) += x(i); })`.
 #define YOKE_KERNEL(...) YOKE_KERNEL_WITH((=), __VA_ARGS__)
+
+/// Unrolls the loop that follows. One with a constant count of up to 64 leaves no loop behind, so
+/// the CPU can vectorise the kernel around it, and the GPU keeps its local arrays in registers.
+#if defined(YOKE_DETAIL_GPU_PASS) || (defined(__clang__) && !defined(__CUDACC__))
+#define YOKE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+// nvcc hands the pragma on to the host's compiler, with a warning that it does not know it.
+#define YOKE_UNROLL _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 64")
+#else
+#define YOKE_UNROLL _Pragma("GCC unroll 64")
+#endif
 
 namespace yoke::detail {
 

@@ -7,7 +7,7 @@
 namespace yoke {
 
 /// The highest rank of a Range.
-inline constexpr int max_range_rank = 4;
+inline constexpr int max_range_rank = max_rank;
 
 /// The most items in a block: CUDA's limit, kept on every backend.
 inline constexpr int max_block_size = 1024;
@@ -16,7 +16,7 @@ inline constexpr int max_block_size = 1024;
 /// end is not above its begin. The last index is the fastest, or the first if it is column-major.
 template <int Rank, Layout L = Layout::row_major>
 class Range {
-  static_assert(Rank >= 1 && Rank <= max_range_rank, "a Range's rank goes from 1 to 4");
+  static_assert(Rank >= 1 && Rank <= max_range_rank, "a Range's rank goes from 1 to 6");
   static_assert(L != Layout::strided, "a Range is row-major or column-major");
 
  public:

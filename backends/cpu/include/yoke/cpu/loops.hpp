@@ -6,7 +6,9 @@
 #include <type_traits>
 
 #include "yoke/backends/host_backend.hpp"
+#include "yoke/core/assert.hpp"
 #include "yoke/core/box.hpp"
+#include "yoke/cpu/simd_probe.hpp"
 
 namespace yoke::detail::cpu {
 
@@ -16,7 +18,32 @@ namespace yoke::detail::cpu {
 /// arrays.
 template <class Count, class Step>
 void simd_loop(Count count, const Step& step) {
+  NotedFailure note = NotedFailure::none;
+  const LoopNotes notes(note);
+#ifdef YOKE_DETAIL_PROBES_SIMD
+  Index in_lanes = 0;
+  for (Count i = 0; i < count; ++i) {
+    in_lanes += yoke_detail_in_lanes(static_cast<Index>(i));
+    step(i);
+  }
+  kernel_facts.points += static_cast<Index>(count);
+  kernel_facts.simd_points += in_lanes;
+#else
   for (Count i = 0; i < count; ++i) step(i);
+#endif
+}
+
+/// The same for a count of at least 1 that is too small to pay for those checks.
+template <class Step>
+void scalar_loop(Index count, const Step& step) {
+  Index i = 0;
+  do {
+    step(i);
+    asm volatile("");  // No compiler vectorises this.
+  } while (++i < count);
+#ifdef YOKE_DETAIL_PROBES_SIMD
+  kernel_facts.points += count;
+#endif
 }
 
 template <class Work>
@@ -49,6 +76,25 @@ auto run_clone([[maybe_unused]] const Backend& backend, const Work& work) {
   if (target == LoopTarget::avx2) return cpu::run_avx2(work);
 #endif
   return cpu::run_portable(work);
+}
+
+/// A loop that few launches take is compiled once, for the instruction set that most machines have.
+template <class Work>
+void run_common_clone(const Work& work) {
+#ifdef __x86_64__
+  cpu::run_avx2(work);
+#else
+  cpu::run_portable(work);
+#endif
+}
+
+inline bool has_common_clone([[maybe_unused]] const Backend& backend) {
+#ifdef __x86_64__
+  const LoopTarget target = static_cast<const HostBackend&>(backend).loop_target();
+  return target == LoopTarget::avx2 || target == LoopTarget::avx512;
+#else
+  return true;
+#endif
 }
 
 /// A copy of a body, where that is cheap. Its captures then stay in registers, since no store in

@@ -1,72 +1,20 @@
 #pragma once
 
-// The patterns on threads. A kernel's cost is unknown, so even a short range goes to all of them.
+// The patterns on threads.
 
 #include "yoke/backends/scratch.hpp"
 #include "yoke/core/activity.hpp"
 #include "yoke/core/grid.hpp"
 #include "yoke/core/host_body.hpp"
 #include "yoke/cpu/exact_sum.hpp"
+#include "yoke/cpu/for_each.hpp"
 #include "yoke/cpu/loops.hpp"
+#include "yoke/cpu/pace.hpp"
 #include "yoke/cpu/reduce.hpp"
 #include "yoke/cpu/scan.hpp"
 #include "yoke/cpu/segments.hpp"
 
 namespace yoke::detail::cpu {
-
-/// Calls `visit(begin, end)` until it has covered a thread's share. From rank 3 up, a band of rows
-/// goes through all the share's planes before the next band starts. A stencil then finds the
-/// neighbouring planes still in the level-2 cache.
-template <int Rank, class Visit>
-void in_bands(const Box<Rank>& box, Share share, const Visit& visit) {
-  constexpr Index band_points = 16 << 10;  // Three bands of doubles and an output make 512 KiB.
-  if constexpr (Rank < 3) {
-    visit(share.begin, share.end);
-  } else {
-    const Index row = box.extents[Rank - 1];
-    const Index rows = box.extents[Rank - 2];
-    const Index band_rows = larger(band_points / row, Index{1});
-    const Index plane = rows > band_rows ? rows * row : box.count;
-    const Index band = rows > band_rows ? band_rows * row : plane;
-    for (Index offset = 0; offset < plane; offset += band) {
-      for (Index start = share.begin / plane * plane; start < share.end; start += plane) {
-        visit(larger(start + offset, share.begin),
-              smaller(start + smaller(offset + band, plane), share.end));
-      }
-    }
-  }
-}
-
-/// All that the workers of `for_each` read. It is in one place, and they call it directly, because
-/// each pointer that they follow costs a miss in another core's cache.
-template <int Rank, class Body>
-struct alignas(larger(alignof(Body), std::size_t{64})) ForEachJob {
-  const Backend& backend;
-  Index grain;
-  Box<Rank> box;
-  Private<Body> shared_body;
-
-  void operator()(Member member) const {
-    cpu::run_clone(backend, [&] {
-      const Private<Body> body = shared_body;
-      cpu::in_bands(box, member.share(box.count, grain), [&](Index begin, Index end) {
-        if (begin >= end) return;
-        for (Cursor<Rank> cursor(box, begin); begin < end;) {
-          begin += cursor.take(end - begin, [&](const Indices<Rank>& at, Index) { body(at); });
-        }
-      });
-    });
-  }
-};
-
-/// Each thread takes one even share, as the built-in operations and an Array's first touch do.
-template <int Rank, class Body>
-void for_each(const Backend& backend, const Box<Rank>& box, const Body& body) {
-  constexpr Index aligned_points = 16;  // A vector of floats.
-  const int threads = box.count == 1 ? 1 : backend.threads();
-  const Index grain = box.count >= aligned_points * aligned_points * threads ? aligned_points : 1;
-  cpu::run_team(threads, ForEachJob<Rank, Body>{backend, grain, box, body});
-}
 
 /// Reduces the terms [begin, end), which are a subtree.
 template <int Rank, class Reducer, class Body>
@@ -129,16 +77,17 @@ SumOfTerms<T> exact_sum(const Backend& backend, const Box<Rank>& box, const Body
 /// One thread owns a block. Calls `body(block's index, scratch)`.
 template <int Rank, class Body>
 void for_each_block(const Backend& backend, const BlockBox<Rank>& grid, const Body& shared_body) {
-  cpu::run_team(grid.blocks.count == 1 ? 1 : backend.threads(), [&](Member member) {
-    const Scratch<std::byte> scratch(grid.scratch_bytes);
-    cpu::run_clone(backend, [&] {
-      const Private<Body> body = shared_body;
-      const Share mine = member.share(grid.blocks.count);
-      for (Index number = mine.begin; number < mine.end; ++number) {
-        body(grid.blocks.point(number), scratch.data());
-      }
-    });
-  });
+  static constinit Pace pace;
+  cpu::run_paced(pace, backend.threads(), Items{grid.blocks.count, 1, grid.block_size},
+                 [&](Share mine) {
+                   const Scratch<std::byte> scratch(grid.scratch_bytes);
+                   cpu::run_clone(backend, [&] {
+                     const Private<Body> body = shared_body;
+                     for (Index number = mine.begin; number < mine.end; ++number) {
+                       body(grid.blocks.point(number), scratch.data());
+                     }
+                   });
+                 });
 }
 
 inline namespace YOKE_DETAIL_LAUNCHES {

@@ -158,6 +158,16 @@ struct Phases {
     }
   }
 
+  /// All `Width` threads of a group call `task(number)` together.
+  YOKE_DETAIL_CALLS_PHASE
+  template <int Width, int Rank, class Task>
+  YOKE_FUNCTION static void for_each_task(const BlockContext<Rank>&, int count, const Task& task) {
+    for (unsigned number = threadIdx.x / Width; number < static_cast<unsigned>(count);
+         number += blockDim.x / Width) {
+      task(static_cast<int>(number));
+    }
+  }
+
   YOKE_DETAIL_CALLS_PHASE
   template <int Rank, class Reducer, class Phase>
   YOKE_FUNCTION static typename Reducer::Value reduce(const BlockContext<Rank>& block,
@@ -209,7 +219,6 @@ struct Phases {
   }
 };
 
-#undef YOKE_DETAIL_CALLS_PHASE
 #endif
 
 }  // namespace yoke::detail::cuda

@@ -1,9 +1,9 @@
 #pragma once
 
 // What core's headers need from the GPU's kernel language. config.hpp includes it in the files that
-// nvcc compiles, so it depends on nothing else of yoke's.
+// nvcc compiles, so it depends on nothing of core's.
 
-#include <cstdint>
+#include "yoke/cuda/reports.cuh"
 
 #define YOKE_FUNCTION __host__ __device__
 
@@ -12,11 +12,7 @@
 #define YOKE_DETAIL_GPU_PASS
 #endif
 
-namespace yoke::detail {
-
-struct AccessReport;
-
-namespace gpu {
+namespace yoke::detail::gpu {
 
 // Relaxed atomics. Each returns the value that it found.
 
@@ -41,58 +37,38 @@ __device__ Word fetch_extreme(Word* target, Word value) {
   return Greatest ? atomicMax(target, value) : atomicMin(target, value);
 }
 
-}  // namespace gpu
-
-/// Where a block finds its report. A caller's own CUDA kernel leaves it unset, which shows in
-/// `check`.
-struct ReportSlot {
-  AccessReport* report;
-  std::uintptr_t check;
-};
-
-__device__ inline ReportSlot& report_slot() {
-  __shared__ ReportSlot slot;
-  return slot;
+template <class Word>
+__device__ Word fetch_and(Word* target, Word value) {
+  return atomicAnd(target, value);
 }
 
-namespace gpu {
-
-/// Leaves a failed access in the kernel's report, if it is the first.
-template <class Report, class Access>
-__device__ __noinline__ void report_access(Access access) {
-  const ReportSlot slot = report_slot();
-  if (slot.check != ~reinterpret_cast<std::uintptr_t>(slot.report)) return;
-  Report* const report = slot.report;
-  volatile unsigned& state = report->state;
-  if (atomicCAS(&report->state, Report::empty, Report::claimed) == Report::empty) {
-    report->access = access;
-    __threadfence_system();
-    state = Report::written;
-    __threadfence_system();
-  }
-  // A trap ends the writer too, so the others give it time.
-  for (int reads_left = 100'000; reads_left > 0 && state != Report::written;) --reads_left;
+template <class Word>
+__device__ Word fetch_or(Word* target, Word value) {
+  return atomicOr(target, value);
 }
 
-/// Leaves a fault in its queue's report, if it is the first. The report is across the bus, so one
-/// thread of a warp looks at it.
-template <class Report, class Fault>
-__device__ __forceinline__ void report_fault(Report* report, const Fault& fault) {
-  unsigned lanes_below = 0;
-  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes_below));
-  volatile unsigned& state = report->state;
-  if ((__activemask() & lanes_below) != 0 || state != Report::empty) return;
-  if (atomicCAS(&report->state, Report::empty, Report::claimed) != Report::empty) return;
-  report->fault = fault;
-  __threadfence_system();
-  state = Report::written;
-  __threadfence_system();
+template <class Word>
+__device__ Word fetch_xor(Word* target, Word value) {
+  return atomicXor(target, value);
 }
 
-[[noreturn]] __device__ inline void trap() {
-  __trap();
-  __builtin_unreachable();
+__device__ inline void fence() { __threadfence(); }
+
+/// IEEE 754's `minimum` or `maximum`. `nan` has every bit but the sign.
+template <bool Greatest, class T>
+__device__ __forceinline__ T extreme(T a, T b, [[maybe_unused]] T nan) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (sizeof(T) == 4) {
+    T result;
+    if constexpr (Greatest) {
+      asm("max.NaN.f32 %0, %1, %2;" : "=f"(result) : "f"(a), "f"(b));
+    } else {
+      asm("min.NaN.f32 %0, %1, %2;" : "=f"(result) : "f"(a), "f"(b));
+    }
+    return result;
+  } else
+#endif
+    return a != a || b != b ? nan : (Greatest ? ::fmax(a, b) : ::fmin(a, b));
 }
 
-}  // namespace gpu
-}  // namespace yoke::detail
+}  // namespace yoke::detail::gpu

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "yoke/core/config.hpp"
+#include "yoke/core/faults.hpp"
 #include "yoke/cuda/queue.hpp"
 
 namespace yoke::detail::cuda {
@@ -62,24 +63,31 @@ static inline void check_launch(const Queue& queue, cudaError_t status) {
 #undef YOKE_DETAIL_QUOTE
 #undef YOKE_DETAIL_TEXT
 
+static inline cudaFuncAttributes attributes_of(const Queue& queue, const void* entry) {
+  const DeviceScope scope(queue.ordinal());
+  cudaFuncAttributes attributes{};
+  check_launch(queue, cudaFuncGetAttributes(&attributes, entry));
+  return attributes;
+}
+
 /// The shared memory that a kernel declares for itself.
 template <class... Parameters>
 static std::size_t own_shared_bytes(const Queue& queue, void (*kernel)(Parameters...)) {
-  const DeviceScope scope(queue.ordinal());
-  cudaFuncAttributes attributes{};
-  check_launch(queue, cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel)));
-  return attributes.sharedSizeBytes;
+  return cuda::attributes_of(queue, reinterpret_cast<const void*>(kernel)).sharedSizeBytes;
+}
+
+/// Where the current activity's kernel leaves a failed assertion.
+inline AssertSink assert_sink(const Queue& queue) {
+  return {queue.fault_report(), lasting_label(Activity::current())};
 }
 
 /// Queues a kernel, and throws if that fails. It judges by the call's own status, so an error that
 /// the caller left behind is neither reported nor cleared.
 ///
 /// Static, because a file's kernels are known only to the CUDA runtime that it was linked with.
-template <class... Parameters>
-static void launch(Queue& queue, void (*kernel)(Parameters...), const LaunchShape& shape,
-                   const std::type_identity_t<Parameters>&... arguments) {
+[[gnu::noinline]] static inline void launch_entry(Queue& queue, const void* entry,
+                                                  const LaunchShape& shape, void** arguments) {
   const DeviceScope scope(queue.ordinal());
-  const auto* entry = reinterpret_cast<const void*>(kernel);
   queue.note_launch();
   cudaError_t status = cudaSuccess;
   if (shape.shared_bytes > plain_shared_bytes) {
@@ -88,11 +96,21 @@ static void launch(Queue& queue, void (*kernel)(Parameters...), const LaunchShap
                              static_cast<int>(larger(shape.shared_bytes, shape.most_shared_bytes)));
   }
   if (status == cudaSuccess) {
-    void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
-    status = cudaLaunchKernel(entry, shape.grid, shape.block, addresses, shape.shared_bytes,
+    status = cudaLaunchKernel(entry, shape.grid, shape.block, arguments, shape.shared_bytes,
                               queue.stream());
   }
   check_launch(queue, status);
+  if (seldom(profiling())) {
+    const cudaFuncAttributes attributes = attributes_of(queue, entry);
+    kernel_facts.add({attributes.numRegs, attributes.localSizeBytes});
+  }
+}
+
+template <class... Parameters>
+static void launch(Queue& queue, void (*kernel)(Parameters...), const LaunchShape& shape,
+                   const std::type_identity_t<Parameters>&... arguments) {
+  void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+  launch_entry(queue, reinterpret_cast<const void*>(kernel), shape, addresses);
 }
 
 }  // namespace yoke::detail::cuda

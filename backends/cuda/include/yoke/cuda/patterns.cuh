@@ -5,6 +5,7 @@
 #include "yoke/core/kernel.hpp"
 #include "yoke/cuda/blocks.cuh"
 #include "yoke/cuda/for_each.cuh"
+#include "yoke/cuda/lanes.cuh"
 #include "yoke/cuda/reduce_range.cuh"
 #include "yoke/cuda/scan.cuh"
 #include "yoke/cuda/segments.cuh"
@@ -12,13 +13,10 @@
 namespace yoke::detail::cuda {
 
 /// Static for the reason that `launch` is.
-template <class... Parameters>
-static Occupancy occupancy_of(const Queue& queue, void (*kernel)(Parameters...), int threads,
-                              std::size_t shared_bytes) {
+static inline Occupancy occupancy_of(const Queue& queue, const void* entry, int threads,
+                                     std::size_t shared_bytes) {
   const DeviceScope scope(queue.ordinal());
-  const auto* entry = reinterpret_cast<const void*>(kernel);
-  cudaFuncAttributes attributes{};
-  check_launch(queue, cudaFuncGetAttributes(&attributes, entry));
+  const cudaFuncAttributes attributes = attributes_of(queue, entry);
   if (shared_bytes > plain_shared_bytes) {
     const std::size_t most = queue.check_shared_bytes(shared_bytes, attributes.sharedSizeBytes);
     check_launch(queue, cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -67,13 +65,23 @@ using ForGpu = std::remove_cvref_t<decltype(cuda::for_gpu(std::declval<Queue&>()
 
 // Not one `__host__ __device__` type with HostBody: nvcc would then let a functor pass that lacks
 // YOKE_FUNCTION.
-template <class Kernel, Layout L, class Result, int... D>
+template <class Kernel, Layout L, class Result, OnFailure Mode, int... D>
 struct DeviceBody {
   Kernel kernel;
+  AssertSink sink;
+
+  __device__ void prepare() const { send_assertions(sink, Mode); }
+
+  /// For a thread that has called `prepare`.
+  template <class... Extra>
+  __device__ Result prepared(const Indices<sizeof...(D)>& at, const Extra&... extra) const {
+    return static_cast<Result>(kernel(Index{at[box_dimension(D, sizeof...(D), L)]}..., extra...));
+  }
 
   template <class... Extra>
   __device__ Result operator()(const Indices<sizeof...(D)>& at, const Extra&... extra) const {
-    return static_cast<Result>(kernel(Index{at[box_dimension(D, sizeof...(D), L)]}..., extra...));
+    prepare();
+    return prepared(at, extra...);
   }
 };
 
@@ -81,9 +89,11 @@ template <int Rank, class Kernel>
 struct DeviceBlockBody {
   Kernel kernel;
   BlockBox<Rank> grid;
+  AssertSink sink;
 
   __device__ void operator()(const Indices<Rank>& index, std::byte* scratch,
                              const Indices<Rank>& item) const {
+    send_assertions(sink, OnFailure::exit);
     Block<Rank> block({grid, nullptr, index, item, 0}, scratch);
     kernel(block);
   }
@@ -103,8 +113,9 @@ struct Patterns {
   template <Layout L, int Rank, class Reducer, class Kernel>
   void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
               ReducerResult<Reducer>* result, bool to_caller) const {
-    cuda::reduce(queue, box, reducer, body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>),
-                 result, to_caller);
+    cuda::reduce(queue, box, reducer,
+                 body<L, ReducerTerm<Reducer>, OnFailure::exit>(kernel, dimensions<Rank>), result,
+                 to_caller);
   }
 
   template <class Reducer, class Term, class Write>
@@ -126,29 +137,35 @@ struct Patterns {
   template <int Rank, class Kernel>
   void for_each_block(const BlockBox<Rank>& grid, const Kernel& kernel) const {
     cuda::for_each_block(queue, grid,
-                         DeviceBlockBody<Rank, ForGpu<Kernel>>{cuda::for_gpu(queue, kernel), grid});
+                         DeviceBlockBody<Rank, ForGpu<Kernel>>{cuda::for_gpu(queue, kernel), grid,
+                                                               assert_sink(queue)});
   }
 
   template <Layout L, int Rank, class Kernel>
   Occupancy occupancy(const Box<Rank>& box, const Kernel&) const {
     const Activity activity(queue, "occupancy", 0);
-    unsigned threads = 0;
-    cuda::tile_box(queue, box, [&](const Tiling& tiling) { threads = tiling.threads; });
-    return cuda::occupancy_of(queue, each<form_of(Rank, L), ForGpu<Kernel>>,
-                              static_cast<int>(threads), 0);
+    Occupancy found{};
+    cuda::plan_box(queue, box, cuda::forms_of<form_of(Rank, L), ForGpu<Kernel>>(),
+                   [&](const Planned& planned) {
+                     found = cuda::occupancy_of(queue, planned.form,
+                                                static_cast<int>(planned.threads), 0);
+                   });
+    return found;
   }
 
   template <int Rank, class Kernel>
   Occupancy occupancy(const BlockBox<Rank>& grid, const Kernel&) const {
     const Activity activity(queue, "occupancy", 0);
-    return cuda::occupancy_of(queue, block_kernel<Rank, DeviceBlockBody<Rank, ForGpu<Kernel>>>,
-                              grid.block_size, grid.scratch_bytes);
+    return cuda::occupancy_of(
+        queue,
+        reinterpret_cast<const void*>(block_kernel<Rank, DeviceBlockBody<Rank, ForGpu<Kernel>>>),
+        grid.block_size, grid.scratch_bytes);
   }
 
-  template <Layout L, class Result, class Kernel, int... D>
-  DeviceBody<ForGpu<Kernel>, L, Result, D...> body(const Kernel& kernel,
-                                                   std::integer_sequence<int, D...>) const {
-    return {cuda::for_gpu(queue, kernel)};
+  template <Layout L, class Result, OnFailure Mode = OnFailure::go_on, class Kernel, int... D>
+  DeviceBody<ForGpu<Kernel>, L, Result, Mode, D...> body(const Kernel& kernel,
+                                                         std::integer_sequence<int, D...>) const {
+    return {cuda::for_gpu(queue, kernel), assert_sink(queue)};
   }
 };
 

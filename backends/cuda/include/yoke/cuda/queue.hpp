@@ -108,6 +108,7 @@ class Queue final : public Backend {
   std::shared_ptr<Backend> new_queue() const override;
   void fence() override;
   FaultReport* fault_report() const override;
+  void throw_fault() const override;
   std::shared_ptr<Marker> mark(Timed timed) override;
   void wait_for(const Marker& marker) override;
   void prefetch(const void* data, std::size_t bytes, bool to_host) override;

@@ -23,6 +23,7 @@ struct RangeTerms {
   static constexpr int batch = 8;
   static constexpr int resident_blocks = 2;
   static constexpr bool is_short = false;
+  static constexpr int leaves_at_once = Rank < 3 ? 2 : 1;
 
   Reducer reducer;
   Body body;
@@ -31,6 +32,7 @@ struct RangeTerms {
   bool narrow;  ///< Whether the dividers are set, and serve every term.
   bool small;   ///< Whether, besides, every index is from 0 to 2^30.
   Divider dividers[Rank];
+  Divider plane;  ///< By the points of the two fastest axes.
 
   /// 128 terms, as a distance along each axis. All but the slowest are less their extent, and all
   /// but the fastest have a carry added: a Cursor takes back what did not happen.
@@ -54,15 +56,20 @@ struct RangeTerms {
       for (int d = 0; d < Rank; ++d) offsets[d] = static_cast<int>(point[d] - terms.box.begin[d]);
     }
 
-    __device__ Indices<Rank> next(const RangeTerms& terms) {
-      Indices<Rank> point = terms.box.begin;
+    /// Moves along the axes from `Slowest` on. The others' indices are those of `point`.
+    template <int Slowest>
+    __device__ Indices<Rank> next(const RangeTerms& terms, Indices<Rank> point) {
       int borrow = 0;  // 0 or −1.
 #pragma unroll
-      for (int d = Rank - 1; d >= 0; --d) {
-        point[d] = static_cast<unsigned>(point[d]) + static_cast<unsigned>(offsets[d]);
+      for (int d = Rank - 1; d >= Slowest; --d) {
+        point[d] = static_cast<unsigned>(terms.box.begin[d]) + static_cast<unsigned>(offsets[d]);
         offsets[d] += terms.row_steps[d] + borrow;
         borrow = offsets[d] >> 31;
-        if (d > 0) offsets[d] -= borrow * static_cast<int>(terms.dividers[d].divisor);
+        if (d > Slowest) {
+          offsets[d] -= borrow * static_cast<int>(terms.dividers[d].divisor);
+        } else if (d > 0) {
+          offsets[d] += static_cast<int>(terms.dividers[d].divisor);
+        }
       }
       return point;
     }
@@ -76,16 +83,33 @@ struct RangeTerms {
     detail::take_term(reducer, lane, term(number));
   }
 
+  /// Whether the leaf that starts at term `first` lies in one plane of the two fastest axes.
+  __device__ bool is_in_plane(Index first) const {
+    auto number = static_cast<unsigned>(first);
+    return plane.divisor - plane.split(number) >= leaf_size;
+  }
+
   /// This thread's lane of the leaf that starts at term `first`.
-  __device__ Value lane(Index first, Cursor& cursor) const {
+  __device__ Value lane(Index first) const {
     Value value = reducer.identity();
     const Index mine = first + threadIdx.x;
-    if (count - first >= leaf_size && (Rank == 1 || small)) {
+    const bool quick = count - first >= leaf_size && (Rank == 1 || small);
+    if (quick && (Rank < 3 || is_in_plane(first))) {
+      // The slower indices are the same for the whole block, and so is their part of an address.
+      const Indices<Rank> corner = narrow_point(first);
+      Cursor cursor(*this, first);
 #pragma unroll
       for (int row = 0; row < tree_rows; ++row) {
         detail::take_term(
             reducer, value,
-            body(Rank == 1 ? box.point(mine + Index{row} * tree_lanes) : cursor.next(*this)));
+            body.prepared(Rank == 1 ? box.point(mine + Index{row} * tree_lanes)
+                                    : cursor.template next<larger(Rank - 2, 0)>(*this, corner)));
+      }
+    } else if (quick) {
+      Cursor cursor(*this, first);
+#pragma unroll 4
+      for (int row = 0; row < tree_rows; ++row) {
+        detail::take_term(reducer, value, body.prepared(cursor.template next<0>(*this, box.begin)));
       }
     } else {
 #pragma unroll 1
@@ -117,16 +141,17 @@ __global__ void __launch_bounds__(tree_lanes)
   const Index block_first = blockIdx.x * leaves_per_block;
   const Index leaves = smaller(ceil_div(terms.count, leaf_size) - block_first, leaves_per_block);
 
+  terms.body.prepare();
+
   // Every warp follows the rounds, so that all reach the barriers.
   Value value = cuda::combine_leaves(
       reducer, static_cast<unsigned>(ceil_div(leaves, round_leaves)), [&](unsigned round) {
         const Index done = Index{round} * round_leaves;
         const auto count = static_cast<int>(smaller(leaves - done, Index{round_leaves}));
-        typename Terms::Cursor cursor(terms, (block_first + done) * leaf_size);
-#pragma unroll 2
+#pragma unroll(Terms::leaves_at_once)
         for (int leaf = 0; leaf < count; ++leaf) {
           lanes[leaf * tree_lanes + threadIdx.x] =
-              terms.lane((block_first + done + leaf) * leaf_size, cursor);
+              terms.lane((block_first + done + leaf) * leaf_size);
         }
         __syncthreads();
         if (warp_id() < count) {
@@ -150,7 +175,10 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
   using Terms = RangeTerms<Rank, Reducer, Body>;
   using Value = typename Reducer::Value;
   const bool narrow = box.count > 0 && box.count <= most_grid_x;
-  Terms terms{reducer, body, box, box.count, narrow, narrow, {}, {}};
+  Terms terms{reducer, body, box, box.count, narrow, narrow, {}, {}, {}};
+  if constexpr (Rank > 2) {
+    if (narrow) terms.plane = Divider(box.extents[Rank - 1] * box.extents[Rank - 2]);
+  }
   unsigned step = tree_lanes;
   for (int d = Rank - 1; d >= 0 && narrow; --d) {
     terms.dividers[d] = Divider(box.extents[d]);
@@ -167,7 +195,8 @@ void reduce(Queue& queue, const Box<Rank>& box, const Reducer& reducer, const Bo
       cuda::launch_reduction(queue, terms, destination);
     } else {
       const Index leaves = larger(ceil_div(box.count, leaf_size), Index{1});
-      const Index leaves_per_block = block_leaves<Value>(queue, leaves, 1, 4 * round_leaves);
+      const Index leaves_per_block =
+          block_leaves<Value>(queue, leaves, wanted_leaves(queue.multiprocessors(), leaves), 1);
       cuda::launch(queue, reduce_range_kernel<Terms>,
                    linear_shape(ceil_div(leaves, leaves_per_block), tree_lanes), terms,
                    leaves_per_block, queue.reduction_scratch(), destination);

@@ -46,32 +46,43 @@ struct Tiling {
   };
 
   unsigned skipped;  ///< The fastest axis starts this many indices early, to align the warps.
+  unsigned reach;    ///< The indices of the slowest axis that a block covers.
   Axis axes[max_range_rank];
   unsigned blocks;
   unsigned threads;
 };
 
-/// A range of rank 1 so short that its launch is most of its time.
-inline constexpr Index most_short_line = Index{1} << 17;
+/// One launch with a thread for each point. They are numbered through the blocks, so rows of any
+/// length fill the warps. There are fewer than 2^31, and every index is from 0 to below that.
+struct Numbering {
+  struct Axis {
+    unsigned begin;
+    Divider extent;
+  };
 
-/// Tiles such a range with no planning.
-inline Tiling tile_short_line(Index begin, unsigned count) {
-  constexpr unsigned threads = 256;
-  Tiling tiling{};
-  Tiling::Axis& axis = tiling.axes[0];
-  axis.begin = begin;
-  axis.extent = count;
-  axis.span = axis.threads.divisor = tiling.threads = threads;
-  tiling.blocks = (count + threads - 1) / threads;
-  return tiling;
-}
+  unsigned count;
+  Axis axes[max_range_rank];
+  unsigned blocks;
+  unsigned threads;
+};
 
-/// Tiles a box that is not empty, and calls `launch` once, or more often if it is very large.
-/// `block` is all 0 unless the user chose it.
-void tile_range(int multiprocessors, int rank, const Index* begin, const Index* extents,
-                const Index* block, FunctionRef<void(const Tiling&)> launch);
+/// The registers of a kernel's two forms: for a Numbering, and for a Tiling.
+struct Registers {
+  int one_point;
+  int in_steps;
+};
 
-/// The same for a grid, where an index is a whole block of `items`.
+/// Plans a box that is not empty. It calls `numbered` once or `tiled` once, or the latter more
+/// often if the box is very large. `block` is all 0 unless the user chose it.
+void plan_range(int multiprocessors, int rank, const Index* begin, const Index* extents,
+                const Index* block, FunctionRef<Registers()> registers,
+                FunctionRef<void(const Numbering&)> numbered,
+                FunctionRef<void(const Tiling&)> tiled);
+
+/// The leaves that a block of `parallel_reduce` should take, before its scratch has a say.
+Index wanted_leaves(int multiprocessors, Index leaves);
+
+/// Tiles a grid, where an index is a whole block of `items`.
 void tile_grid(int rank, const Index* blocks, const Index* items,
                FunctionRef<void(const Tiling&)> launch);
 

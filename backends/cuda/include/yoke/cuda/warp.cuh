@@ -21,14 +21,14 @@ __device__ Value* shared_values() {
   return reinterpret_cast<Value*>(storage);
 }
 
-/// The value that lane `source` holds.
-template <class Value>
-__device__ Value shuffle(Value value, int source) {
+/// The value that lane `source` holds, among the `Width` in `lanes`.
+template <int Width = warp_size, class Value>
+__device__ Value shuffle(Value value, int source, unsigned lanes = whole_warp) {
   constexpr int count = (sizeof(Value) + 3) / 4;
   unsigned words[count] = {};
   ::memcpy(words, &value, sizeof(Value));
 #pragma unroll 8
-  for (int i = 0; i < count; ++i) words[i] = __shfl_sync(whole_warp, words[i], source);
+  for (int i = 0; i < count; ++i) words[i] = __shfl_sync(lanes, words[i], source, Width);
   ::memcpy(static_cast<void*>(&value), words, sizeof(Value));
   return value;
 }

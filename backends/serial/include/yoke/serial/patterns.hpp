@@ -13,14 +13,15 @@ namespace yoke::detail::serial {
 
 template <int Rank, class Body>
 void for_each(const Box<Rank>& box, const Body& body) {
-  for (Index number = 0; number < box.count; ++number) body(box.point(number));
+  for (Index number = 0; number < box.count; ++number) detail::at_number(box, body, number);
 }
 
-template <int Rank, class Reducer, class Body>
-typename Reducer::Value reduce(const Box<Rank>& box, const Reducer& reducer, const Body& body) {
-  using Value = typename Reducer::Value;
-  return serial::reduce_tree(reducer, box.count, [&](Value& lane, Index number) {
-    reducer.take(lane, body(box.point(number)));
+/// All the kernels of a reducer share it.
+template <class Reducer>
+[[gnu::noinline]] typename Reducer::Value reduce(const Reducer& reducer, Index count,
+                                                 FunctionRef<typename Reducer::Term(Index)> term) {
+  return serial::reduce_tree(reducer, count, [&](typename Reducer::Value& lane, Index number) {
+    reducer.take(lane, term(number));
   });
 }
 
@@ -120,10 +121,9 @@ struct Patterns {
   void reduce(const Box<Rank>& box, const Reducer& reducer, const Kernel& kernel,
               ReducerResult<Reducer>* result, bool /*to_caller*/) const {
     const HostReducer<Reducer> host{reducer};
-    serial::run_alone([&] {
-      *result = host.finish(serial::reduce(
-          box, host, detail::host_body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>)));
-    });
+    const auto body = detail::host_body<L, ReducerTerm<Reducer>>(kernel, dimensions<Rank>);
+    const auto term = [&](Index number) { return detail::at_number(box, body, number); };
+    serial::run_alone([&] { *result = host.finish(serial::reduce(host, box.count, term)); });
   }
 
   template <class Reducer, class Term, class Write>

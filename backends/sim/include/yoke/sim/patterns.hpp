@@ -58,21 +58,27 @@ inline constexpr Index window_size = ceil_div(Index{4} << 20, sizeof(Term));
 template <int Rank, class Body>
 void for_each(Backend& queue, const Box<Rank>& box, const Body& body) {
   sim::launch(queue, Wait::no, [box, body](const Turn& turn) {
-    sim::in_shuffled_order(0, box.count, turn.seed, [&](Index number) { body(box.point(number)); });
+    sim::in_shuffled_order(0, box.count, turn.seed,
+                           [&](Index number) { detail::at_number(box, body, number); });
   });
+}
+
+/// All the kernels of a reducer share it.
+template <class Reducer, class Term = typename Reducer::Term>
+[[gnu::noinline]] typename Reducer::Value reduce_shuffled(
+    const Reducer& reducer, Index count, std::uint64_t seed,
+    std::type_identity_t<FunctionRef<Term(Index)>> term) {
+  Window<Term> window(count, window_size<Term>, seed);
+  return serial::reduce(reducer, count, [&](Index number) { return window.term(number, term); });
 }
 
 template <int Rank, class Reducer, class Body>
 void reduce(Backend& queue, const Box<Rank>& box, const Reducer& reducer, const Body& body,
             typename Reducer::Result* result, bool to_caller) {
-  using Value = typename Reducer::Value;
-  using Term = typename Reducer::Term;
   sim::launch(queue, Wait{to_caller}, [box, reducer, body, result](const Turn& turn) {
-    Window<Term> window(box.count, window_size<Term>, turn.seed);
-    *result =
-        reducer.finish(serial::reduce_tree(reducer, box.count, [&](Value& lane, Index number) {
-          reducer.take(lane, window.term(number, [&](Index i) { return body(box.point(i)); }));
-        }));
+    *result = reducer.finish(sim::reduce_shuffled(reducer, box.count, turn.seed, [&](Index number) {
+      return detail::at_number(box, body, number);
+    }));
   });
 }
 

@@ -1,0 +1,2 @@
+#define YOKE_TWIN_FUSED
+#include "cuda_twin.cu"
