@@ -6,6 +6,7 @@
 namespace yoke::detail::cpu {
 namespace {
 
+using Clock = std::chrono::steady_clock;
 using Visit = FunctionRef<void(const Patch&)>;
 
 /// A shorter line is mostly its checks for overlap and its scalar remainder.
@@ -98,7 +99,6 @@ void across_rows(const BoxAxes& box, Share share, int axis, Index behind, Visit 
 /// Crossing gives a kernel SIMD lanes, but loads and stores them one by one. Only a kernel with
 /// much arithmetic gains, so a share starts with a trial of both kinds.
 void in_short_rows(const BoxAxes& box, Share share, Visit visit) {
-  using Clock = std::chrono::steady_clock;
   int axis = box.rank - 1;
   Index behind = 1;
   for (; axis >= 0 && box.extents[axis] < least_line; --axis) behind *= box.extents[axis];
