@@ -21,6 +21,8 @@ namespace {
 
 using Key = std::tuple<std::string, std::string, bool>;  // A name, a space, and whether a region's.
 
+// NOLINTBEGIN(misc-no-recursion): rows nest as deep as the program's regions.
+
 /// The totals of a label or a region on one space.
 struct Row {
   Index calls = 0;
@@ -150,6 +152,8 @@ class Profile {
   Row all_;
   std::deque<Pending> pending_;
 };
+
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

@@ -228,7 +228,7 @@ TEST_CASE("kernels: a sweep") {
   // sample: sweep
   const auto sweep = YOKE_KERNEL((yoke::Block<1>& block) {
     block.with_lanes(4, [&](int task, const yoke::Lanes<>& lanes) {  // 64 columns a task
-      const yoke::Index first = 256 * block.index(0) + 64 * task;
+      const yoke::Index first = 64 * (4 * block.index(0) + task);
       for (yoke::Index i = 1; i < levels; ++i) {
         lanes.for_each(yoke::min(columns - first, 64),
                        [&](yoke::Index k) { p(i, first + k) += p(i - 1, first + k); });

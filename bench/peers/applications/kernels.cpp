@@ -445,6 +445,7 @@ std::vector<Operation> operations_ending(std::string_view suffix) {
   const auto named = [&](const char* name, Bind f32, Bind f64) {
     return Operation{names.emplace_back(name).append(suffix), &application_family, false, f32, f64};
   };
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a template.
 #define YOKE_BOTH(name) named(#name, name<float>, name<double>)
   return {YOKE_BOTH(energy),   YOKE_BOTH(volumes),     YOKE_BOTH(lattice), YOKE_BOTH(reconstruct),
           YOKE_BOTH(columns),  YOKE_BOTH(hydrostatic), YOKE_BOTH(filter),  YOKE_BOTH(moments),

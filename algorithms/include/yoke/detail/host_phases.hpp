@@ -11,6 +11,7 @@
 #include "yoke/core/reducers.hpp"
 #include "yoke/core/scan_order.hpp"
 #include "yoke/core/tree.hpp"
+#include "yoke/cpu/fold.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/sim/shuffle.hpp"
 
@@ -79,7 +80,7 @@ class HostPhases {
       const int count = smaller(size - first, int{tree_lanes});
       for (int i = 0; i < count; ++i) detail::take_term(reducer, lanes[i], terms[first + i]);
     }
-    return detail::fold_by_halves(reducer, lanes, tree_lanes);
+    return cpu::fold_used_lanes(reducer, lanes, tree_lanes);
   }
 
   template <int Rank, class Reducer, class Term, class Write>

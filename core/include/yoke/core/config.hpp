@@ -13,6 +13,16 @@
 #define YOKE_FUNCTION
 #endif
 
+// A kernel file's flags unroll any loop of up to 64 steps before it can be vectorised. This spares
+// one of yoke's own. nvcc hands the pragma on, with a warning that it does not know it.
+#if defined(YOKE_DETAIL_GPU_PASS) || defined(__clang__)
+#define YOKE_DETAIL_KEEP_LOOP
+#elif defined(__CUDACC__)
+#define YOKE_DETAIL_KEEP_LOOP _Pragma("nv_diag_suppress 1675") _Pragma("GCC unroll 1")
+#else
+#define YOKE_DETAIL_KEEP_LOOP _Pragma("GCC unroll 1")
+#endif
+
 namespace yoke {
 
 /// The type of every size, stride and subscript.

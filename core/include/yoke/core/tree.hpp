@@ -25,6 +25,7 @@ inline constexpr int leaf_size = tree_lanes * tree_rows;
 template <class Reducer, class Value>
 YOKE_FUNCTION Value fold_by_halves(const Reducer& reducer, Value* lanes, int count) {
   for (int half = count / 2; half > 0; half /= 2) {
+    YOKE_DETAIL_KEEP_LOOP
     for (int lane = 0; lane < half; ++lane) {
       lanes[lane] = reducer.combine(lanes[lane], lanes[lane + half]);
     }

@@ -22,6 +22,7 @@ void simd_loop(Count count, const Step& step) {
   const LoopNotes notes(note);
 #ifdef YOKE_DETAIL_PROBES_SIMD
   Index in_lanes = 0;
+  YOKE_DETAIL_KEEP_LOOP
   for (Count i = 0; i < count; ++i) {
     in_lanes += yoke_detail_in_lanes(static_cast<Index>(i));
     step(i);
@@ -29,6 +30,7 @@ void simd_loop(Count count, const Step& step) {
   kernel_facts.points += static_cast<Index>(count);
   kernel_facts.simd_points += in_lanes;
 #else
+  YOKE_DETAIL_KEEP_LOOP
   for (Count i = 0; i < count; ++i) step(i);
 #endif
 }
@@ -37,6 +39,7 @@ void simd_loop(Count count, const Step& step) {
 template <class Step>
 void scalar_loop(Index count, const Step& step) {
   Index i = 0;
+  YOKE_DETAIL_KEEP_LOOP
   do {
     step(i);
     asm volatile("");  // No compiler vectorises this.

@@ -7,6 +7,7 @@
 #include "yoke/core/grid.hpp"
 #include "yoke/core/host_body.hpp"
 #include "yoke/cpu/exact_sum.hpp"
+#include "yoke/cpu/fold.hpp"
 #include "yoke/cpu/for_each.hpp"
 #include "yoke/cpu/loops.hpp"
 #include "yoke/cpu/pace.hpp"
@@ -34,7 +35,7 @@ typename Reducer::Value reduce_subtree(const Box<Rank>& box, const Reducer& redu
           cursor.take(smaller(terms - done, tree_lanes - done % tree_lanes),
                       [&](const Indices<Rank>& at, Index t) { reducer.take(next[t], body(at)); });
     }
-    tree->leaves.push(detail::fold_by_halves(reducer, lanes, tree_lanes));
+    tree->leaves.push(cpu::fold_used_lanes(reducer, lanes, tree_lanes));
   }
   return tree->leaves.total();
 }

@@ -68,7 +68,7 @@ __device__ __forceinline__ T extreme(T a, T b, [[maybe_unused]] T nan) {
     return result;
   } else
 #endif
-    return a != a || b != b ? nan : (Greatest ? ::fmax(a, b) : ::fmin(a, b));
+    return isnan(a) || isnan(b) ? nan : (Greatest ? ::fmax(a, b) : ::fmin(a, b));
 }
 
 }  // namespace yoke::detail::gpu
