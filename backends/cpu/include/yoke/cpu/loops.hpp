@@ -39,7 +39,6 @@ void simd_loop(Count count, const Step& step) {
 template <class Step>
 void scalar_loop(Index count, const Step& step) {
   Index i = 0;
-  YOKE_DETAIL_KEEP_LOOP
   do {
     step(i);
     asm volatile("");  // No compiler vectorises this.
