@@ -15,8 +15,9 @@ namespace yoke::detail::cpu {
 /// Calls `step` for 0 to `count` − 1. The compiler vectorises it behind checks for overlap at run
 /// time, of which `yoke_add_kernels` allows many. No pragma may promise that the steps are
 /// independent: under `ivdep`, `omp simd` or `assume_safety`, the lanes share a kernel's local
-/// arrays.
-template <class Count, class Step>
+/// arrays. A `TreeRow` has up to 128 steps, which is too many to be unrolled before it is
+/// vectorised, and gains from being unrolled afterwards.
+template <bool TreeRow = false, class Count, class Step>
 void simd_loop(Count count, const Step& step) {
   NotedFailure note = NotedFailure::none;
   const LoopNotes notes(note);
@@ -30,8 +31,12 @@ void simd_loop(Count count, const Step& step) {
   kernel_facts.points += static_cast<Index>(count);
   kernel_facts.simd_points += in_lanes;
 #else
-  YOKE_DETAIL_KEEP_LOOP
-  for (Count i = 0; i < count; ++i) step(i);
+  if constexpr (TreeRow) {
+    for (Count i = 0; i < count; ++i) step(i);
+  } else {
+    YOKE_DETAIL_KEEP_LOOP
+    for (Count i = 0; i < count; ++i) step(i);
+  }
 #endif
 }
 
@@ -118,7 +123,7 @@ class Cursor {
     constexpr int inner = Rank - 1;
     const Indices<Rank> first = at_;
     const Index count = Rank == 1 ? most : smaller(most, end(inner) - first[inner]);
-    cpu::simd_loop(count, [&](Index t) {
+    cpu::simd_loop<true>(count, [&](Index t) {
       Indices<Rank> at = first;
       at[inner] += t;
       step(at, t);

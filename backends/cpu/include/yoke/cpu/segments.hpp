@@ -32,10 +32,10 @@ typename Reducer::Value reduce_chunk(const Reducer& reducer, Local<LeafReducer<R
   for (Index first = 0; first < count; first += leaf_size) {
     const Index end = smaller(first + leaf_size, count);
     const Index used = smaller(end - first, Index{tree_lanes});
-    cpu::simd_loop(used, [&](Index t) { lanes[t] = reducer.value_of(term(first + t)); });
+    cpu::simd_loop<true>(used, [&](Index t) { lanes[t] = reducer.value_of(term(first + t)); });
     for (Index row = first + tree_lanes; row < end; row += tree_lanes) {
-      cpu::simd_loop(smaller(end - row, Index{tree_lanes}),
-                     [&](Index t) { reducer.take(lanes[t], term(row + t)); });
+      cpu::simd_loop<true>(smaller(end - row, Index{tree_lanes}),
+                           [&](Index t) { reducer.take(lanes[t], term(row + t)); });
     }
     const Value leaf = cpu::fold_used_lanes(reducer, lanes, static_cast<int>(used));
     if (count <= leaf_size) return leaf;
