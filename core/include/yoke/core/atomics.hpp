@@ -53,6 +53,9 @@ YOKE_FUNCTION void atomic_store(T& target, std::type_identity_t<T> value) {
 YOKE_FUNCTION inline void atomic_fence() {
 #ifdef YOKE_DETAIL_GPU_PASS
   detail::gpu::fence();
+#elif defined(__SANITIZE_THREAD__)  // It knows no fence, but sees the order of updates to one word.
+  static int word = 0;
+  __atomic_fetch_add(&word, 0, __ATOMIC_SEQ_CST);
 #else
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 #endif
