@@ -5,7 +5,9 @@ add_backend_test(yoke/info/bound cpu CODE 0 OUTPUT "^same\n$" COMMAND sh -c
                  [[test "$("$0" info | grep cores)" = "$(OMP_PROC_BIND=true "$0" info | grep cores)" && echo same]] $<TARGET_FILE:yoke_program>)
 add_backend_test(yoke/full-output cpu COMMAND sh -c [["$0" info >/dev/full]] $<TARGET_FILE:yoke_program>
                  CODE 2 OUTPUT "cannot write to standard output")
-add_backend_test(yoke/info/cuda cuda COMMAND yoke_program info CODE 0 OUTPUT "GPU 0: .*compute capability.*SMs.*bandwidth.*warp size +32.*shared memory")
+add_backend_test(yoke/info/cuda cuda COMMAND yoke_program info CODE 0 OUTPUT "GPU 0: .*compute capability.*SMs.*bandwidth.*warp size +32.*shared memory.*product kernels +[Hp].*in f64 +[Hp]")
+add_backend_test(yoke/info/cuda/plain cuda COMMAND yoke_program info ENVIRONMENT YOKE_CUDA_KERNELS=plain
+                 CODE 0 OUTPUT "product kernels +plain, as YOKE_CUDA_KERNELS asks")
 add_backend_test(yoke/compare cpu COMMAND yoke_program compare all --size 70 --type f64
                  CODE 0 OUTPUT "Comparing serial with cpu.*axpy +f64 +70 .*GB/s.*matmul +f64 +70x70x70 .*GFLOP/s.*stencil +f64 +70x70x70 .*scan.*spmv.*convolve.*same as serial")
 add_backend_test(yoke/compare/sim cpu COMMAND yoke_program compare all --size 40 --type f32 --backends serial,sim
@@ -49,10 +51,13 @@ add_backend_test(yoke/refuses/caches serial COMMAND ${CMAKE_COMMAND} -E env YOKE
                  CODE 2 OUTPUT "YOKE_CACHES is \"big\"")
 add_backend_test(yoke/refuses/workspace cpu COMMAND yoke_program compare sgemm --size 200 --backends cpu
                  ENVIRONMENT YOKE_GEMM_WORKSPACE=off CODE 2 OUTPUT "YOKE_GEMM_WORKSPACE is \"off\"; use pool or none")
+add_backend_test(yoke/refuses/limits cuda COMMAND ${CMAKE_COMMAND} -E env YOKE_CUDA_LIMITS=86 $<TARGET_FILE:yoke_program> compare sgemm --backends cuda
+                 CODE 2 OUTPUT "YOKE_CUDA_LIMITS is \"86\"; use own, 8.0, 8.6 or 8.9")
 
 add_backend_test(yoke-peers/cuda cuda COMMAND yoke-peers --size 100 --type f64 CODE 0 OUTPUT "gemm +f64 .*cuBLAS.*agree.*stencil.*CUDA.*scan.*CUB")
 add_backend_test(yoke-peers/cuda/fast cuda COMMAND yoke-peers gemm --size 1024 --math fast CODE 0 OUTPUT "gemm fast +f32 .*cuBLAS.*error .*peer's")
 add_backend_test(yoke-peers/cuda/bf16 cuda COMMAND yoke-peers gemm --size 300 --type bf16 CODE 0 OUTPUT "gemm +bf16 .*cuBLAS.*error .*peer's")
+add_backend_test(yoke-peers/seed-alone cpu COMMAND yoke-peers --seed 3 CODE 2 OUTPUT "--seed requires --sample")
 add_backend_test(yoke-peers/f16 cpu COMMAND yoke-peers gemm --size 50 --type f16 CODE 0 OUTPUT "gemm +f16 .*none .*error [1-9].[0-9]e-04")
 add_backend_test(yoke-peers/bad-type cpu COMMAND yoke-peers dot --type bf16 CODE 2 OUTPUT "bf16 is only for gemm")
 add_backend_test(yoke-peers/openmp cpu COMMAND yoke-peers sstencil daxpy_lambda --size 50 CODE 0 OUTPUT "OpenMP.*agree.*OpenMP.*agree.*built-in.*agree")

@@ -9,7 +9,7 @@ endif()
 
 yoke_add_headers(yoke_cpu_headers yoke_backends_headers)
 yoke_add_objects(yoke_cpu
-  SOURCES src/backend.cpp src/backlog.cpp src/contention.cpp src/exact_sum.cpp src/gemm/plan.cpp src/gemm/product.cpp
+  SOURCES src/backend.cpp src/backlog.cpp src/contention.cpp src/crossover.cpp src/exact_sum.cpp src/gemm/plan.cpp src/gemm/product.cpp
           src/gemm/schedule.cpp src/hardware.cpp src/instruction_sets_${processor_family}.cpp src/pace.cpp
           src/patches.cpp src/reduce.cpp src/residency.cpp src/scan.cpp src/segments.cpp src/simd_probe.cpp src/sort.cpp
           src/team.cpp src/workers.cpp

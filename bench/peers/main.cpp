@@ -7,6 +7,7 @@
 #include "report.hpp"
 #include "suite.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/cuda/gemm_kernels.hpp"
 
 namespace yoke::bench {
 namespace {
@@ -16,6 +17,7 @@ struct Options : CommonOptions {
   std::vector<std::string> suites;
   bool products = false;
   bool sample = false;
+  std::uint32_t seed = 2026;
 };
 
 std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::string>& libraries) {
@@ -58,7 +60,7 @@ std::vector<std::pair<Case, std::string>> cases_for(const std::vector<Operation>
   const auto types =
       selection.type ? std::vector{*selection.type} : std::vector{Type::f32, Type::f64};
   for (const Type type : types) {
-    if (options.sample) add(product_sample(catalogue, type), "sample");
+    if (options.sample) add(product_sample(catalogue, type, options.seed), "sample");
   }
   for (const std::string& suite : options.suites) {
     for (const Type type : types) add(named_suite(catalogue, suite, type), suite);
@@ -86,13 +88,23 @@ int run(const std::vector<Operation>& catalogue, Options options) {
       const std::vector<Peer> peers = peers_for(exec, options.libraries);
       for (const auto& [what, group] : cases) {
         progress.next(what.name() + " on " + exec.name());
-        contests.push_back({exec, run_contest(what, exec, peers), group});
+        std::vector<Peer> entrants = peers;
+        if (group == "sizes" && exec.kind() == BackendKind::cpu && exec.threads() > 1) {
+          entrants.push_back(one_thread_peer());
+        }
+        contests.push_back({exec, run_contest(what, exec, entrants), group});
         for (const Entry& entry : contests.back().entries) {
           results.push_back(entry.result);
           all_right = all_right && entry.right();
         }
       }
     }
+  }
+  for (const ExecutionSpace& exec : spaces) {
+    if (exec.kind() != BackendKind::cuda || !(options.products || options.sample)) continue;
+    const auto kernels = detail::cuda::gemm_kernels_of(exec.backend());
+    std::cout << "Products on " << exec.name() << ": " << kernels.in_general << "\n"
+              << "  in f64: " << kernels.for_doubles << "\n\n";
   }
   std::cout << report(contests);
   std::cout.flush();
@@ -120,7 +132,12 @@ int main(int argc, char** argv) {
       ->check(CLI::IsMember({"exact", "fast"}));
   app.add_flag("--products", options.products,
                "Run a fixed list of large, thin and batched products");
-  app.add_flag("--sample", options.sample, "Run 40 seeded products with sides from 256 to 8192");
+  CLI::Option* sample = app.add_flag("--sample", options.sample,
+                                     "Run 40 seeded products with sides from 256 to 8192");
+  app.add_option("--seed", options.seed, "Which products --sample draws")
+      ->capture_default_str()
+      ->needs(sample)
+      ->type_name("N");
   app.add_option("--suite", options.suites, "Run named lists of cases, with commas between")
       ->delimiter(',')
       ->allow_extra_args(false)

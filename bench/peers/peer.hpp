@@ -48,6 +48,9 @@ std::vector<Operation> host_operations();
 /// yoke's own tuned operation, or the one that is not exact.
 Peer built_in_peer();
 
+/// yoke itself on one thread, for the vector operations that `openmp_peer` has.
+Peer one_thread_peer();
+
 Peer openmp_peer();
 
 /// The C library's scalar functions.

@@ -69,6 +69,12 @@ void vectors(Suite& suite) {
   }
 }
 
+void sizes(Suite& suite) {
+  for (const char* name : {"axpy", "copy", "triad", "dot", "norm2"}) {
+    for (int power = 8; power <= 24; ++power) suite.add(name, detail::join("2^", power));
+  }
+}
+
 void streams(Suite& suite) {
   for (const char* name : {"copy", "triad"}) suite.add(name, "2^27");
 }
@@ -131,6 +137,7 @@ constexpr std::pair<std::string_view, void (*)(Suite&)> suites[] = {
     {"small-gemm", small_products},
     {"batches", batches},
     {"vectors", vectors},
+    {"sizes", sizes},
     {"streams", streams},
     {"kernels", kernels},
     {"segments", segments},
@@ -182,9 +189,9 @@ std::vector<Case> product_suite(const std::vector<Operation>& catalogue) {
   return cases;
 }
 
-std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type type) {
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run must draw the same sample.
-  std::mt19937 random(2026);  // The standard fixes its numbers, unlike a distribution's.
+std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type type,
+                                 std::uint32_t seed) {
+  std::mt19937 random(seed);  // The standard fixes its numbers, unlike a distribution's.
   const auto side = [&] { return std::llround(256 * std::pow(32, std::ldexp(random(), -32))); };
   std::vector<Case> cases(40, one_case(catalogue, "gemm", type, "1"));
   for (Case& what : cases) {

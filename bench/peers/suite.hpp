@@ -14,7 +14,8 @@ std::vector<Operation> contested_operations();
 std::vector<Case> product_suite(const std::vector<Operation>& catalogue);
 
 /// 40 seeded products with any transposes, whose sides are log-uniform from 256 to 8192.
-std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type type);
+std::vector<Case> product_sample(const std::vector<Operation>& catalogue, Type type,
+                                 std::uint32_t seed);
 
 /// The names that `named_suite` takes.
 std::vector<std::string> suite_names();

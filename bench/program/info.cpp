@@ -5,6 +5,7 @@
 
 #include "yoke/core/message.hpp"
 #include "yoke/core/table.hpp"
+#include "yoke/cuda/gemm_kernels.hpp"
 #include "yoke/yoke.hpp"
 
 namespace yoke::bench {
@@ -48,6 +49,14 @@ void print_gpu(std::ostream& out, const GpuInfo& gpu) {
   field(out, "grid limits", triple_text(gpu.grid_limits));
   field(out, "shared memory", bytes_text(gpu.shared_bytes_per_block), " per block, ",
         bytes_text(gpu.shared_bytes_per_multiprocessor), " per SM");
+  try {
+    const ExecutionSpace exec = select_space(join("cuda:", gpu.device));
+    const auto kernels = detail::cuda::gemm_kernels_of(exec.backend());
+    field(out, "product kernels", kernels.in_general);
+    field(out, "  in f64", kernels.for_doubles);
+  } catch (const Error& error) {
+    field(out, "product kernels", "unknown: ", error.what());
+  }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "support/support.hpp"
+#include "yoke/cuda/gemm_kernels.hpp"
 
 namespace test {
 namespace {
@@ -14,8 +15,8 @@ constexpr Index m = 1100;
 constexpr Index n = 1037;
 
 bool has_split_kernel() {
-  const yoke::GpuInfo gpu = yoke::gpu_info().gpus.at(0);
-  return gpu.major == 9 && gpu.minor == 0;
+  const auto kernels = yoke::detail::cuda::gemm_kernels_of(space().backend());
+  return !std::string_view(kernels.in_general).starts_with("plain");
 }
 
 /// A panel's values, stored by rows or by columns.

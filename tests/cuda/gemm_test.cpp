@@ -1,6 +1,8 @@
 // Products large enough for each of the GPU's tiles and for shared places, held against `cpu`.
 
 #include "support/half_products.hpp"
+#include "yoke/core/settings.hpp"
+#include "yoke/cuda/gemm_kernels.hpp"
 
 namespace test {
 namespace {
@@ -62,6 +64,64 @@ TEST_CASE_TEMPLATE("a large gemm keeps the sign of sums that underflow", T, floa
   check_large<T>(random, {1400, 1536, 22}, 0, vanishing, 0);
 }
 
+/// Sides from 100 to 3,000, evenly spread in their logarithms.
+Sides any_sides(Random& random) {
+  const auto side = [&] {
+    return std::llround(100 * std::pow(30, std::abs(random.real<double>())));
+  };
+  return {side(), side(), side()};
+}
+
+TEST_CASE_TEMPLATE("a large gemm of any shape and strides has the CPU's bits", T, float, double) {
+  Random random(6);
+  const T vanishing = std::sqrt(std::numeric_limits<T>::min()) * std::numeric_limits<T>::epsilon();
+  for (int round = 0; round < 120; ++round) {
+    const Sides sides = any_sides(random);
+    INFO("round ", round, ": ", sides.m, "x", sides.n, "x", sides.k);
+    Mirrored<T, 2> a(random, scattered<2>(random, {sides.m, sides.k}));
+    Mirrored<T, 2> b(random, scattered<2>(random, {sides.k, sides.n}));
+    Mirrored<T, 2> c(random, scattered<2>(random, {sides.m, sides.n}));
+    if (round % 4 == 0) {  // Padding past the end of k must keep a sum of −0.
+      a.transform([&](T value) { return value * vanishing; });
+      b.transform([&](T value) { return value * vanishing; });
+    }
+    const T beta = round % 2 == 0 ? 0 : T{0.5};
+    yoke::gemm(space(), 0.7, a.sent(), b.sent(), beta, c.sent());
+    yoke::gemm(cpu(), 0.7, a.on_host(), b.on_host(), beta, c.on_host());
+    REQUIRE(c.difference() == -1);
+  }
+}
+
+TEST_CASE_TEMPLATE("a large gemm in a batch with a short last chain has the CPU's bits", T, float,
+                   double) {
+  Random random(7);
+  for (const Index members : {2, 3, 5}) {
+    Mirrored<T, 3> a(random, dense<3>({members, 333, 4700}));
+    Mirrored<T, 3> b(random, dense<3>({members, 4700, 411}));
+    Mirrored<T, 3> c(random, dense<3>({members, 333, 411}));
+    yoke::gemm_batched(space(), 0.7, a.sent(), b.sent(), 0.5, c.sent());
+    yoke::gemm_batched(cpu(), 0.7, a.on_host(), b.on_host(), 0.5, c.on_host());
+    REQUIRE(c.difference() == -1);
+  }
+}
+
+TEST_CASE("a large gemm runs on the kernels that the GPU and the settings call for") {
+  using yoke::detail::setting;
+  const yoke::GpuInfo gpu = yoke::gpu_info().gpus.at(0);
+  const std::string wish = setting("YOKE_CUDA_KERNELS");
+  const std::string limits = setting("YOKE_CUDA_LIMITS");
+  const bool hopper = gpu.major == 9 && wish.empty() && limits.empty();
+  const std::string family = wish == "plain" || gpu.major < 8 ? "plain"
+                             : hopper                         ? "Hopper"
+                                                              : "portable";
+  const auto kernels = yoke::detail::cuda::gemm_kernels_of(space().backend());
+  CHECK(std::string_view(kernels.in_general).starts_with(family));
+  if (gpu.major == 9) {
+    const bool slow_doubles = limits == "8.6" || limits == "8.9";
+    CHECK(std::string_view(kernels.for_doubles).starts_with(slow_doubles ? "plain" : family));
+  }
+}
+
 TEST_CASE_TEMPLATE("a gemm whose blocks share places gives the same bits every time", T, float,
                    double) {
   Random random(3);
@@ -103,6 +163,7 @@ TEST_CASE_TEMPLATE("a large gemm on 16-bit numbers", In, Float16, BFloat16) {
   check_halves<In, In>(random, {1400, 1704, 72}, 8, 0);
   check_halves<In, float>(random, {1896, 1800, 200}, 0, 0.5F);
   check_halves<In, In>(random, {200, 136, 9000}, 0, 0);
+  check_halves<In, In>(random, {2040, 2048, 1544}, 0, 0);
 }
 
 TEST_CASE("gemm runs when the GPU has no memory left" * doctest::test_suite("large")) {

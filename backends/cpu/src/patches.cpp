@@ -67,8 +67,9 @@ void in_rows(const BoxAxes& box, Index begin, Index end, Lines kind, Visit visit
 void in_bands(const BoxAxes& box, Share share, Lines kind, Visit visit) {
   const Index row = box.extents[box.rank - 1];
   const Index plane = box.extents[box.rank - 2] * row;
-  if (box.rank < 3 || plane <= band_points)
+  if (box.rank < 3 || plane <= band_points) {
     return in_rows(box, share.begin, share.end, kind, visit);
+  }
   const Index band = larger(band_points / row, Index{1}) * row;
   for (Index offset = 0; offset < plane; offset += band) {
     for (Index start = share.begin / plane * plane; start < share.end; start += plane) {
@@ -113,8 +114,9 @@ void in_short_rows(const BoxAxes& box, Share share, Visit visit) {
       const Clock::time_point before = std::exchange(start, Clock::now());
       best[turn % 2] = smaller(best[turn % 2], start - before);
     }
-    if (best[0] * least_crossing_gain < best[1])
+    if (best[0] * least_crossing_gain < best[1]) {
       return across_rows(box, share, axis, behind, visit);
+    }
   }
   in_bands(box, share, Lines::short_rows, visit);
 }

@@ -4,6 +4,7 @@
 #include "yoke/core/activity.hpp"
 #include "yoke/core/message.hpp"
 #include "yoke/cuda/backend.hpp"
+#include "yoke/cuda/gemm_kernels.hpp"
 
 namespace yoke {
 
@@ -25,6 +26,8 @@ std::shared_ptr<Backend> make_backend(std::optional<int>) {
 std::shared_ptr<Backend> adopt(CUstream_st*) { return make_backend(std::nullopt); }
 
 CUstream_st* stream_of(Backend&) { return nullptr; }
+
+GemmKernels gemm_kernels_of(Backend&) { return {"", ""}; }
 
 }  // namespace detail::cuda
 }  // namespace yoke

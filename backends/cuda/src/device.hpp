@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <atomic>
 #include <optional>
 
 #include "yoke/backends/gpu_pools.hpp"
@@ -9,6 +10,9 @@
 #include "yoke/cuda/queue.hpp"
 
 namespace yoke::detail::cuda {
+
+/// How an FP64 tensor-core instruction rounds.
+enum class Rounding : std::uint8_t { unchecked, as_chain, otherwise };
 
 /// A usable GPU and its pools. It is never destroyed, so that a global Array can outlive `main`.
 struct Device {
@@ -18,6 +22,8 @@ struct Device {
   bool shares_unified_memory;  ///< Whether the host may use it while a kernel runs.
   bool reads_pageable_memory;  ///< Whether kernels reach what malloc gave, as under HMM or ATS.
   GpuPools pools;
+  std::atomic<Rounding> mma_rounding{};
+  std::atomic<Rounding> hopper_rounding{};
 };
 
 /// The GPU with this ordinal, by default the caller's current one. Throws if it is not usable.

@@ -34,6 +34,8 @@ void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end);
 template <class T, class In, class Out>
 void combine_partial_sums(Queue& queue, const ProductJob<T, In, Out>& job, T* partial, Index count);
 
-double tensor_core_probe(Queue& queue);
+/// Probes of the FP64 tensor cores.
+double hopper_double_probe(Queue& queue);
+double mma_double_probe(Queue& queue);
 
 }  // namespace yoke::detail::cuda

@@ -1,5 +1,6 @@
 // Kernels that do nothing but load or multiply, to measure a GPU's ceilings.
 
+#include "gemm/equipment.hpp"
 #include "kernels.hpp"
 #include "packet.cuh"
 #include "probe.cuh"
@@ -45,7 +46,11 @@ __global__ void __launch_bounds__(probe_threads)
 template <class T>
 double arithmetic_probe(Backend& backend) {
   Queue& queue = queue_of(backend);
-  if (std::is_same_v<T, double> && queue.hopper_kernels()) return tensor_core_probe(queue);
+  if constexpr (std::is_same_v<T, double>) {
+    const KernelFamily family = queue.gemm_equipment().for_doubles.family;
+    if (family == KernelFamily::hopper) return hopper_double_probe(queue);
+    if (family == KernelFamily::mma) return mma_double_probe(queue);
+  }
   return run_probe(queue, arithmetic_kernel<T>) * 2 * chains * steps;
 }
 

@@ -8,12 +8,12 @@
 
 #include "access_reports.hpp"
 #include "device.hpp"
+#include "gemm/equipment.hpp"
 #include "kernels.hpp"
 #include "marker.hpp"
 #include "yoke/backends/gpu_rules.hpp"
 #include "yoke/core/faults.hpp"
 #include "yoke/core/message.hpp"
-#include "yoke/core/settings.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -30,12 +30,6 @@ constexpr std::size_t pinned_bytes = mailbox_bytes + sizeof(FaultReport);
 constexpr KernelTable table =
     KernelTable::of([]<class Job>() -> JobKernel<Job> { return execute; }, &probes);
 
-/// No later GPU has `wgmma`, or an FP64 instruction known to round as a chain of multiply-adds.
-bool wants_hopper_kernels(const GpuInfo& gpu) {
-  const std::string_view choice = chosen_word("cuda: ", "YOKE_CUDA_KERNELS", {"best", "portable"});
-  return gpu.major == 9 && gpu.minor == 0 && choice != "portable";
-}
-
 std::byte* take(Pool& pool, std::size_t bytes, const Backend& queue) {
   void* data = pool.acquire(bytes, queue.id());
   if (data == nullptr) {
@@ -50,7 +44,7 @@ Queue::Queue(Device& device, std::optional<CUstream_st*> adopted)
     : Backend(BackendKind::cuda, "cuda:" + std::to_string(device.info.device), table),
       device_(device),
       ordinal_(device.info.device),
-      hopper_kernels_(wants_hopper_kernels(device.info)),
+      gemm_equipment_(std::make_unique<GemmEquipment>(equip_for_gemm(device))),
       stream_(adopted.value_or(nullptr)) {
   const DeviceScope scope(ordinal_);
   if (!adopted) check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "cuda");

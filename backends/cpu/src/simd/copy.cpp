@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "../crossover.hpp"
 #include "../residency.hpp"
 #include "kernels.hpp"
 #include "yoke/cpu/team.hpp"
@@ -27,7 +28,8 @@ void copy_past_caches(const std::byte* from, std::byte* to, Index bytes, bool pr
 void execute(Backend& backend, const CopyJob& job) {
   constexpr Index grain = 64;  // Keeps two threads out of one cache line.
   const Index bytes = 2 * job.nest.size * job.word_bytes;
-  const int threads = threads_for(backend, bytes);
+  const PassThreads chosen(backend, PassKind::copy, job.nest.contiguous() ? 0 : 1, bytes);
+  const int threads = chosen.count();
   const Residency residency = residency_of(bytes, threads);
   // `memcpy` would decide this from one thread's part alone.
   const bool bypass_caches =

@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "../crossover.hpp"
 #include "../residency.hpp"
 #include "kernels.hpp"
 #include "yoke/cpu/team.hpp"
@@ -143,7 +144,10 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ElementwiseJob<T>& job) {
   const LoopNest<3>& nest = job.nest;
   const Index streams = 1 + (job.x != job.z ? 1 : 0) + (job.y != job.z && job.y != job.x ? 1 : 0);
   const Index bytes = nest.size * Index{sizeof(T)};
-  const int threads = threads_for(backend, (streams + 1) * bytes);
+  const PassThreads chosen(backend, PassKind::elementwise,
+                           variant_of<T>(static_cast<int>(job.formula), nest.contiguous()),
+                           (streams + 1) * bytes);
+  const int threads = chosen.count();
   const Residency residency = residency_of(streams * bytes, threads);
   if (nest.contiguous()) {
     return with_expression(job, [&]<class S>(S expression) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "../crossover.hpp"
 #include "../gemm/product.hpp"
 #include "../residency.hpp"
 #include "gemv_sums.hpp"
@@ -118,7 +119,10 @@ HWY_NOINLINE void run(Backend& backend, const ProductJob<T>& job) {
   }
 
   const Index bytes = a.rows * a.columns * Index{sizeof(T)};
-  const int threads = threads_for(backend, bytes);
+  const PassThreads chosen(backend, PassKind::gemv,
+                           variant_of<T>(goes_by_columns(a) ? 1 : 0, a.columns > tree_lanes),
+                           bytes);
+  const int threads = chosen.count();
   const Index leaves = ceil_div(a.columns, leaf_size);
   // By columns, a narrow band wastes most of each page, so long rows are cut first.
   const bool by_columns = goes_by_columns(a);

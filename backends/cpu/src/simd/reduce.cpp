@@ -4,7 +4,9 @@
 #include "yoke/cpu/reduce.hpp"
 
 #include <bit>
+#include <optional>
 
+#include "../crossover.hpp"
 #include "../residency.hpp"
 #include "kernels.hpp"
 // Last:
@@ -70,6 +72,25 @@ HWY_NOINLINE typename Norm2Of<T>::Value leaf(Norm2Of<T>, const Terms<T>& terms) 
         squares([&](V x) { return hn::Mul(hn::IfThenElseZero(is_large(x), x), splat(R::shrink)); });
   }
   return sums;
+}
+
+/// The same in half the instructions, for a leaf that holds only medium values, and no zeros.
+template <class T>
+HWY_NOINLINE std::optional<T> medium_squares(const Terms<T>& terms) {
+  if constexpr (width<T> > 1) {
+    using V = Vector<T>;
+    using R = Norm2Of<T>;
+    // The high 32 bits of a number tell whether it lies below a power of two.
+    const hn::Repartition<std::uint32_t, Tag<T>> words;
+    auto least = hn::BitCast(words, splat(R::huge));
+    const T sum = sum_leaf(terms, [&](V lanes, V x, V) YOKE_INLINED {
+      least = hn::Min(least, hn::BitCast(words, hn::Abs(x)));
+      return fused(x, x, lanes);
+    });
+    const auto small = hn::Lt(hn::BitCast(Tag<T>{}, least), splat(R::tiny));
+    if (hn::AllFalse(Tag<T>{}, small) && sum < R::huge * R::huge) return sum;
+  }
+  return std::nullopt;
 }
 
 template <class T>
@@ -182,7 +203,15 @@ template <class R, class T>
 HWY_NOINLINE typename R::Value subtree(const Source<T>& source, Index begin, Index end) {
   const Buffers<T> buffers(source);
   PairwiseCombiner<R> leaves({});
-  for (Index first = begin; first < end; first += leaf_size) {
+  Index first = begin;
+  if constexpr (std::is_same_v<R, Norm2Of<T>>) {
+    for (; first + leaf_size <= end; first += leaf_size) {
+      const std::optional<T> squares = medium_squares(fetch<R>(source, first, end, buffers));
+      if (!squares) break;
+      leaves.push({0, *squares, 0});
+    }
+  }
+  for (; first < end; first += leaf_size) {
     leaves.push(leaf(R{}, fetch<R>(source, first, end, buffers)));
   }
   return leaves.total();
@@ -205,7 +234,10 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ReductionJob<T>& job) {
   const DefaultFloatMode mode;
   const Index count = job.nest.size;
   const Index bytes = count * Index{sizeof(T)} * (R::reads_y ? 2 : 1);
-  const int threads = threads_for(backend, bytes);
+  const PassThreads chosen(backend, PassKind::reduction,
+                           variant_of<T>(static_cast<int>(job.reduction), job.nest.contiguous()),
+                           bytes);
+  const int threads = chosen.count();
   const Source<T> source{job.x, job.y, job.nest.contiguous() ? nullptr : &job.nest,
                          !residency_of(bytes, threads).beyond_own_cache};
   const auto sum = [source](Index begin, Index end) { return subtree<R>(source, begin, end); };

@@ -21,8 +21,8 @@ bool panel_packs(const Matrix<const float>& panel, Index batch_stride) {
 /// Whether large tiles would give most multiprocessors work, and be mostly inside C.
 bool suits_large_tiles(Queue& queue, const RealProduct<float>& product) {
   const Index tiles = TileOrder(product, Large::rows, Large::columns).count();
-  return 4 * tiles >= 3 * queue.multiprocessors() && 2 * product.job.c.rows > Large::rows &&
-         2 * product.job.c.columns > Large::columns;
+  return 4 * tiles >= 3 * queue.gemm_equipment().limits.multiprocessors &&
+         2 * product.job.c.rows > Large::rows && 2 * product.job.c.columns > Large::columns;
 }
 
 }  // namespace

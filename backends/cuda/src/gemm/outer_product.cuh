@@ -78,20 +78,39 @@ class OuterProducts {
     }
   }
 
+  // What `write_patch` asks. A round is one of each thread's rows.
+
+  static constexpr int rounds = ThreadRows;
+  static constexpr int lines = lanes_down;
+  static constexpr int line_elements = lanes_across * ThreadColumns;
+  static constexpr int packets = ThreadColumns / BFragment::width;
+
+  __device__ int line() const { return row_ / AFragment::width % lines; }
+
+  __device__ int column(int j) const {
+    return column_ % line_elements + BFragment::work_tile(j * BFragment::width);
+  }
+
+  __device__ Cell cell(int round, int other_line, int column) const {
+    return {row_ + (other_line - line()) * AFragment::width + AFragment::work_tile(round),
+            column_ - column_ % line_elements + column};
+  }
+
+  __device__ static auto packet(const Sums& sums, int round, int j) {
+    Packet<T, BFragment::width> packet;
+    for (int i = 0; i < BFragment::width; ++i) packet.of[i] = sums[round][j * BFragment::width + i];
+    return packet;
+  }
+
+  /// Needs no shared memory.
   template <class Writer>
   __device__ void write(const Writer& writer, const Sums& sums) const {
-    constexpr int width = BFragment::width;
-    constexpr int across = ThreadColumns / width;
-    writer.template write<ThreadRows * across>(
+    writer.template write<rounds * packets>(
         [&](int i) {
-          return Cell{row_ + AFragment::work_tile(i / across),
-                      column_ + BFragment::work_tile(i % across * width)};
+          return Cell{row_ + AFragment::work_tile(i / packets),
+                      column_ + BFragment::work_tile(i % packets * BFragment::width)};
         },
-        [&](int i) {
-          Packet<T, width> packet;
-          for (int j = 0; j < width; ++j) packet.of[j] = sums[i / across][i % across * width + j];
-          return packet;
-        });
+        [&](int i) { return packet(sums, i / packets, i % packets); });
   }
 
  private:

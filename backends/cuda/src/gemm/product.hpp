@@ -2,6 +2,7 @@
 
 // A GEMM as its kernels see it, and the kernels that route.cpp chooses from.
 
+#include "gemm/equipment.hpp"
 #include "kernels.hpp"
 #include "yoke/backends/workspace.hpp"
 
@@ -48,6 +49,36 @@ struct ChainedProduct {
 template <class T>
 using RealProduct = ChainedProduct<ProductJob<T>>;
 
+template <class In, class Out>
+using HalfProduct = ChainedProduct<ProductJob<float, In, Out>>;
+
+/// A, or B transposed: its rows are C's rows or columns, and its columns are k.
+template <class T>
+struct Panel {
+  Matrix<const T> matrix;
+  bool along_k;  ///< Whether a row's elements lie closer together than a column's.
+  Index next;    ///< How far on the next member of a batch lies, or a split panel's low plane.
+};
+
+/// What a split product adds to a plain one.
+struct SplitScales {
+  const unsigned* servable;  ///< Not 0 if the split keeps enough bits.
+  const float* of_rows;      ///< The factors that undo the scaling.
+  const float* of_columns;
+};
+
+/// `Math::fast`'s operands, each as a high and a low plane.
+struct SplitPanels {
+  Allocation workspace;
+  Panel<Float16> a;
+  Panel<Float16> b;
+  SplitScales scales;
+};
+
+/// Queues the split. The workspace is empty, and nothing is queued, if the product is too small to
+/// gain or the memory is lacking.
+SplitPanels split_panels(Queue& queue, const ProductJob<float>& job, WorkspaceBudget& budget);
+
 /// For tiny matrices. False, with nothing queued, for any others.
 template <class T>
 bool gemm_tiny(Queue& queue, const ProductJob<T>& job);
@@ -63,12 +94,21 @@ void gemm_with_fma(Queue& queue, const ChainedProduct<Job>& product);
 void gemm_on_hopper(Queue& queue, const RealProduct<float>& product, WorkspaceBudget& budget);
 void gemm_on_hopper(Queue& queue, const RealProduct<double>& product, WorkspaceBudget& budget);
 
-/// For 16-bit numbers. False, with nothing queued, if it lacks the workspace to align an operand.
-template <class Job>
-bool half_gemm_on_hopper(Queue& queue, const ChainedProduct<Job>& product, WorkspaceBudget& budget);
+void gemm_with_mma(Queue& queue, const RealProduct<double>& product);
 
-/// Tries `Math::fast`. Unless the result is empty, the word at its start will say whether that
-/// served the product.
-Allocation fast_gemm_on_hopper(Queue& queue, const ProductJob<float>& job, WorkspaceBudget& budget);
+// For 16-bit numbers in panels whose lines are dense and aligned to packets. Hopper's return false,
+// with nothing queued, if its accelerator cannot read them.
+
+template <class In, class Out>
+bool half_gemm_on_hopper(Queue& queue, const HalfProduct<In, Out>& product, const Panel<In>& a,
+                         const Panel<In>& b);
+
+template <class In, class Out>
+void half_gemm_with_mma(Queue& queue, const HalfProduct<In, Out>& product, const Panel<In>& a,
+                        const Panel<In>& b);
+
+bool split_gemm_on_hopper(Queue& queue, const RealProduct<float>& product,
+                          const SplitPanels& split);
+void split_gemm_with_mma(Queue& queue, const RealProduct<float>& product, const SplitPanels& split);
 
 }  // namespace yoke::detail::cuda

@@ -1,7 +1,6 @@
 // Chooses a GEMM's kernel. Where one needs workspace that cannot be had, the next one runs.
 
-#include <type_traits>
-
+#include "gemm/aligned_panel.hpp"
 #include "gemm/product.hpp"
 
 namespace yoke::detail::cuda {
@@ -21,36 +20,59 @@ std::pair<ChainedProduct<Job>, Allocation> in_chains(const Job& job, WorkspaceBu
   return {product, std::move(partial)};
 }
 
-template <Real T>
-void route(Queue& queue, const ProductJob<T>& job) {
-  if (gemm_tiny(queue, job)) return;
-  WorkspaceBudget budget(queue, job);
-  auto [product, partial] = in_chains(job, budget);
-  if (product.chains > 1 && partial.empty()) return gemm_plainly(queue, job, product.chain_length);
+void multiply(Queue& queue, const RealProduct<double>& product, WorkspaceBudget& budget) {
+  switch (queue.gemm_equipment().for_doubles.family) {
+    case KernelFamily::hopper: return gemm_on_hopper(queue, product, budget);
+    case KernelFamily::mma: return gemm_with_mma(queue, product);
+    case KernelFamily::plain: return gemm_with_fma(queue, product);
+  }
+}
 
-  Allocation fast;
-  if constexpr (std::is_same_v<T, float>) {
-    if (job.math == Math::fast && queue.hopper_kernels() && product.chains == 1) {
-      fast = fast_gemm_on_hopper(queue, job, budget);
+/// Under `Math::fast` both the split kernel and the exact one are queued, and one of them leaves.
+void multiply(Queue& queue, RealProduct<float> product, WorkspaceBudget& budget) {
+  const KernelFamily family = queue.gemm_equipment().kernels.family;
+  SplitPanels split{};
+  if (product.job.math == Math::fast && family != KernelFamily::plain && product.chains == 1) {
+    split = split_panels(queue, product.job, budget);
+  }
+  if (!split.workspace.empty()) {
+    if (family == KernelFamily::mma) split_gemm_with_mma(queue, product, split);
+    if (family == KernelFamily::mma || split_gemm_on_hopper(queue, product, split)) {
+      product.served = split.scales.servable;
     }
   }
-  product.served = fast.as<unsigned>();
-  if (queue.hopper_kernels()) {
-    gemm_on_hopper(queue, product, budget);
-  } else {
-    gemm_with_fma(queue, product);
-  }
-  if (product.chains > 1) combine_partial_sums(queue, job, product.partial, product.chains);
+  if (family == KernelFamily::hopper) return gemm_on_hopper(queue, product, budget);
+  gemm_with_fma(queue, product);
 }
 
 template <Half In, class Out>
-void route(Queue& queue, const ProductJob<float, In, Out>& job) {
+void multiply(Queue& queue, const HalfProduct<In, Out>& product, WorkspaceBudget& budget) {
+  const KernelFamily family = queue.gemm_equipment().kernels.family;
+  if (family != KernelFamily::plain && product.job.a.columns > 0) {
+    const AlignedPanel<In> a(product.job.a, budget);
+    const AlignedPanel<In> b(product.job.b.transposed(), budget);
+    if (a.exists() && b.exists()) {
+      if (family == KernelFamily::mma) {
+        return half_gemm_with_mma(queue, product, a.prepare(queue), b.prepare(queue));
+      }
+      if (half_gemm_on_hopper(queue, product, a.prepare(queue), b.prepare(queue))) return;
+    }
+  }
+  gemm_with_fma(queue, product);
+}
+
+template <class T, class In, class Out>
+void route(Queue& queue, const ProductJob<T, In, Out>& job) {
+  if constexpr (Real<In>) {
+    if (gemm_tiny(queue, job)) return;
+  }
   WorkspaceBudget budget(queue, job);
   auto [product, partial] = in_chains(job, budget);
-  if (partial.empty()) product = {job, larger(job.a.columns, Index{1}), 1, nullptr, nullptr};
-  if (!queue.hopper_kernels() || !half_gemm_on_hopper(queue, product, budget)) {
-    gemm_with_fma(queue, product);
+  if (product.chains > 1 && partial.empty()) {
+    if constexpr (Real<In>) return gemm_plainly(queue, job, product.chain_length);
+    product = {job, job.a.columns, 1, nullptr, nullptr};  // These promise no order.
   }
+  multiply(queue, product, budget);
   if (product.chains > 1) combine_partial_sums(queue, job, product.partial, product.chains);
 }
 

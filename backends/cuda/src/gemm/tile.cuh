@@ -7,7 +7,9 @@
 // columns are k. Past the end of k, A is padded with −0 and B with +0. Adding their product, −0,
 // changes no accumulator, not even one that is −0 itself.
 
+#include "gemm/cost.hpp"
 #include "gemm/product.hpp"
+#include "gemm/ptx.cuh"
 #include "packet.cuh"
 #include "yoke/cuda/tiling.hpp"
 #include "yoke/cuda/warp.cuh"
@@ -119,13 +121,53 @@ class TileWriter {
     write_as<Out, Count>(cell, sums);
   }
 
+  /// Whether packets of `Width` can go whole to elements of type `To`.
+  template <int Width, class To = Out>
+  __device__ bool packs() const {
+    return step_ == 1 && (pitch_ | columns_) % Width == 0 &&
+           reinterpret_cast<std::uintptr_t>(corner_) % (Width * sizeof(To)) == 0;
+  }
+
+  /// Whether `overwrite` serves, which takes a fraction of the instructions.
+  __device__ bool overwrites() const {
+    return !reads_ && step_ == 1 && (std::is_same_v<Out, T> || !raw_);
+  }
+
+  /// `write`, for single elements or if it `packs`. Addresses are relative to the first cell's, and
+  /// so mostly constants.
+  template <int Count, class CellOf, class SumsOf>
+  __device__ void overwrite(const CellOf& cell, const SumsOf& sums) const {
+    constexpr int width = sizeof(sums(0)) / sizeof(T);
+    const Cell first = cell(0);
+    Out* const origin = opaque(static_cast<Out*>(corner_) + first.row * pitch_ + first.column);
+    __builtin_assume(__isGlobal(origin));
+    const int rows_left = opaque(rows_ - first.row);
+    const int columns_left = opaque(columns_ - first.column);
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      const int down = cell(i).row - first.row;
+      const int across = cell(i).column - first.column;
+      const Packet<T, width> mine = sums(i);
+      Packet<Out, width> values;
+      for (int j = 0; j < width; ++j) values.of[j] = Out(alpha_ * mine.of[j]);
+      if (down < rows_left && across < columns_left)
+        store_packet(values, origin + down * pitch_ + across);
+    }
+  }
+
+  /// `write`, for single elements or if it `packs`, where the output has the type of the sums.
+  template <int Count, class CellOf, class SumsOf>
+  __device__ void write_whole(const CellOf& cell, const SumsOf& sums) const {
+    constexpr int width = sizeof(sums(0)) / sizeof(T);
+    if (overwrites()) return overwrite<Count>(cell, sums);
+    write_groups<T, width, Count>(cell, sums, width > 1 ? 1 : step_);
+  }
+
  private:
   template <class To, int Count, class CellOf, class SumsOf>
   __device__ void write_as(const CellOf& cell, const SumsOf& sums) const {
     constexpr int width = sizeof(sums(0)) / sizeof(T);
-    const bool packed = step_ == 1 && (pitch_ | columns_) % width == 0 &&
-                        reinterpret_cast<std::uintptr_t>(corner_) % (width * sizeof(To)) == 0;
-    if (packed) return write_groups<To, width, Count>(cell, sums, 1);
+    if (packs<width, To>()) return write_groups<To, width, Count>(cell, sums, 1);
     write_groups<To, 1, Count * width>(
         [&](int i) { return Cell{cell(i / width).row, cell(i / width).column + i % width}; },
         [&](int i) { return Packet<T, 1>{{sums(i / width).of[i % width]}}; }, step_);
@@ -166,6 +208,20 @@ class TileWriter {
   int rows_;
   int columns_;
 };
+
+template <class Job>
+Workload workload_of(const ChainedProduct<Job>& product, int slow_operands = 0) {
+  constexpr int width = packet_width<typename Job::Sum>;
+  const auto& c = product.job.c;
+  const bool packed = product.chains > 1 || (c.column_stride == 1 && c.row_stride % width == 0);
+  return {c.rows,
+          c.columns,
+          larger(product.job.a.columns, Index{1}),
+          product.chain_length,
+          product.job.batch.count,
+          slow_operands,
+          !packed || c.columns % width != 0};
+}
 
 /// Calls `run` with `std::true_type` or `std::false_type`.
 template <class Run>

@@ -3,6 +3,8 @@
 // SGEMM's parts of the Pipeline. Producers copy element by element where they must transpose, so
 // one kernel serves every layout, and the consumers issue little but multiply-adds.
 
+#include <bit>
+
 #include "gemm/outer_product.cuh"
 #include "hopper/pipeline.cuh"
 
@@ -21,7 +23,7 @@ inline CopyMode feeding_of(const Matrix<const float>& panel, Index batch_stride)
 
 /// Copies one panel's slabs. Rows past its end are left as they are, and their sums are never
 /// written.
-template <int Rows, int Depth>
+template <int Rows, int Depth, int Chunk>
 class FloatLoader {
  public:
   __device__ FloatLoader(const Matrix<const float>& panel, Index offset, Index row, Index k)
@@ -44,6 +46,7 @@ class FloatLoader {
 
  private:
   static constexpr int sector = 8;  // The floats that memory delivers together.
+  static constexpr int threads_per_column = std::bit_ceil(unsigned{Rows / packet_width<float>});
 
   __device__ static unsigned offset(int row, int k) {
     return (k * (Rows + packet_width<float>)+row) * sizeof(float);
@@ -94,8 +97,8 @@ class FloatLoader {
 
   __device__ void fill_in_packets(Index k_stride, SharedAddress slab) const {
     constexpr int width = packet_width<float>;
-    constexpr int k_per_pass = warpgroup_size / (Rows / width);
-    const auto [packet, first] = across<Rows / width>();
+    constexpr int k_per_pass = warpgroup_size / threads_per_column;
+    const auto [packet, first] = across<threads_per_column>();
     if (packet * width >= rows_) return;
     const float* from = opaque(corner_ + first * k_stride + packet * width);
     slab = opaque(slab + offset(packet * width, first));
@@ -117,7 +120,7 @@ class FloatLoader {
       for (int first = 0; first < Depth; first += sector) {
         const int k = first + mine.column;
         copy_async(slab + offset(row, k), k < depth ? line + k * panel.column_stride : padding,
-                   first < depth);
+                   first / Chunk * Chunk < depth);
       }
     }
   }
@@ -128,7 +131,7 @@ class FloatLoader {
 
 /// A step covers `Step` values of k, enough to last while the next step's fragments arrive.
 template <int Rows, int Columns, int ThreadRows, int ThreadColumns, int Stages, int ResidentBlocks,
-          int Step>
+          int Step, int Chunk>
 struct FloatKernel {
   using Element = float;
   using Core = OuterProducts<float, Rows, Columns, ThreadRows, ThreadColumns>;
@@ -137,7 +140,7 @@ struct FloatKernel {
   static constexpr int stages = Stages;
   static constexpr int resident_blocks = ResidentBlocks;
   static constexpr int depth = 32;
-  static constexpr int chunk = 8;  ///< Keeps the unrolled loop within the instruction cache.
+  static constexpr int chunk = Chunk;
   static constexpr int steps = chunk / Step;
 
   using Fragments = typename Core::Fragments[Step];
@@ -169,8 +172,8 @@ struct FloatKernel {
       b.fill(job.b.transposed(), sources.b, stage + sizeof(Stage::a), count, paddings<float> + 1);
     }
 
-    FloatLoader<Rows, depth> a;
-    FloatLoader<Columns, depth> b;
+    FloatLoader<Rows, depth, chunk> a;
+    FloatLoader<Columns, depth, chunk> b;
   };
 
   __device__ static void read(const Core& core, Fragments& fragments, const std::byte* memory,

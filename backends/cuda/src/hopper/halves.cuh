@@ -10,7 +10,7 @@
 // A split product has two planes per operand, a high and a low one. It takes three products per
 // slab, and moves their sum to ordinary registers, because tensor cores truncate as they add.
 
-#include "gemm/tile.cuh"
+#include "gemm/staged_rows.cuh"
 #include "hopper/ring.cuh"
 #include "hopper/wgmma.cuh"
 
@@ -30,13 +30,6 @@ struct HalfShape {
   static constexpr int staging_bytes = 16 * half_box * sizeof(float);  ///< A warp's.
 
   using Stages = Ring<StageCount, Planes * plane_bytes, consumer_warps * staging_bytes>;
-};
-
-/// What a split product adds to a plain one.
-struct SplitScales {
-  const unsigned* servable;
-  const float* of_rows;  ///< The factors that undo the scaling.
-  const float* of_columns;
 };
 
 template <class Shape, class Job>
@@ -198,33 +191,10 @@ struct HalfPipeline {
   __device__ void write(const Sums& sums, const WorkTile& work_tile, int warp) const {
     const TileWriter<Job> writer(product, work_tile);
     auto* staging = reinterpret_cast<float*>(Stages::extra() + warp * Shape::staging_bytes);
-    // Exchanging groups of 8 columns keeps four rows off each other's banks.
-    const auto staged = [&](int row, int column) {
-      return staging + row * half_box + (column ^ row % 4 * 8);
-    };
 #pragma unroll
-    for (int box = 0; box < Shape::columns / half_box; ++box) {
-#pragma unroll
-      for (int i = 0; i < 32; i += 2) {
-        store_packet(Packet<float, 2>{{sums[32 * box + i], sums[32 * box + i + 1]}},
-                     staged(lane_id() / 4 + i / 2 % 2 * 8, i / 4 * 8 + lane_id() % 4 * 2));
-      }
-      __syncwarp();
-#pragma unroll 1
-      for (int first = lane_id() / 16; first < 16; first += 4) {
-        const int column = box * half_box + lane_id() % 16 * 4;
-        const auto cell_of = [&](int i) { return Cell{16 * warp + first + 2 * i, column}; };
-        writer.template write<2>(cell_of, [&](int i) {
-          Packet<float> packet = load_packet<4>(staged(first + 2 * i, column % half_box));
-          if (Shape::planes > 1 && writer.holds(cell_of(i))) {
-            const float of_row = split.of_rows[work_tile.row + cell_of(i).row];
-            const auto of_columns = load_packet<4>(split.of_columns + work_tile.column + column);
-            for (int j = 0; j < 4; ++j) packet.of[j] = packet.of[j] * of_row * of_columns.of[j];
-          }
-          return packet;
-        });
-      }
-      __syncwarp();
+    for (int left = 0; left < Shape::columns; left += half_box) {
+      write_staged<half_box>(writer, work_tile, {staged_rows * warp, left}, sums + left / 2,
+                             staging, Shape::planes > 1 ? &split : nullptr);
     }
   }
 
@@ -269,15 +239,21 @@ __global__ void __launch_bounds__(Shape::threads, 1) __cluster_dims__(Shape::clu
   if constexpr (Shape::cluster_blocks > 1) synchronize_cluster();
 }
 
-/// A panel as the accelerator reads it.
-struct MappedPanel {
-  TensorMap map;
-  bool along_k;
-};
+template <class In>
+std::optional<TensorMap> map_panel(const Panel<In>& panel, int planes) {
+  const Matrix<const In> lines = panel.along_k ? panel.matrix : panel.matrix.transposed();
+  return make_tensor_map({lines.data, sizeof(In), lines.columns, lines.rows, lines.column_stride,
+                          lines.row_stride, planes, panel.next},
+                         half_box);
+}
 
-template <class Shape, class Job>
-void launch_halves(Queue& queue, const ChainedProduct<Job>& product, const MappedPanel& a,
-                   const MappedPanel& b, const SplitScales& split = {}) {
+/// False, with nothing queued, if the accelerator cannot read a panel.
+template <class Shape, class Job, class In = typename Shape::Input>
+bool launch_halves(Queue& queue, const ChainedProduct<Job>& product, const Panel<In>& a,
+                   const Panel<In>& b, const SplitScales& split = {}) {
+  const auto a_map = map_panel(a, Shape::planes);
+  const auto b_map = map_panel(b, Shape::planes);
+  if (!a_map || !b_map) return false;
   const auto& c = product.job.c;
   // The accelerator writes whole packets.
   const bool mappable = Half<typename Job::Output> && product.chains == 1 && c.columns % 8 == 0;
@@ -288,8 +264,9 @@ void launch_halves(Queue& queue, const ChainedProduct<Job>& product, const Mappe
   LaunchShape shape = linear_shape(clusters * Shape::cluster_blocks, Shape::threads);
   shape.shared_bytes = Shape::Stages::bytes;
   launch(queue, half_kernel<Shape, Job>, shape,
-         {a.map, b.map, c_map.value_or(TensorMap{}), a.along_k, b.along_k, c_map.has_value(),
+         {*a_map, *b_map, c_map.value_or(TensorMap{}), a.along_k, b.along_k, c_map.has_value(),
           product, order, split});
+  return true;
 }
 
 }  // namespace yoke::detail::cuda

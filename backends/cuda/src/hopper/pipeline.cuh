@@ -9,22 +9,20 @@
 // A `Kernel` gives the shape, the `Sources` and `Producer` that fill a stage, and the `Core` that
 // multiplies it. The consumers' loop is unrolled over a chunk of k.
 
+#include "gemm/patch_writer.cuh"
 #include "hopper/ring.cuh"
 #include "hopper/schedule.cuh"
 
 namespace yoke::detail::cuda {
 
-/// What a copy reads past the end of k: A's, then B's.
-template <class T>
-__device__ const T paddings[2] = {-T{0}, T{0}};
-
 template <class Kernel>
 struct Pipeline {
   using T = typename Kernel::Element;
   using Core = typename Kernel::Core;
-  using Stages = Ring<Kernel::stages, Kernel::stage_bytes>;
   static constexpr int consumer_warps = Core::threads / warp_size;
   static constexpr int threads = warpgroup_size + Core::threads;
+  using Stages =
+      Ring<Kernel::stages, Kernel::stage_bytes, consumer_warps * staged_elements<Core> * sizeof(T)>;
 
   typename Kernel::Sources sources;
   RealProduct<T> product;
@@ -109,11 +107,12 @@ struct Pipeline {
       if (share.first > 0)
         Partial(schedule, blockIdx.x - 1, opaque(warp), consumer_warps).take(sums);
       multiply(Core(opaque(thread)), sums, ring, depth_of(share, order.at(share.work_tile).chain));
-      if (share.end < schedule.slabs) {
+      if (!share.ends_tile) {
         Partial(schedule, blockIdx.x, opaque(warp), consumer_warps).pass(sums);
       } else {
-        Core(opaque(thread))
-            .write(TileWriter<ProductJob<T>>(product, order.at(share.work_tile)), sums);
+        write_patch(Core(opaque(thread)),
+                    TileWriter<ProductJob<T>>(product, order.at(share.work_tile)), sums,
+                    reinterpret_cast<T*>(Stages::extra()) + opaque(warp) * staged_elements<Core>);
       }
     }
   }
@@ -128,9 +127,10 @@ __global__ void __launch_bounds__(Pipeline<Kernel>::threads, Kernel::resident_bl
   constexpr int kept = 40;
   constexpr int grown = even + (even - kept) * warpgroup_size / Self::Core::threads / 8 * 8;
   constexpr bool trades = sizeof(typename Self::Core::Sums) / 4 > even / 2;
-  if (is_served(pipeline.product)) return;
   if (threadIdx.x == 0) Self::Stages::make(pipeline.sources.fillers, Self::Core::threads);
   __syncthreads();
+  await_earlier_kernel();
+  if (is_served(pipeline.product)) return;
   if (threadIdx.x < warpgroup_size) {
     if constexpr (trades) shrink_registers<kept>();
     if (threadIdx.x < pipeline.sources.fillers) pipeline.produce();

@@ -1,104 +1,118 @@
 #pragma once
 
-// Chooses the Pipeline's tile for a shape, and whether blocks share work tiles, by a model of its
-// time.
+// Chooses the Pipeline's tile for a shape, and whether blocks share work tiles.
+
+#include <limits>
+#include <span>
 
 #include "hopper/pipeline.cuh"
 
 namespace yoke::detail::cuda {
 
-/// A kernel's speed, fitted to timings of an H200 on shapes with sides from 256 to 8192.
-struct Speed {
-  double gigaflops;             ///< Of one multiprocessor, as the blocks on it become many.
-  double idle_blocks;           ///< With b blocks it reaches b / (b + this) of that.
-  double extra_depth;           ///< Starting and writing a tile take as long as this much more k.
-  double sharing_microseconds;  ///< For the partial tiles.
+struct Placement {
+  Index blocks;
+  bool shares;
+  double microseconds;
 };
 
-template <class Kernel>
-class Plan {
-  using T = typename Kernel::Element;
+template <class T>
+struct Candidate {
+  TileKind kind;
+  int depth;
+  int consumer_warps;
+  void (*launch)(Queue&, const RealProduct<T>&, Index blocks, const StreamKSchedule<T>&);
+
+  Index partial_tile_bytes() const { return Index{sizeof(T)} * kind.rows * kind.columns; }
+};
+
+template <class Kernel, class T>
+void launch_pipeline(Queue& queue, const RealProduct<T>& product, Index blocks,
+                     const StreamKSchedule<T>& schedule) {
   using Self = Pipeline<Kernel>;
+  LaunchShape shape = linear_shape(blocks, Self::threads);
+  shape.shared_bytes = Self::Stages::bytes;
+  shape.early = queue.gemm_equipment().launches_early;
+  launch(queue, pipeline_kernel<Kernel>, shape,
+         Self{typename Kernel::Sources(product.job), product,
+              TileOrder(product, Kernel::rows, Kernel::columns), schedule});
+}
 
- public:
-  Plan(Queue& queue, const RealProduct<T>& product, const WorkspaceBudget& budget, Speed speed)
-      : order_(product, Kernel::rows, Kernel::columns),
-        slabs_(ceil_div(product.chain_length, Kernel::depth)) {
-    const Index work_tiles = order_.count();
-    const Index multiprocessors = queue.multiprocessors();
-    const Index slots = multiprocessors * Kernel::resident_blocks;
-    const double flops = 2.0 * Kernel::rows * Kernel::columns *
-                         (static_cast<double>(product.chain_length) + speed.extra_depth);
-    const auto round = [&](Index blocks) {
-      if (blocks == 0) return 0.0;
-      return (static_cast<double>(blocks) + speed.idle_blocks) * flops / speed.gigaflops / 1e3;
-    };
-    const Index whole_rounds = work_tiles / slots;
-    blocks_ = smaller(work_tiles, slots);
-    microseconds_ = static_cast<double>(whole_rounds) * round(Kernel::resident_blocks) +
-                    round(ceil_div(work_tiles % slots, multiprocessors));
+template <class Kernel, class T = typename Kernel::Element>
+constexpr Candidate<T> candidate(Speed speed) {
+  using Self = Pipeline<Kernel>;
+  return {{Kernel::rows, Kernel::columns, Kernel::chunk, Kernel::resident_blocks,
+           Self::Stages::bytes, speed},
+          Kernel::depth,
+          Self::consumer_warps,
+          launch_pipeline<Kernel, T>};
+}
 
-    if (std::is_same_v<T, double> && slabs_ == 1 && product.job.batch.count > 1) {
-      // Memory sets the pace, which differs between multiprocessors. Short-lived blocks even it
-      // out.
-      blocks_ = larger(blocks_, work_tiles / 2);
-      return;
+/// With `blocks` that share the last work tiles out, or with none.
+template <class T>
+StreamKSchedule<T> schedule_for(const Candidate<T>& candidate, const Workload& work, Index blocks) {
+  const Index tiles = work_tiles(candidate.kind, work);
+  const Index chains = ceil_div(work.depth, work.chain_length);
+  const Index slabs = ceil_div(work.chain_length, candidate.depth);
+  const auto narrow = [](Index count) { return static_cast<unsigned>(count); };
+  if (blocks == 0) return {narrow(tiles), narrow(slabs)};
+
+  const Index shared = blocks + tiles % blocks;
+  const Index short_tiles = smaller(shared, tiles / (chains * work.members));
+  const Index short_slabs =
+      ceil_div(work.depth - (chains - 1) * work.chain_length, candidate.depth);
+  const Index total = (shared - short_tiles) * slabs + short_tiles * short_slabs;
+  return {narrow(tiles - shared), narrow(slabs),          narrow(shared - short_tiles),
+          narrow(short_slabs),    narrow(total / blocks), narrow(total % blocks)};
+}
+
+/// The quickest way to run a candidate.
+template <class T>
+Placement place(const Candidate<T>& candidate, const Workload& work, const GemmLimits& limits,
+                const WorkspaceBudget& budget) {
+  const TileKind& kind = candidate.kind;
+  const Index tiles = work_tiles(kind, work);
+  const Index slabs = ceil_div(work.chain_length, candidate.depth);
+  const Placement whole{smaller(tiles, Index{limits.multiprocessors} * kind.resident_blocks), false,
+                        whole_microseconds(kind, work, limits)};
+  if (std::is_same_v<T, double> && work.depth <= 32 && work.members > 1) {
+    // Memory sets the pace, which differs between multiprocessors. Short-lived blocks even it out.
+    return {larger(whole.blocks, tiles / 2), false, whole.microseconds};
+  }
+  for (Index each = whole.blocks / limits.multiprocessors; each > 0; --each) {
+    const Placement shared{each * limits.multiprocessors, true,
+                           shared_microseconds(kind, work, limits, each)};
+    if (shared.microseconds >= whole.microseconds || 2 * shared.blocks * slabs > most_grid_x ||
+        shared.blocks * candidate.consumer_warps > Index{Queue::stream_k_flag_count} ||
+        !budget.allows(shared.blocks * candidate.partial_tile_bytes())) {
+      break;
     }
-    const Index sharers = blocks_ / multiprocessors * multiprocessors;
-    if (sharers == 0 || product.chains > 1 || 2 * sharers * slabs_ > most_grid_x ||
-        sharers * Self::consumer_warps > Index{Queue::stream_k_flag_count} ||
-        !budget.allows(sharers * partial_tile_bytes)) {
-      return;
-    }
-    const double shared = speed.sharing_microseconds + round(sharers / multiprocessors) *
-                                                           static_cast<double>(work_tiles) /
-                                                           static_cast<double>(sharers);
-    if (shared < microseconds_) sharers_ = sharers;
-    microseconds_ = smaller(microseconds_, shared);
+    // With runs shorter than a work tile, blocks would wait for each other in a row.
+    const StreamKSchedule<T> schedule = schedule_for(candidate, work, shared.blocks);
+    if (schedule.long_tiles == 0 || schedule.run >= schedule.slabs) return shared;
   }
+  return whole;
+}
 
-  double microseconds() const { return microseconds_; }
-
-  void run(Queue& queue, const RealProduct<T>& product, WorkspaceBudget& budget) const {
-    const Allocation partial_tiles =
-        sharers_ > 0 ? budget.take(sharers_ * partial_tile_bytes) : Allocation();
-    const Index blocks = partial_tiles.empty() ? blocks_ : sharers_;
-    const Index shared_tiles = partial_tiles.empty() ? 0 : blocks + order_.count() % blocks;
-    const StreamKSchedule<T> schedule{static_cast<unsigned>(order_.count() - shared_tiles),
-                                      static_cast<unsigned>(slabs_),
-                                      static_cast<unsigned>(shared_tiles * slabs_ / blocks),
-                                      static_cast<unsigned>(shared_tiles * slabs_ % blocks),
-                                      partial_tiles.as<T>(),
-                                      queue.stream_k_flags()};
-    LaunchShape shape = linear_shape(blocks, Self::threads);
-    shape.shared_bytes = Self::Stages::bytes;
-    launch(queue, pipeline_kernel<Kernel>, shape,
-           Self{typename Kernel::Sources(product.job), product, order_, schedule});
+template <class T>
+void run_fastest(Queue& queue, const RealProduct<T>& product, int slow_operands,
+                 WorkspaceBudget& budget, std::span<const Candidate<T>> candidates) {
+  const Workload work = workload_of(product, slow_operands);
+  const Candidate<T>* fastest = candidates.data();
+  Placement placement{0, false, std::numeric_limits<double>::infinity()};
+  for (const Candidate<T>& candidate : candidates) {
+    const Placement its = place(candidate, work, queue.gemm_equipment().limits, budget);
+    if (its.microseconds >= placement.microseconds) continue;
+    fastest = &candidate;
+    placement = its;
   }
-
- private:
-  static constexpr Index partial_tile_bytes = Index{sizeof(T)} * Kernel::rows * Kernel::columns;
-
-  TileOrder order_;
-  Index slabs_;
-  Index blocks_;
-  Index sharers_ = 0;
-  double microseconds_;
-};
-
-template <class Large, class Medium, class Small, class T>
-void run_fastest(Queue& queue, const RealProduct<T>& product, WorkspaceBudget& budget,
-                 const Speed (&speeds)[3]) {
-  const Plan<Large> large(queue, product, budget, speeds[0]);
-  const Plan<Medium> medium(queue, product, budget, speeds[1]);
-  const Plan<Small> small(queue, product, budget, speeds[2]);
-  if (large.microseconds() < smaller(medium.microseconds(), small.microseconds())) {
-    large.run(queue, product, budget);
-  } else if (medium.microseconds() < small.microseconds()) {
-    medium.run(queue, product, budget);
-  } else {
-    small.run(queue, product, budget);
-  }
+  const Allocation partial_tiles =
+      placement.shares ? budget.take(placement.blocks * fastest->partial_tile_bytes())
+                       : Allocation();
+  StreamKSchedule<T> schedule =
+      schedule_for(*fastest, work, partial_tiles.empty() ? 0 : placement.blocks);
+  schedule.partial_tiles = partial_tiles.as<T>();
+  schedule.flags = queue.stream_k_flags();
+  fastest->launch(queue, product, placement.blocks, schedule);
 }
 
 }  // namespace yoke::detail::cuda

@@ -2,30 +2,10 @@
 
 // PTX instructions that the Hopper kernels use.
 
-#include <cuda_runtime.h>
-
+#include "gemm/ptx.cuh"
 #include "hopper/tensor_map.hpp"
 
 namespace yoke::detail::cuda {
-
-/// An address in the block's shared memory.
-using SharedAddress = unsigned;
-
-__device__ inline SharedAddress shared_address(const void* pointer) {
-  return static_cast<SharedAddress>(__cvta_generic_to_shared(pointer));
-}
-
-/// The same value, of which the compiler knows nothing. It then cannot work out what follows from
-/// it long beforehand, or anew for each use, which would cost registers or instructions.
-template <class T>
-__device__ T opaque(T value) {
-  if constexpr (sizeof(T) == 8) {  // NOLINT(bugprone-branch-clone): it is blind to asm.
-    asm volatile("" : "+l"(value));
-  } else {
-    asm volatile("" : "+r"(value));
-  }
-  return value;
-}
 
 // ---- Barriers in shared memory. A phase ends when all arrivals and all expected bytes are in.
 
@@ -73,25 +53,6 @@ __device__ inline void await_phase(SharedAddress barrier, unsigned parity) {
 __device__ inline void synchronize_cluster() {
   asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
-
-// ---- Copies by threads.
-
-/// Starts a copy of 4 or 8 bytes from global to shared memory, if it is `wanted`.
-template <class T>
-__device__ void copy_async(SharedAddress to, const T* from, bool wanted) {
-  asm volatile(
-      "{ .reg .pred wanted; setp.ne.b32 wanted, %3, 0;"
-      "  @wanted cp.async.ca.shared.global [%0], [%1], %2; }" ::"r"(to),
-      "l"(from), "n"(sizeof(T)), "r"(wanted ? 1 : 0)
-      : "memory");
-}
-
-/// Starts a copy of 16 bytes, past the first-level cache.
-__device__ inline void copy_packet_async(SharedAddress to, const void* from) {
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
-}
-
-__device__ inline void await_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
 // ---- Copies by the tensor memory accelerator. It reads 0 outside a map, and writes nothing there.
 
@@ -154,25 +115,14 @@ __device__ void grow_registers() {
   asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
 }
 
-// ---- FP64 tensor cores.
-//
-// A warp's sums += a·b for a 16xK by Kx8 product of doubles, which rounds exactly as one fused
-// multiply-add per k, in ascending order. With g = lane / 4 and t = lane % 4, a thread holds
-//   a[i] = A(g + 8(i % 2), t + 4(i / 2)),  b[i] = B(t + 4i, g),
-//   sums[i] = C(g + 8(i / 2), 2t + i % 2).
-
-__device__ inline void multiply_add(double (&sums)[4], const double (&a)[2], const double (&b)[1]) {
-  asm volatile(
-      "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
-      : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-      : "d"(a[0]), "d"(a[1]), "d"(b[0]));
-}
-
-__device__ inline void multiply_add(double (&sums)[4], const double (&a)[4], const double (&b)[2]) {
-  asm volatile(
-      "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-      : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-      : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
-}
+/// An Instruction of DoubleCores, at twice the rate of `m8n8k4`.
+struct MmaM16N8K4 {
+  __device__ static void multiply_add(double (&sums)[4], const double (&a)[2], double b) {
+    asm volatile(
+        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+        : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+        : "d"(a[0]), "d"(a[1]), "d"(b));
+  }
+};
 
 }  // namespace yoke::detail::cuda

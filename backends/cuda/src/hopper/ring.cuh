@@ -9,12 +9,6 @@
 
 namespace yoke::detail::cuda {
 
-/// The block's dynamic shared memory. The accelerator's exchange of packets repeats every 1 KiB.
-__device__ inline std::byte* dynamic_shared() {
-  extern __shared__ __align__(1024) std::byte ring_memory[];
-  return ring_memory;
-}
-
 /// Takes the start of dynamic shared memory: the stages, `ExtraBytes`, and the barriers.
 template <int Stages, int StageBytes, int ExtraBytes = 0>
 class Ring {

@@ -43,7 +43,17 @@ struct LaunchShape {
   /// What to opt in to, if that is more. The limit is the kernel's and not the launch's, so
   /// launches whose needs differ must all ask for the same.
   std::size_t most_shared_bytes = 0;
+
+  /// Whether it may start while the kernel before it ends, which saves over a microsecond. It must
+  /// then `await_earlier_kernel` before it touches memory. For compute capability 9.0 and later.
+  bool early = false;
 };
+
+__device__ inline void await_earlier_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
 
 /// A one-dimensional launch. A kernel that may need more than CUDA's most blocks loops over them.
 inline LaunchShape linear_shape(Index blocks, int threads) {
@@ -95,7 +105,14 @@ inline AssertSink assert_sink(const Queue& queue) {
         cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              static_cast<int>(larger(shape.shared_bytes, shape.most_shared_bytes)));
   }
-  if (status == cudaSuccess) {
+  if (status == cudaSuccess && shape.early) {
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{shape.grid,     shape.block, shape.shared_bytes,
+                                    queue.stream(), &early,      1};
+    status = cudaLaunchKernelExC(&config, entry, arguments);
+  } else if (status == cudaSuccess) {
     status = cudaLaunchKernel(entry, shape.grid, shape.block, arguments, shape.shared_bytes,
                               queue.stream());
   }

@@ -18,6 +18,7 @@ struct CUctx_st;  // NOLINT(readability-identifier-naming): what a CUcontext poi
 namespace yoke::detail::cuda {
 
 struct Device;
+struct GemmEquipment;
 
 /// Gives the thread a context on a GPU, and the caller's back afterwards. It touches no other GPU.
 class DeviceScope {
@@ -75,8 +76,7 @@ class Queue final : public Backend {
   int ordinal() const { return ordinal_; }
   int multiprocessors() const;
 
-  /// Whether GEMM uses the kernels that only Hopper runs.
-  bool hopper_kernels() const { return hopper_kernels_; }
+  const GemmEquipment& gemm_equipment() const { return *gemm_equipment_; }
 
   /// Device memory with which a GEMM's blocks signal to each other. All 0 between kernels.
   static constexpr std::size_t stream_k_flag_count = 4096;
@@ -124,7 +124,7 @@ class Queue final : public Backend {
 
   Device& device_;
   int ordinal_;
-  bool hopper_kernels_;
+  std::unique_ptr<const GemmEquipment> gemm_equipment_;
   bool owns_stream_ = false;
   CUstream_st* stream_ = nullptr;
   std::byte* scratch_ = nullptr;

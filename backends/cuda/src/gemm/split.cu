@@ -12,13 +12,10 @@
 
 #include <cuda_fp16.h>
 
-#include "hopper/halves.cuh"
+#include "gemm/tile.cuh"
 
 namespace yoke::detail::cuda {
 namespace {
-
-/// Two sets of 64x128 sums fill a warpgroup's registers.
-using Shape = HalfShape<Float16, 128, 2, 3, 2>;
 
 constexpr int threads = 256;
 constexpr int elements_per_thread = 16;
@@ -36,7 +33,8 @@ struct RowFacts {
   unsigned lossy;
 };
 
-struct Panel {
+/// The split of one panel.
+struct SplitJob {
   Matrix<const float> source;
   bool along_k;
   RowFacts* facts;
@@ -45,6 +43,9 @@ struct Panel {
   Index pitch;
   Index plane_size;
   Divider blocks_per_line;
+
+  Index lines() const { return along_k ? source.rows : source.columns; }
+  Index line_elements() const { return along_k ? source.columns : source.rows; }
 };
 
 __device__ int exponent_of(unsigned largest) {
@@ -54,12 +55,10 @@ __device__ int exponent_of(unsigned largest) {
 __device__ float power_of_two(int exponent) { return __int_as_float((exponent + 127) << 23); }
 
 /// A thread's elements, all of one row. Along k a warp shares a row, and else it takes 32 rows.
-/// The layout must be a constant: ptxas 13.0 gives a warp reduction under a condition the wrong
-/// one.
 template <bool AlongK>
 class Strip {
  public:
-  __device__ explicit Strip(const Panel& panel) {
+  __device__ explicit Strip(const SplitJob& panel) {
     unsigned line = blockIdx.x;
     const Index within = panel.blocks_per_line.split(line);
     row_ =
@@ -75,15 +74,21 @@ class Strip {
     for (int i = 0; i < elements_per_thread; ++i) values[i] = i < count_ ? from[i * stride] : 0;
   }
 
-  __device__ bool exists(const Panel& panel) const { return row_ < panel.source.rows; }
+  __device__ bool exists(const SplitJob& panel) const { return row_ < panel.source.rows; }
   __device__ Index row() const { return row_; }
   __device__ int count() const { return count_; }
 
   /// Whether this thread speaks for those that share its row.
   __device__ bool leads() const { return !AlongK || lane_id() == 0; }
 
+  /// Combines the values of the threads that share the row, for the one that leads.
+  template <class Reducer>
+  __device__ static unsigned over_row(const Reducer& reducer, unsigned value) {
+    return AlongK ? combine_threads(reducer, value, warp_size) : value;
+  }
+
   /// Where element i goes in a plane.
-  __device__ Index work_tile(const Panel& panel, int i) const {
+  __device__ Index place(const SplitJob& panel, int i) const {
     return AlongK ? row_ * panel.pitch + k_ + i * warp_size : (k_ + i) * panel.pitch + row_;
   }
 
@@ -96,17 +101,17 @@ class Strip {
 };
 
 template <bool AlongK>
-__global__ void __launch_bounds__(threads) measure_kernel(const __grid_constant__ Panel panel) {
+__global__ void __launch_bounds__(threads) measure_kernel(const __grid_constant__ SplitJob panel) {
   const Strip<AlongK> strip(panel);
   if (!strip.exists(panel)) return;
   unsigned largest = 0;
   for (const float value : strip.values) largest = larger(largest, __float_as_uint(fabsf(value)));
-  if constexpr (AlongK) largest = __reduce_max_sync(whole_warp, largest);
+  largest = strip.over_row(Max<unsigned>{}, largest);
   if (strip.leads()) atomicMax(&panel.facts[strip.row()].largest, largest);
 }
 
 template <bool AlongK>
-__global__ void __launch_bounds__(threads) split_kernel(const __grid_constant__ Panel panel) {
+__global__ void __launch_bounds__(threads) split_kernel(const __grid_constant__ SplitJob panel) {
   const Strip<AlongK> strip(panel);
   if (!strip.exists(panel)) return;
   RowFacts& facts = panel.facts[strip.row()];
@@ -123,17 +128,15 @@ __global__ void __launch_bounds__(threads) split_kernel(const __grid_constant__ 
     const __half high = __float2half_rn(x);
     const float rest = x - __half2float(high);
     const __half low = __float2half_rn(rest);
-    __half* to = panel.planes + strip.work_tile(panel, i);
+    __half* to = panel.planes + strip.place(panel, i);
     to[0] = high;
     to[panel.plane_size] = low;
     minor += fabsf(x) < least_major ? 1 : 0;
     lossy += strip.values[i] != 0 && fabsf(rest - __half2float(low)) >= 0x1p-22F * fabsf(x) ? 1 : 0;
   }
   if (facts.largest == 0) minor = 0;  // Its sums are exactly 0 whatever the other panel lost.
-  if constexpr (AlongK) {
-    minor = __reduce_add_sync(whole_warp, minor);
-    lossy = __reduce_add_sync(whole_warp, lossy);
-  }
+  minor = strip.over_row(Sum<unsigned>{}, minor);
+  lossy = strip.over_row(Sum<unsigned>{}, lossy);
   if (strip.leads() && minor > 0) atomicAdd(&facts.minor, minor);
   if (strip.leads() && lossy > 0) atomicAdd(&facts.lossy, lossy);
 }
@@ -142,14 +145,14 @@ constexpr int judge_threads = 1024;
 
 /// One block. It also sets the factors that undo the scales.
 __global__ void __launch_bounds__(judge_threads)
-    judge_kernel(const __grid_constant__ Panel a, const __grid_constant__ Panel b,
+    judge_kernel(const __grid_constant__ SplitJob a, const __grid_constant__ SplitJob b,
                  unsigned* servable) {
   __shared__ RowFacts worst[2];
   if (threadIdx.x < 2) worst[threadIdx.x] = {};
   __syncthreads();
   bool in_range = true;
   for (int side = 0; side < 2; ++side) {
-    const Panel& panel = side == 0 ? a : b;
+    const SplitJob& panel = side == 0 ? a : b;
     RowFacts mine{};
     for (Index row = threadIdx.x; row < panel.source.rows; row += judge_threads) {
       const RowFacts facts = panel.facts[row];
@@ -187,20 +190,22 @@ class BumpAllocator {
   template <class T>
   T* take(Index count) {
     T* part = memory_ != nullptr ? reinterpret_cast<T*>(memory_ + bytes_) : nullptr;
-    bytes_ += round_up(count * Index{sizeof(T)}, box_line_bytes);
+    bytes_ += round_up(count * Index{sizeof(T)}, alignment);
     return part;
   }
 
   Index bytes() const { return bytes_; }
 
  private:
+  static constexpr Index alignment = 128;
+
   std::byte* memory_;
   Index bytes_ = 0;
 };
 
 struct Parts {
   unsigned* servable;
-  Panel panels[2];
+  SplitJob panels[2];
   Index zeroed_bytes;
   Index bytes;
 };
@@ -211,56 +216,47 @@ Parts lay_out(const ProductJob<float>& job, std::byte* memory) {
   parts.servable = allocator.take<unsigned>(1);
   parts.panels[0].source = job.a;
   parts.panels[1].source = job.b.transposed();
-  for (Panel& panel : parts.panels) panel.facts = allocator.take<RowFacts>(panel.source.rows);
+  for (SplitJob& panel : parts.panels) panel.facts = allocator.take<RowFacts>(panel.source.rows);
   parts.zeroed_bytes = allocator.bytes();
-  for (Panel& panel : parts.panels) {
-    const Lines lines = lines_of(panel.source);
+  for (SplitJob& panel : parts.panels) {
     panel.along_k = panel.source.lies_by_rows();
     panel.unscales = allocator.take<float>(panel.source.rows);
-    panel.pitch = round_up(lines.elements, 16);  // Whole sectors.
-    panel.plane_size = panel.pitch * lines.lines;
+    panel.pitch = round_up(panel.line_elements(), 16);  // Whole sectors.
+    panel.plane_size = panel.pitch * panel.lines();
     panel.planes = allocator.take<__half>(2 * panel.plane_size);
     panel.blocks_per_line = Divider(
-        ceil_div(lines.elements, panel.along_k ? elements_per_thread * warp_size : threads));
+        ceil_div(panel.line_elements(), panel.along_k ? elements_per_thread * warp_size : threads));
   }
   parts.bytes = allocator.bytes();
   return parts;
 }
 
-std::optional<TensorMap> map_planes(const Panel& panel) {
-  const Lines lines = lines_of(panel.source);
-  return make_tensor_map({panel.planes, sizeof(__half), lines.elements, lines.lines, 1, panel.pitch,
-                          2, panel.plane_size},
-                         half_box);
+Panel<Float16> planes_of(const SplitJob& panel) {
+  const Matrix<const Float16> lines{reinterpret_cast<const Float16*>(panel.planes), panel.lines(),
+                                    panel.line_elements(), panel.pitch, 1};
+  return {panel.along_k ? lines : lines.transposed(), panel.along_k, panel.plane_size};
 }
 
 }  // namespace
 
-Allocation fast_gemm_on_hopper(Queue& queue, const ProductJob<float>& job,
-                               WorkspaceBudget& budget) {
+SplitPanels split_panels(Queue& queue, const ProductJob<float>& job, WorkspaceBudget& budget) {
   if (!is_worth_splitting(job)) return {};
   Allocation workspace = budget.take(lay_out(job, nullptr).bytes);
   if (workspace.empty()) return {};
   const Parts parts = lay_out(job, workspace.as<std::byte>());
   const auto& [a, b] = parts.panels;
-  const auto a_map = map_planes(a);
-  const auto b_map = map_planes(b);
-  if (!a_map || !b_map) return {};
 
   queue.zero(parts.servable, static_cast<std::size_t>(parts.zeroed_bytes), MemorySpace::device);
-  for (const Panel& panel : parts.panels) {
+  for (const SplitJob& panel : parts.panels) {
     const Index lines_per_block = panel.along_k ? threads / warp_size : elements_per_thread;
     const LaunchShape shape = linear_shape(
-        ceil_div(lines_of(panel.source).lines, lines_per_block) * panel.blocks_per_line.divisor,
-        threads);
+        ceil_div(panel.lines(), lines_per_block) * panel.blocks_per_line.divisor, threads);
     launch(queue, panel.along_k ? measure_kernel<true> : measure_kernel<false>, shape, panel);
     launch(queue, panel.along_k ? split_kernel<true> : split_kernel<false>, shape, panel);
   }
   launch(queue, judge_kernel, linear_shape(1, judge_threads), a, b, parts.servable);
-  launch_halves<Shape>(queue, RealProduct<float>{job, job.a.columns, 1, nullptr, nullptr},
-                       {*a_map, a.along_k}, {*b_map, b.along_k},
-                       {parts.servable, a.unscales, b.unscales});
-  return workspace;
+  return {
+      std::move(workspace), planes_of(a), planes_of(b), {parts.servable, a.unscales, b.unscales}};
 }
 
 }  // namespace yoke::detail::cuda
