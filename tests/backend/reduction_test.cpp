@@ -99,6 +99,22 @@ TEST_CASE_TEMPLATE("one NaN wins wherever it is", T, float, double) {
   }
 }
 
+TEST_CASE_TEMPLATE("norm2 finds the one extreme value among ordinary ones", T, float, double) {
+  using Limits = yoke::detail::Norm2Of<T>;
+  Random random(31);
+  for (const T odd : {Limits::tiny * T{0.99}, T{0}, std::numeric_limits<T>::max() / 2}) {
+    for (int round = 0; round < 20; ++round) {
+      std::vector<T> values = random.reals<T>(3 * 1024);
+      for (T& value : values) value = Limits::tiny * (1 + std::abs(value) / 64);
+      values[random.integer(0, 3 * 1024 - 1)] = -odd;
+      const T expected = yoke::norm2(reference(), yoke::view(values.data(), 3 * 1024));
+      REQUIRE(same(yoke::norm2(space(), upload(values)), expected));
+    }
+  }
+  const std::vector<T> vanishing(4096, std::numeric_limits<T>::min());
+  CHECK(yoke::norm2(space(), upload(vanishing)) == 64 * vanishing[0]);
+}
+
 TEST_CASE("norm2 neither overflows nor underflows") {
   const auto near = [](double value, double expected) {
     return std::abs(value / expected - 1) < 2e-7;

@@ -111,6 +111,7 @@ HWY_NOINLINE void multiply_tiles(const Panel<T>& panel, Index top, Index bottom,
         }
         return;
       }
+#pragma GCC unroll 4
       for (Index k = panel.depth; k > 0; --k, a += panel.a.step, b += panel.b.step) {
         tile.step(a, b, last);
       }

@@ -124,10 +124,69 @@ HWY_NOINLINE void push_leaf(const Matrix<const T>& leaf, const T* x, Stack<T>& s
   stack.top = top;
 }
 
+/// `Vectors` vectors of rows, whose sums stay in registers.
+template <int Vectors, class T>
+struct ShortColumns {
+  using Sums = std::array<Vector<T>, Vectors>;
+
+  const T* data;
+  Index stride;
+  Index columns;
+  const T* x;
+  FirstLanes<Tag<T>> last;
+
+  /// Folds the columns `first`, `first + Stride` and so on. There are at most `Lanes` in all, and
+  /// more than half as many.
+  template <int Lanes, int Stride = 1>
+  HWY_INLINE Sums fold(Index first) const {
+    if constexpr (Stride == Lanes) {
+      Sums products;
+      const T* column = data + first * stride;
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v, column += width<T>) {
+        products[v] = hn::Mul(v + 1 < Vectors ? load(column) : last.load(column), splat(x[first]));
+      }
+      return products;
+    } else {
+      Sums sums = fold<Lanes, 2 * Stride>(first);
+      if (2 * Stride == Lanes && first + Stride >= columns) return sums;
+      const Sums right = fold<Lanes, 2 * Stride>(first + Stride);
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v) sums[v] = hn::Add(sums[v], right[v]);
+      return sums;
+    }
+  }
+};
+
+/// For so few columns, setting up the passes would take longer than they do.
+template <int Lanes, class T>
+HWY_NOINLINE void sum_few_columns(const Matrix<const T>& a, const T* x, T* sums) {
+  const auto sum_rows = [&]<int Vectors>(std::integral_constant<int, Vectors>,
+                                         Index row) YOKE_INLINED {
+    const FirstLanes<Tag<T>> last(a.rows - row - (Vectors - 1) * width<T>);
+    const ShortColumns<Vectors, T> part{a.data + row, a.column_stride, a.columns, x, last};
+    const auto found = part.template fold<Lanes>(0);
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) store(found[v], sums + row + v * width<T>);
+  };
+  Index row = 0;
+  for (; row + width<T> < a.rows; row += 2 * width<T>)
+    sum_rows(std::integral_constant<int, 2>(), row);
+  if (row < a.rows) sum_rows(std::integral_constant<int, 1>(), row);
+}
+
 }  // namespace
 
 template <class T>
 void sum_by_columns(const Matrix<const T>& a, const T* x, T* memory) {
+  if constexpr (FirstLanes<Tag<T>>::is_free) {
+    if (a.rows <= 8 * width<T> && a.columns > 8 && a.columns <= 64) {
+      const auto sum = a.columns <= 16   ? sum_few_columns<16, T>
+                       : a.columns <= 32 ? sum_few_columns<32, T>
+                                         : sum_few_columns<64, T>;
+      return sum(a, x, memory);
+    }
+  }
   Stack<T> stack{memory, memory, level_pitch<T>(a.rows)};
   for (Index first = 0; first < a.columns; first += leaf_size) {
     const Index count = smaller(Index{leaf_size}, a.columns - first);

@@ -34,9 +34,9 @@ constexpr auto short_row_kernels(std::integer_sequence<int, Counts...>) {
 constexpr int rows_at_once = 4;
 
 /// With AVX-512, one row with its lanes in registers beats several with theirs in memory, unless it
-/// must come from memory without prefetches.
+/// must come from afar without prefetches. A last cache that others share may be as slow as memory.
 bool sums_rows_singly(Residency residency) {
-  return HWY_TARGET == HWY_AVX3 && (residency.prefetches || !residency.beyond_all_caches);
+  return HWY_TARGET == HWY_AVX3 && (residency.prefetches || !residency.beyond_own_cache);
 }
 
 /// Dense rows of one leaf at most. Those that come next lie `ahead` elements further on.
@@ -78,18 +78,13 @@ void sum_gathered_leaves(const Matrix<const T>& a, const T* x, T* sums) {
   }
 }
 
-/// A few rows take each leaf of x in turn, while it is in L1. But a distant row that is summed
-/// singly and not prefetched is read to its end, which keeps the hardware's prefetcher on track.
+/// A few rows take each leaf of x in turn, while it is in L1.
 template <class T>
 HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
                                 Residency residency) {
   using Combiner = PairwiseCombiner<Sum<T>>;
-  constexpr Index most_kept_columns = (256 << 10) / sizeof(T);  // So much of x stays in L2.
-  const bool whole_rows = sums_rows_singly(residency) && !residency.prefetches &&
-                          residency.beyond_own_cache && a.columns <= most_kept_columns;
-  const Index group = whole_rows ? 1 : rows_at_once;
-  for (Index top = 0; top < a.rows; top += group) {
-    const Index rows = smaller(group, a.rows - top);
+  for (Index top = 0; top < a.rows; top += rows_at_once) {
+    const Index rows = smaller(Index{rows_at_once}, a.rows - top);
     Combiner leaves[rows_at_once] = {Combiner({}), Combiner({}), Combiner({}), Combiner({})};
     for (Index first = 0; first < a.columns; first += leaf_size) {
       const Matrix<const T> part =
@@ -99,7 +94,7 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
         sum_gathered_leaves(part, x + first, part_sums);
       } else {
         const Index ahead =
-            first + leaf_size < a.columns ? leaf_size : group * a.row_stride - first;
+            first + leaf_size < a.columns ? leaf_size : rows_at_once * a.row_stride - first;
         sum_leaves(part, x + first, part_sums, residency, ahead);
       }
       for (Index i = 0; i < rows; ++i) leaves[i].push(part_sums[i]);

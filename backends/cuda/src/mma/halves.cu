@@ -7,7 +7,7 @@ namespace {
 
 /// Only the parts for computing have its 144 KiB of shared memory.
 template <class In>
-using Large = MmaHalves<MultistageShape<In, 256, 128, 64, 3, 1>, 64, 64>;
+using Large = MmaHalves<MultistageShape<In, 128, 256, 64, 3, 1>, 64, 64>;
 
 /// Every GPU holds two of these on a multiprocessor.
 template <class In>
