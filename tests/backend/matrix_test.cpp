@@ -210,12 +210,14 @@ TEST_CASE_TEMPLATE("gemv matches serial on tall, wide and square matrices", T, f
   }
 }
 
-TEST_CASE_TEMPLATE("gemv matches serial on every small matrix that lies by columns", T, float, double) {
+TEST_CASE_TEMPLATE("gemv matches serial on every small matrix that lies by columns", T, float,
+                   double) {
   Random random(32);
   for (Index n = 1; n <= 66; ++n) {
     for (const Index m : {2, 9, 16, 33, 64}) {
       INFO(m, "x", n);
-      check_product<T>(random, dense<2>({m, n}, Layout::column_major), dense<1>({n}), dense<1>({m}));
+      check_product<T>(random, dense<2>({m, n}, Layout::column_major), dense<1>({n}),
+                       dense<1>({m}));
     }
   }
 }

@@ -102,7 +102,7 @@ TEST_CASE_TEMPLATE("one NaN wins wherever it is", T, float, double) {
 TEST_CASE_TEMPLATE("norm2 finds the one extreme value among ordinary ones", T, float, double) {
   using Limits = yoke::detail::Norm2Of<T>;
   Random random(31);
-  for (const T odd : {Limits::tiny * T{0.99}, T{0}, std::numeric_limits<T>::max() / 2}) {
+  for (const T odd : {Limits::tiny * T{0.984375}, T{0}, std::numeric_limits<T>::max() / 2}) {
     for (int round = 0; round < 20; ++round) {
       std::vector<T> values = random.reals<T>(3 * 1024);
       for (T& value : values) value = Limits::tiny * (1 + std::abs(value) / 64);
