@@ -65,6 +65,7 @@ def clang_flags(entry: Entry, stand_ins: Path) -> list[str]:
         flags = [flag for flag in flags if flag != "-fopenmp"]
         flags += ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}", "-nocudalib"]
         flags += ["-Wno-unknown-cuda-version", f"-isystem{toolkit}/include/cccl"]
+        flags += ["-D__stcg=__stwt"]  # clang's CUDA headers lack this store, and have its twin.
     return flags
 
 

@@ -22,8 +22,8 @@ struct Device {
   bool shares_unified_memory;  ///< Whether the host may use it while a kernel runs.
   bool reads_pageable_memory;  ///< Whether kernels reach what malloc gave, as under HMM or ATS.
   GpuPools pools;
-  std::atomic<Rounding> mma_rounding{};
-  std::atomic<Rounding> hopper_rounding{};
+  std::atomic<Rounding> mma_rounding = Rounding::unchecked;
+  std::atomic<Rounding> hopper_rounding = Rounding::unchecked;
 };
 
 /// The GPU with this ordinal, by default the caller's current one. Throws if it is not usable.

@@ -70,6 +70,7 @@ void cut_for_team(GemmPlan& plan, Index m, Index n, Index depth, const TileShape
   const Index strips = ceil_div(m, tile.rows);
   const Index tiles = ceil_div(n, tile.columns);
   const auto real = [](Index value) { return static_cast<double>(value); };
+  const double a_byte_cycles = plan.shares_a ? streamed_byte_cycles : packed_byte_cycles;
   double best = std::numeric_limits<double>::infinity();
   for (const Index rounds : {1, 2, 4}) {
     const Index wanted = ceil_div(rounds * plan.threads, plan.chains);
@@ -82,8 +83,8 @@ void cut_for_team(GemmPlan& plan, Index m, Index n, Index depth, const TileShape
       const double columns = real(n) / real(panels.parts);
       const double task =
           task_cycles + real(depth) * (rows * columns * vector_cycles / real(tile.lanes) +
-                                       real(tile.element_bytes) * (columns * packed_byte_cycles +
-                                                                   rows * streamed_byte_cycles));
+                                       real(tile.element_bytes) *
+                                           (columns * packed_byte_cycles + rows * a_byte_cycles));
       const double uneven =
           real(bands.longest(m)) * real(std::min(panels.longest(n), n)) / (rows * columns);
       const Index lanes = plan.chains * bands.parts * panels.parts;
@@ -102,6 +103,7 @@ void cut_for_team(GemmPlan& plan, Index m, Index n, Index depth, const TileShape
   // Below this, packing B again costs more than the balance gains.
   constexpr Index least_part_rows = 128;
   constexpr Index most_parts = 4;
+  if (!plan.shares_a) return;
   plan.last_parts = std::clamp(m / plan.bands.parts / least_part_rows, Index{1}, most_parts);
 }
 
@@ -148,12 +150,16 @@ GemmPlan plan_gemm(const GemmShape& shape, int threads, const TileShape& tile,
   plan.bands = cut_into_at_most(rows, packs_a ? slot_bytes / (depth * bytes) : rows, tile.rows);
   plan.panels = cut_into_at_most(columns, widest_panel, tile.columns);
   plan.last_parts = 1;
+  // A band that other cores pack must leave their caches, and the team waits for it. Where a thread
+  // has only a few tasks, that costs more than packing the band several times.
+  const bool has_few_tasks = rows * columns * bytes <= plan.threads * blocking.panel_bytes / 2;
+  plan.shares_a = !packs_a || a_step == 0 || plan.threads == 1 || !has_few_tasks;
   if (plan.threads > 1) cut_for_team(plan, std::min(rows, m), std::min(columns, n), depth, tile);
 
   const Index band_rows = plan.bands.longest(rows);
   const Index steps = plan.levels.parts * plan.chains * plan.bands.parts;
   const Index steps_at_once = plan.threads == 1 ? 1 : ceil_div(plan.threads, plan.panels.parts) + 2;
-  plan.a_slots = packs_a ? std::min(steps, steps_at_once) : 0;
+  if (packs_a) plan.a_slots = plan.shares_a ? std::min(steps, steps_at_once) : plan.threads;
   const bool distant = rows * (k + columns) * bytes > plan.threads * blocking.panel_bytes;
   const Index most_rows_in_place = (distant ? few_strips : strips_that_repay_packing) * tile.rows;
   plan.packs_b =

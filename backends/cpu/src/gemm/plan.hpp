@@ -45,6 +45,7 @@ struct GemmPlan {
   Index
       last_parts;  ///< Of each of the last tasks, which are cut again so that threads end together.
   Index a_slots;   ///< How many packed bands of A the team keeps. 0 if A is read where it lies.
+  bool shares_a;   ///< If not, each thread packs what it needs into the slot of its rank.
   bool packs_b;
   Index slice;   ///< The most steps of k that a task takes across its whole panel at once.
   bool distant;  ///< Whether tasks use `multiply_distant`.
@@ -55,6 +56,8 @@ struct GemmPlan {
   Index sums_size;  ///< For raw sums that C cannot hold: those of a section, or of all the chains.
 
   Index workspace_size() const { return a_slots * a_slot_size + threads * b_size + sums_size; }
+
+  Index shared_slots() const { return shares_a ? a_slots : 0; }
 
   /// The tasks of one level, which do not depend on each other.
   Index lanes() const { return chains * bands.parts * panels.parts; }

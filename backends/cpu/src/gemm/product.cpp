@@ -72,9 +72,15 @@ class Section {
 
   void operator()(Member member) const {
     PackedB held{workspace_.b_panels + member.rank * plan_.b_size, {-1, -1, -1}};
+    std::array<Index, 3> own_a{-1, -1, -1};  // The chain, level and band in the thread's own slot.
     schedule_.work(
-        member, [&](const GemmTask& task, int chunk) { pack_a(task, chunk); },
-        [&](const GemmTask& task) { multiply(task, held); });
+        member,
+        [&](const GemmTask& task, int chunk) { pack_a(task, chunk, GemmSchedule::a_chunks); },
+        [&](const GemmTask& task) {
+          const std::array wanted{task.chain, task.level, task.band};
+          if (!plan_.shares_a && std::exchange(own_a, wanted) != wanted) pack_a(task, 0, 1);
+          multiply(task, held);
+        });
   }
 
  private:
@@ -92,10 +98,10 @@ class Section {
 
   T* slot(const GemmTask& task) const { return workspace_.a_slots + task.slot * plan_.a_slot_size; }
 
-  void pack_a(const GemmTask& task, int chunk) const {
+  void pack_a(const GemmTask& task, int chunk, int chunks) const {
     const Share band = plan_.bands.part(task.band, job_.c.rows);
     const Share level = depths(task);
-    const Share mine = even_share(chunk, GemmSchedule::a_chunks, level.size(), 16);
+    const Share mine = even_share(chunk, chunks, level.size(), 16);
     if (band.size() == 0 || mine.size() == 0) return;
     const Index width = kernels_.tile.rows;
     pack(job_.a.block(band.begin, level.begin + mine.begin, band.size(), mine.size()).transposed(),

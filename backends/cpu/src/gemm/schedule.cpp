@@ -44,14 +44,14 @@ struct alignas(64) GemmSchedule::Slot {
 };
 
 Index GemmSchedule::bytes_needed(const GemmPlan& plan) {
-  return plan.a_slots * Index{sizeof(Slot)} + tracked_lanes(plan) * Index{sizeof(Index)};
+  return plan.shared_slots() * Index{sizeof(Slot)} + tracked_lanes(plan) * Index{sizeof(Index)};
 }
 
 GemmSchedule::GemmSchedule(const GemmPlan& plan, void* memory)
     : plan_(plan),
       slots_(static_cast<Slot*>(memory)),
-      levels_done_(reinterpret_cast<Index*>(slots_ + plan.a_slots)) {
-  for (Index slot = 0; slot < plan.a_slots; ++slot) new (slots_ + slot) Slot{slot};
+      levels_done_(reinterpret_cast<Index*>(slots_ + plan.shared_slots())) {
+  for (Index slot = 0; slot < plan.shared_slots(); ++slot) new (slots_ + slot) Slot{slot};
   std::fill_n(levels_done_, tracked_lanes(plan), 0);
 }
 
@@ -73,22 +73,25 @@ void GemmSchedule::work(Member member, FunctionRef<void(const GemmTask&, int)> p
     const Index number = is_cut ? whole + (turn - whole) / last_parts : turn;
     const Index step = number / panels;
     const Index lane = number % lanes;
-    const GemmTask task{.chain = lane / panels / plan_.bands.parts,
-                        .level = number / lanes,
-                        .band = lane / panels % plan_.bands.parts,
-                        .panel = number % panels,
-                        .slot = plan_.a_slots > 0 ? step % plan_.a_slots : 0,
-                        .part = static_cast<int>(is_cut ? (turn - whole) % last_parts : 0),
-                        .parts = static_cast<int>(is_cut ? last_parts : 1)};
+    const GemmTask task{
+        .chain = lane / panels / plan_.bands.parts,
+        .level = number / lanes,
+        .band = lane / panels % plan_.bands.parts,
+        .panel = number % panels,
+        .slot = plan_.shared_slots() > 0 ? step % plan_.shared_slots() : member.rank,
+        .part = static_cast<int>(is_cut ? (turn - whole) % last_parts : 0),
+        .parts = static_cast<int>(is_cut ? last_parts : 1)};
 
-    if (plan_.a_slots > 0) slots_[task.slot].fill(step, [&](int chunk) { pack_a(task, chunk); });
+    if (plan_.shared_slots() > 0)
+      slots_[task.slot].fill(step, [&](int chunk) { pack_a(task, chunk); });
     if (tracked) spin_until([&] { return std::atomic_ref(levels_done_[lane]) == task.level; });
     multiply(task);
     if (task.level + 1 < plan_.levels.parts && tracked) {
       std::atomic_ref(levels_done_[lane]).store(task.level + 1);
     }
-    if (plan_.a_slots > 0) {
-      slots_[task.slot].leave(last_parts / task.parts, panels * last_parts, step + plan_.a_slots);
+    if (plan_.shared_slots() > 0) {
+      slots_[task.slot].leave(last_parts / task.parts, panels * last_parts,
+                              step + plan_.shared_slots());
     }
     if (turns <= member.team_size) return;
   }

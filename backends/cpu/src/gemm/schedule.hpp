@@ -4,7 +4,8 @@
 // fewer of them. A task waits for nothing but earlier tasks, which are therefore running:
 //
 // - for the same band and panel one level up, whose sums it goes on from;
-// - if A is packed, for its band to be in one of a ring of slots. The tasks of one band and level
+// - if A is packed and shared, for its band to be in one of a ring of slots. The tasks of one band
+// and level
 //   make a step, and whichever of them arrive first share the packing.
 
 #include "plan.hpp"

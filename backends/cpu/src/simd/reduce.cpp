@@ -83,10 +83,17 @@ HWY_NOINLINE std::optional<T> medium_squares(const Terms<T>& terms) {
     // The high 32 bits of a number tell whether it lies below a power of two.
     const hn::Repartition<std::uint32_t, Tag<T>> words;
     auto least = hn::BitCast(words, splat(R::huge));
-    const T sum = sum_leaf(terms, [&](V lanes, V x, V) YOKE_INLINED {
+    const auto take = [&](V lanes, V x, V) YOKE_INLINED {
       least = hn::Min(least, hn::BitCast(words, hn::Abs(x)));
       return fused(x, x, lanes);
-    });
+    };
+    T sum;
+    if constexpr (lanes_fit_registers<T>) {
+      // With three times a plain sum's instructions, a core runs less far ahead of memory.
+      sum = sum_in_registers(terms, take, terms.nearby ? 0 : 2 * stream_lead_bytes);
+    } else {
+      sum = sum_leaf(terms, take);
+    }
     const auto small = hn::Lt(hn::BitCast(Tag<T>{}, least), splat(R::tiny));
     if (hn::AllFalse(Tag<T>{}, small) && sum < R::huge * R::huge) return sum;
   }
