@@ -1,10 +1,13 @@
 yoke_add_headers(yoke_algorithms_headers yoke_serial_headers yoke_cpu_headers yoke_cuda_headers yoke_sim_headers)
 yoke_add_objects(yoke_algorithms
   SOURCES src/checks.cpp src/compare.cpp src/copy.cpp src/difference.cpp src/exact_sum.cpp src/launch.cpp src/math.cpp
-          src/matrix.cpp src/overlap.cpp src/plan_loops.cpp
+          src/matrix.cpp src/overlap.cpp src/plan_loops.cpp src/solve_batched.cpp src/solvers/cycle.cpp src/solvers/solve.cpp
+          src/sparse/market_lines.cpp src/sparse/market_parser.cpp src/sparse/matrix_market.cpp src/sparse/product.cpp
   USES yoke_algorithms_headers)
 _yoke_add_kernel_files(yoke_algorithms
-  FILES src/compact.cpp src/convolve.cpp src/gather.cpp src/random.cpp src/scatter_sum.cpp src/sort.cpp src/sparse.cpp)
+  FILES src/compact.cpp src/convolve.cpp src/gather.cpp src/random.cpp src/scatter_sum.cpp src/sort.cpp
+        src/solvers/preconditioners.cpp src/solvers/scalars.cpp
+        src/sparse/csr.cpp src/sparse/storage.cpp src/sparse/triplets.cpp)
 
 # Users' loops call these, whether or not the library has SIMD kernels of its own.
 function(yoke_add_math_variants name)

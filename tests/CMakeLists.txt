@@ -54,7 +54,8 @@ add_test_program(backend-tests
   backend/array_test.cpp backend/bad_input_test.cpp backend/batched_test.cpp backend/compare_test.cpp
   backend/convolve_test.cpp backend/copy_test.cpp backend/dense_test.cpp backend/float_mode_test.cpp backend/half_test.cpp
   backend/large_test.cpp backend/matrix_test.cpp backend/mirror_test.cpp backend/reduction_test.cpp
-  backend/sparse_test.cpp backend/vector_test.cpp)
+  backend/solve_batched_test.cpp backend/solvers_test.cpp backend/sparse_matrix_test.cpp backend/sparse_test.cpp
+  backend/vector_test.cpp)
 yoke_add_kernels(backend-tests
   backend/assert_test.cpp backend/block_test.cpp backend/exact_sum_test.cpp backend/in_kernel_test.cpp
   backend/lanes_test.cpp backend/math_test.cpp backend/parallel_for_test.cpp
@@ -128,14 +129,25 @@ add_backend_test(foreign-fault/default sim COMMAND foreign-fault CODE "Segmentat
 add_backend_test(foreign-fault/handled sim COMMAND foreign-fault handled CODE 42 OUTPUT "^$")
 
 add_test_program(host-tests
-  host/cpu_plan_test.cpp host/crossover_test.cpp host/definition_test.cpp host/half_test.cpp host/pace_test.cpp
-  host/patches_test.cpp host/pool_test.cpp
+  host/cpu_plan_test.cpp host/crossover_test.cpp host/definition_test.cpp host/half_test.cpp
+  host/matrix_market_test.cpp host/pace_test.cpp host/patches_test.cpp host/pool_test.cpp
   host/select_space_test.cpp host/threads_test.cpp host/view_test.cpp)
 yoke_add_kernels(host-tests HOST_ONLY host/host_kernels_test.cpp host/lookup_test.cpp host/sim_test.cpp)
 target_include_directories(host-tests PRIVATE ${PROJECT_SOURCE_DIR}/backends/cpu/src)
 target_link_libraries(host-tests PRIVATE OpenMP::OpenMP_CXX)
+set(YOKE_MATRICES ${PROJECT_SOURCE_DIR}/../shared/matrices CACHE PATH "Public Matrix Market files for the tests, if there are any")
+target_compile_definitions(host-tests PRIVATE YOKE_MATRICES="${YOKE_MATRICES}")
 add_backend_test(host cpu COMMAND host-tests)
+foreach(backend sim cuda)
+  add_backend_test(matrix-market/${backend} ${backend} COMMAND host-tests "--test-case=Matrix Market*")
+endforeach()
 add_backend_test(idle-filter cpu COMMAND host-tests "--test-case=names select*,no such*" CODE 1 OUTPUT "no such. selects no test")
+
+# .ci/full builds it with libFuzzer. Here it is only compiled, for the warnings and the lint.
+add_library(fuzz-entries OBJECT fuzz/matrix_market.cpp)
+target_include_directories(fuzz-entries PRIVATE ${PROJECT_SOURCE_DIR}/algorithms/src)
+target_link_libraries(fuzz-entries PRIVATE yoke::yoke)
+yoke_set_flags(fuzz-entries)
 
 if(NOT YOKE_SANITIZE AND NOT CMAKE_CROSSCOMPILING)  # Sanitizers and emulators have needs of their own.
   add_test_program(guest-tests)

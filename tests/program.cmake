@@ -17,6 +17,20 @@ add_backend_test(yoke/compare/cuda cuda COMMAND yoke_program compare saxpy dgemm
 add_backend_test(yoke/compare/unified cuda COMMAND yoke_program compare saxpy --size 1e5 --memory unified --backends cpu,cuda
                  CODE 0 OUTPUT "same as serial.*unified memory")
 
+set(matrices ${CMAKE_CURRENT_BINARY_DIR}/matrices)
+file(WRITE "${matrices}/<b>.mtx" "%%MatrixMarket matrix coordinate real symmetric\n3 3 5\n1 1 2\n2 1 -1\n2 2 2\n3 2 -1\n3 3 2\n")
+file(WRITE ${matrices}/turn.mtx "%%MatrixMarket matrix coordinate real skew-symmetric\n2 2 1\n2 1 -1\n")
+file(WRITE ${matrices}/saddle.mtx "%%MatrixMarket matrix array real symmetric\n2 2\n1\n-9\n1\n")
+file(WRITE ${matrices}/side.mtx "%%MatrixMarket matrix array real general\n2 1\n1\n0\n")
+foreach(backend sim cuda)
+  add_backend_test(yoke/solve/${backend} ${backend} COMMAND yoke_program solve "${matrices}/<b>.mtx" --backends cpu:2,${backend} --html /dev/stdout CODE 0
+                   OUTPUT "3 rows and 7 entries.*Method: cg.* 3 .*converged +same as cpu:2.*<h1>[^<]*&lt.b&gt..mtx</h1>.*M2 2h1.*Convergence.*tick end[^>]*>1e-" NEVER "M2 0h1")
+endforeach()
+add_backend_test(yoke/solve/general cpu COMMAND yoke_program solve ${matrices}/turn.mtx --type f32 CODE 0 OUTPUT "Method: gmres.*converged +same as serial")
+add_backend_test(yoke/solve/indefinite cpu COMMAND yoke_program solve ${matrices}/saddle.mtx CODE 0 OUTPUT "Method: gmres.*converged")
+add_backend_test(yoke/solve/breakdown cpu COMMAND yoke_program solve ${matrices}/turn.mtx --rhs ${matrices}/side.mtx --method bicgstab
+                 CODE 3 OUTPUT "1.00e.00 +breakdown.*Not converged: breakdown")
+
 add_backend_test(yoke/lab cpu COMMAND yoke_program lab --size 1e4 --backends cpu:3 CODE 0 OUTPUT
                  "Only the CPU's halves.*peaks at.*to 3 is.*launch costs.*stride of 32.*Left out of divergence.*tuned product.*ceiling")
 set(both_halves "With transfers.*full grid is.*a branch that splits.*unified, prefetched.*overlapping copies.*GPU reaches")
@@ -45,6 +59,10 @@ add_refusal(experiment "unknown experiment \"warp\"; use size, threads" lab warp
 add_refusal(lab-size "--size: 100 is too small" lab --size 100)
 add_refusal(lab-backends "at most one cpu" lab --backends cpu:1,cpu:2)
 add_refusal(lab-page "--html: cannot write" lab --html no-such-folder/page.html)
+add_refusal(not-square "side.mtx is 2x1. the matrix must be square" solve ${matrices}/side.mtx)
+add_refusal(side "--rhs: [^ ]*turn.mtx is 2x2. it must be 2x1" solve ${matrices}/turn.mtx --rhs ${matrices}/turn.mtx)
+add_refusal(diagonal "Jacobi: the diagonal is 0 in row 0" solve ${matrices}/turn.mtx --preconditioner jacobi)
+add_refusal(page-over-matrix "is also an input" solve ${matrices}/turn.mtx --html ${matrices}/turn.mtx)
 add_refusal(no-results "RESULTS is required" report)
 add_refusal(memory "out of memory" compare axpy --size 2^48 --backends cpu)
 add_backend_test(yoke/refuses/caches serial COMMAND ${CMAKE_COMMAND} -E env YOKE_CACHES=big $<TARGET_FILE:yoke_program> compare
@@ -63,6 +81,10 @@ add_backend_test(yoke-peers/bad-type cpu COMMAND yoke-peers dot --type bf16 CODE
 add_backend_test(yoke-peers/openmp cpu COMMAND yoke-peers sstencil daxpy_lambda --size 50 CODE 0 OUTPUT "OpenMP.*agree.*OpenMP.*agree.*built-in.*agree")
 add_backend_test(yoke-peers/segments cpu COMMAND yoke-peers segmented segmented_skewed segmented_lopsided --size 300x50 --type f32
                  CODE 0 OUTPUT "segmented .*OpenMP.*agree.*skewed.*OpenMP.*agree.*lopsided.*OpenMP.*agree")
+set(sparse sparse_7 sparse_27 sparse_81 sparse_power sparse_arrow)
+add_backend_test(yoke-peers/sparse cpu COMMAND yoke-peers ${sparse} --size 2000 --type f64 CODE 0 OUTPUT "sparse_7 .*OpenMP.*sparse_arrow.*OpenMP.*agree")
+add_backend_test(yoke-peers/cuda/sparse cuda COMMAND yoke-peers ${sparse} cg solve_batched --size 8000 CODE 0
+                 OUTPUT "sparse_7 .*sliced.*sparse_arrow.*cuSPARSE.*cg.*cuSPARSE.*solve_batched.*cuBLAS.*agree")
 set(particles fill_uniform fill_normal exact_sum exact_sum_wide exact_dot scatter_sum sort sort_integers sort_pairs argsort bin gather compact)
 add_backend_test(yoke-peers/particles cpu COMMAND yoke-peers ${particles} pow --size 3008 --type f32 CODE 0 OUTPUT
                  "exact_dot.*built-in.*scatter_sum.*OpenMP.*bin.*libstdc.*compact.*OpenMP.*pow.*glibc.*agree")

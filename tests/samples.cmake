@@ -1,7 +1,7 @@
 # The code that the README and the manual show. tools/samples.py copies it into the pages.
 
-add_test_program(sample-tests samples/operations.cpp)
-yoke_skip_optimising(samples/operations.cpp)
+add_test_program(sample-tests samples/operations.cpp samples/sparse.cpp)
+yoke_skip_optimising(samples/operations.cpp samples/sparse.cpp)
 yoke_add_kernels(sample-tests samples/kernels.cpp samples/simulation.cpp)
 yoke_add_program(sample-programs)
 yoke_add_kernels(sample-programs samples/programs.cpp)

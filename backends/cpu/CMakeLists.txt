@@ -22,7 +22,7 @@ function(yoke_add_instruction_set name highway_target)
   yoke_add_objects(yoke_cpu_${name}
     SOURCES src/simd/copy.cpp src/simd/elementwise.cpp src/simd/gemm_pack.cpp src/simd/gemm_small.cpp
             src/simd/gemm_tile.cpp src/simd/gemv.cpp src/simd/gemv_columns.cpp src/simd/gemv_rows.cpp
-            src/simd/probes.cpp src/simd/reduce.cpp src/simd/table.cpp
+            src/simd/probes.cpp src/simd/reduce.cpp src/simd/small_systems.cpp src/simd/spmv.cpp src/simd/table.cpp
     USES yoke_cpu_headers)
   target_include_directories(yoke_cpu_${name} SYSTEM PRIVATE ${YOKE_HIGHWAY_INCLUDE_DIR})
   target_compile_definitions(yoke_cpu_${name} PRIVATE YOKE_ISA=${name} HWY_COMPILE_ONLY_STATIC

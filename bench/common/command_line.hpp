@@ -15,6 +15,7 @@ namespace yoke::bench {
 // Exit codes.
 inline constexpr int results_differ = 1;
 inline constexpr int bad_input = 2;
+inline constexpr int not_converged = 3;
 
 struct CommonOptions {
   Selection selection;

@@ -23,6 +23,9 @@ inline constexpr double alpha = 0.7;
 /// The scalar of `scale`. Millions of repeats neither overflow nor underflow.
 inline constexpr double scale_factor = -1.0000001;
 
+/// The iterations of `cg`, unless it has reached the rounding error by then.
+inline constexpr int cg_iterations = 64;
+
 /// That of the random fills.
 inline constexpr std::uint64_t fill_seed = 2026;
 
@@ -76,8 +79,10 @@ inline constexpr Family vector_family{1, 1, false, {1 << 24, 1 << 26, 1 << 23, 1
 inline constexpr Family gemv_family{2, 2, false, {4096, 8192, 4096, 16384}};
 inline constexpr Family gemm_family{3, 2, true, {512, 2048, 2048, 4096}};
 inline constexpr Family batch_family{4, 2, false, {8, 8, 8, 8}, true};
+inline constexpr Family systems_family{3, 2, false, {8, 8, 8, 8}, true};
 inline constexpr Family cube_family{3, 3, false, {160, 384, 192, 512}};
 inline constexpr Family sparse_family{1, 1, false, {1 << 20, 1 << 22, 1 << 20, 1 << 24}};
+inline constexpr Family solver_family{1, 1, false, {1 << 15, 1 << 18, 1 << 18, 1 << 21}};
 inline constexpr Family segment_family{2, 2, false, {4096, 8192, 4096, 16384}};
 inline constexpr Family image_family{2, 2, false, {1024, 4096, 2048, 8192}};
 inline constexpr Family function_family{1, 1, false, {1 << 18, 1 << 20, 1 << 20, 1 << 23}};
@@ -141,6 +146,12 @@ std::vector<Operation> function_operations();
 
 /// Those of them that draw numbers, sum exactly, scatter and sort.
 std::vector<Operation> particle_operations();
+
+/// Those of them on a SparseMatrix, and the solvers.
+std::vector<Operation> sparse_operations();
+
+/// Making a SparseMatrix from compressed rows, which `yoke compare` lacks.
+std::vector<Operation> preparation_operations();
 
 /// Those of them that multiply matrices.
 std::vector<Operation> product_operations();

@@ -71,7 +71,9 @@ Shape shape_for(const Operation& operation, const Shape& size, bool beside_vecto
   Index side = size[0];
   if (family.batched) {
     if (beside_vectors) batch_elements = std::exchange(side, family.defaults.with_gpu);
-    return {std::max(batch_elements / side / side, Index{1}), side, side, side};
+    Shape shape(family.sides, side);
+    shape[0] = std::max(batch_elements / side / side, Index{1});
+    return shape;
   }
   if (beside_vectors && side > family.defaults.with_gpu) {
     side = std::llround(std::pow(static_cast<double>(side), 1.0 / family.array_rank));

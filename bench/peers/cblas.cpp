@@ -96,7 +96,7 @@ std::function<void()> bind(void* library, const Case& what, const Stage& stage) 
     };
   }
   if (name == "gemm_batched") return bind_batch<T>(library, what, stage);
-  return {};
+  return bind_mkl_sparse(library, what, stage);
 }
 
 /// "OpenBLAS 0.3.34 Zen" or "MKL 2026.1" where the library says so, and else its file's name.

@@ -31,6 +31,8 @@ struct Routines<float> {
   static constexpr auto gemv = cublasSgemv;
   static constexpr auto gemm = cublasSgemm;
   static constexpr auto gemm_batched = cublasSgemmStridedBatched;
+  static constexpr auto factor_batched = cublasSgetrfBatched;
+  static constexpr auto solve_batched = cublasSgetrsBatched;
 };
 
 template <>
@@ -45,9 +47,39 @@ struct Routines<double> {
   static constexpr auto gemv = cublasDgemv;
   static constexpr auto gemm = cublasDgemm;
   static constexpr auto gemm_batched = cublasDgemmStridedBatched;
+  static constexpr auto factor_batched = cublasDgetrfBatched;
+  static constexpr auto solve_batched = cublasDgetrsBatched;
 };
 
 cublasOperation_t operation_for(bool transposed) { return transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
+
+/// As yoke's run does, it starts with copies of the matrices and the sides.
+template <class T>
+std::function<void()> bind_systems(const Handle& handle, const Stage& stage, int count, int n) {
+  const ExecutionSpace& exec = stage.exec();
+  const auto factors = std::make_shared<Array<T>>(exec, Extents<1>(Index{count} * n * n));
+  const auto pivots = std::make_shared<Array<int>>(exec, Extents<1>(Index{count} * n));
+  const auto addresses = [&](T* first, Index apart) {
+    std::vector<T*> each(count);
+    for (Index i = 0; i < count; ++i) each[i] = first + i * apart;
+    return std::make_shared<Array<T*>>(to_space(exec, view(each)));
+  };
+  const auto vector = [&](std::size_t number, Index size) {
+    return view(stage.data<T>(number), size, MemorySpace::device);
+  };
+  return [=, matrices = vector(0, factors->size()), sides = vector(1, pivots->size()),
+          x = vector(2, pivots->size()), status = stage.data<int>(3),
+          each_matrix = addresses(factors->data(), Index{n} * n),
+          each_x = addresses(stage.data<T>(2), n)] {
+    copy(exec, matrices, *factors);
+    copy(exec, sides, x);
+    check(Routines<T>::factor_batched(handle.get(), n, each_matrix->data(), n, pivots->data(),
+                                      status, count));
+    int refused = 0;
+    check(Routines<T>::solve_batched(handle.get(), CUBLAS_OP_T, n, 1, each_matrix->data(), n,
+                                     pivots->data(), each_x->data(), n, &refused, count));
+  };
+}
 
 // cuBLAS is column-major, so it sees every matrix transposed.
 template <class T>
@@ -56,6 +88,8 @@ std::function<void()> bind_reals(const Handle& handle, const Case& what, const S
   static constexpr T scalar = static_cast<T>(alpha);
   static constexpr T zero = 0;
   const std::vector<int> sides = blas_sides(what.shape);
+  if (what.operation->name == "solve_batched")
+    return bind_systems<T>(handle, stage, sides[0], sides[1]);
   const auto at = [&stage](std::size_t n) { return stage.data<T>(n); };
   const auto with = [&](cublasPointerMode_t mode, const auto& call) -> std::function<void()> {
     check(cublasSetPointerMode(handle.get(), mode));
@@ -161,9 +195,11 @@ Peer cublas_peer(const ExecutionSpace& exec) {
 }
 
 std::vector<Peer> gpu_peers(const ExecutionSpace& exec) {
-  return {cublas_peer(exec),        cub_peer(),
-          curand_peer(exec),        plain_cuda_peer(),
-          cuda_euler_peer<false>(), cuda_euler_peer<true>()};
+  std::vector<Peer> peers{cublas_peer(exec),        cub_peer(),
+                          curand_peer(exec),        plain_cuda_peer(),
+                          cuda_euler_peer<false>(), cuda_euler_peer<true>()};
+  for (const Peer& peer : cusparse_peers(exec)) peers.push_back(peer);
+  return peers;
 }
 
 }  // namespace yoke::bench

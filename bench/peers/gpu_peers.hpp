@@ -29,4 +29,7 @@ Peer cub_peer();
 Peer curand_peer(const ExecutionSpace& exec);
 Peer plain_cuda_peer();
 
+/// One for each of its algorithms. The first also has CG, with cuBLAS for the vectors.
+std::vector<Peer> cusparse_peers(const ExecutionSpace& exec);
+
 }  // namespace yoke::bench

@@ -54,6 +54,15 @@ std::function<void()> bind_built_in(const Case& what, const Stage& stage) {
   if (name.starts_with("exact_sum")) {
     return [exec, x = at(0), total = scalar(1)] { sum(exec, x, total); };
   }
+  if (name.starts_with("sparse_")) {
+    const Index rows = what.shape[0];
+    const auto starts = view(stage.data<int>(0), rows + 1, exec.memory_space());
+    const Index entries = to_host(exec, starts).data()[rows];
+    const CsrMatrix a(exec, {rows, rows}, starts,
+                      view(stage.data<int>(1), entries, exec.memory_space()),
+                      view(stage.data<T>(2), entries, exec.memory_space()));
+    return [exec, a, x = at(3), y = at(4)] { spmv(exec, a, x, y); };
+  }
   if (name == "exact_dot") {
     return [exec, x = at(0), y = at(1), total = scalar(2)] { dot(exec, x, y, total); };
   }

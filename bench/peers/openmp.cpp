@@ -152,6 +152,17 @@ Index compact(int threads, Index n, const T* x, int* indices) {
 }
 
 template <class T>
+void csr_product(int threads, Index rows, const int* starts, const int* columns, const T* values,
+                 const T* x, T* y) {
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (Index row = 0; row < rows; ++row) {
+    T sum = 0;
+    for (int e = starts[row]; e < starts[row + 1]; ++e) sum += values[e] * x[columns[e]];
+    y[row] = sum;
+  }
+}
+
+template <class T>
 std::function<void()> bind(const Case& what, const Stage& stage) {
   static constexpr auto a = static_cast<T>(alpha);
   const std::string_view name = what.operation->name;
@@ -182,6 +193,11 @@ std::function<void()> bind(const Case& what, const Stage& stage) {
     return [=, offsets = stage.data<int>(0), x = stage.data<T>(1), sums = stage.data<T>(2)] {
       segmented(threads, shape[0], offsets, x, sums);
     };
+  }
+  if (name.starts_with("sparse_")) {
+    return [=, starts = stage.data<int>(0), columns = stage.data<int>(1), values = stage.data<T>(2),
+            x = stage.data<T>(3),
+            y = stage.data<T>(4)] { csr_product(threads, n, starts, columns, values, x, y); };
   }
   if (name == "scatter_sum" || name == "gather") {
     return [=, indices = stage.data<int>(0), x = stage.data<T>(1), y = stage.data<T>(2),

@@ -45,7 +45,7 @@ std::vector<Operation> lambda_operations();
 /// Operations that start or end in host memory.
 std::vector<Operation> host_operations();
 
-/// yoke's own tuned operation, or the one that is not exact.
+/// yoke's own tuned operation, the one that is not exact, or the product with a CsrMatrix.
 Peer built_in_peer();
 
 /// yoke itself on one thread, for the vector operations that `openmp_peer` has.
@@ -70,6 +70,9 @@ std::vector<Peer> gpu_peers(const ExecutionSpace& exec);
 
 /// Kokkos, if this build found one for the space's kind of processor.
 std::optional<Peer> kokkos_peer(const ExecutionSpace& exec);
+
+/// MKL's inspected CSR product. Empty for another case, or if `library` is not MKL.
+std::function<void()> bind_mkl_sparse(void* library, const Case& what, const Stage& stage);
 
 /// The CBLAS in a shared library, on as many threads as the space. Throws if it cannot be loaded.
 Peer load_cblas(const std::string& library);

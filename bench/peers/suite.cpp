@@ -116,6 +116,19 @@ void particles(Suite& suite) {
   suite.add("bin", "2^26x2^22");
 }
 
+/// About 5·10^7 entries, where the pattern allows.
+void sparse(Suite& suite) {
+  suite.add("sparse_7", std::to_string(192 * 192 * 192));
+  suite.add("sparse_27", "2^21");
+  suite.add("sparse_81", std::to_string(3 << 18));
+  for (const char* name : {"sparse_power", "sparse_arrow"}) suite.add(name, "2^21");
+}
+
+void solver_steps(Suite& suite) {
+  for (const char* size : {"2^15", "2^21"}) suite.add("cg", size);
+  for (const char* size : {"4", "8", "16", "32"}) suite.add("solve_batched", size);
+}
+
 template <auto Operations, int Side>
 void applications(Suite& suite) {
   for (const Operation& operation : Operations()) {
@@ -144,6 +157,8 @@ constexpr std::pair<std::string_view, void (*)(Suite&)> suites[] = {
     {"functions", functions<20>},
     {"gpu-functions", functions<23>},
     {"particles", particles},
+    {"sparse", sparse},
+    {"solvers", solver_steps},
     {"applications", applications<application_operations, 160>},
     {"host-applications", applications<host_application_operations, 160>},
     {"gpu-applications", applications<application_operations, 256>},
@@ -160,9 +175,9 @@ std::vector<Operation> contested_operations() {
       catalogue.push_back(operation);
     }
   }
-  for (const auto more :
-       {lambda_operations, host_operations, particle_operations, function_operations,
-        application_operations, host_application_operations, probe_operations}) {
+  for (const auto more : {lambda_operations, host_operations, particle_operations,
+                          function_operations, sparse_operations, preparation_operations,
+                          application_operations, host_application_operations, probe_operations}) {
     for (const Operation& operation : more()) catalogue.push_back(operation);
   }
   catalogue.push_back(euler_operation());

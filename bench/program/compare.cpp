@@ -12,20 +12,6 @@ namespace {
 
 constexpr double seconds_per_timing = 0.1;
 
-std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names,
-                                          std::ostream& out) {
-  if (names.empty()) {
-    const ExecutionSpace best = select_space("auto");
-    if (is_gpu(best)) return {select_space("cpu"), best};
-    out << "Comparing serial with cpu (" << best.selection_note() << ").\n\n";
-    return {select_space("serial"), best};
-  }
-  std::vector<ExecutionSpace> spaces;
-  spaces.reserve(names.size());
-  for (const std::string& name : names) spaces.push_back(select_space(name));
-  return spaces;
-}
-
 ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& spaces,
                           MemorySpace memory) {
   ComparedCase compared;
@@ -62,6 +48,20 @@ ComparedCase compare_case(const Case& what, const std::vector<ExecutionSpace>& s
 }
 
 }  // namespace
+
+std::vector<ExecutionSpace> choose_spaces(const std::vector<std::string>& names,
+                                          std::ostream& out) {
+  if (names.empty()) {
+    const ExecutionSpace best = select_space("auto");
+    if (is_gpu(best)) return {select_space("cpu"), best};
+    out << "Comparing serial with cpu (" << best.selection_note() << ").\n\n";
+    return {select_space("serial"), best};
+  }
+  std::vector<ExecutionSpace> spaces;
+  spaces.reserve(names.size());
+  for (const std::string& name : names) spaces.push_back(select_space(name));
+  return spaces;
+}
 
 bool run_compare(const std::vector<Operation>& catalogue, const CompareOptions& options,
                  std::ostream& out) {

@@ -2,6 +2,7 @@
 #include "compare.hpp"
 #include "info.hpp"
 #include "lab_command.hpp"
+#include "solve.hpp"
 
 namespace yoke::bench {
 namespace {
@@ -11,6 +12,38 @@ int exit_code(bool same_bits) {
   std::cerr
       << "yoke: the backends gave different bits. That is a bug in yoke or a hardware fault.\n";
   return results_differ;
+}
+
+CLI::App* add_solve_command(CLI::App& app, SolveOptions& options) {
+  CLI::App* solve = app.add_subcommand(
+      "solve", "Solve a sparse system on each backend, and check that the bits are equal");
+  solve->add_option("FILE", options.matrix, "The matrix, in Matrix Market format")->required();
+  add_text_option(*solve, "--rhs", options.side,
+                  "b, as one column in that format (default: A times seeded random numbers)");
+  const auto add_choice = [&](const char* name, std::string& value, const char* meaning,
+                              const std::vector<std::string>& choices) {
+    solve->add_option(name, value, meaning)->check(CLI::IsMember(choices))->capture_default_str();
+  };
+  add_choice("--method", options.method,
+             "auto is cg if A seems symmetric and definite, and else gmres",
+             {"auto", "cg", "bicgstab", "gmres"});
+  add_choice("--preconditioner", options.preconditioner, "What stands for A's inverse",
+             {"none", "jacobi", "block-jacobi", "chebyshev"});
+  add_choice("--type", options.type, "The element type", {"f32", "f64"});
+  solve->add_option("--tolerance", options.tolerance,
+                    "For the relative residual (default: 1e-8, or 1e-5 for f32)");
+  solve->add_option("--max-iterations", options.solver.max_iterations, "The most iterations")
+      ->capture_default_str();
+  solve
+      ->add_option("--restart", options.solver.restart,
+                   "The iterations after which gmres starts anew")
+      ->capture_default_str();
+  solve->add_option("--block", options.block_rows, "The rows in a block of block-jacobi")
+      ->capture_default_str();
+  add_backends_option(*solve, options.backends,
+                      "Spaces, with commas between: serial, cpu[:threads], cuda[:device]");
+  add_text_option(*solve, "--html", options.html, "Also draw the pattern and the convergence");
+  return solve;
 }
 
 int run_yoke(int argc, char** argv) {
@@ -26,6 +59,9 @@ int run_yoke(int argc, char** argv) {
   add_common_options(*compare, built_in_operations(), {"f32", "f64"}, common);
   compare->add_option("--memory", memory, "Where the GPU's arrays live (default: device)")
       ->check(CLI::IsMember({"device", "unified"}));
+
+  SolveOptions solve_options;
+  const CLI::App* solve = add_solve_command(app, solve_options);
 
   CLI::App* lab = app.add_subcommand("lab", "Show from what size the GPU wins, and why");
   LabOptions lab_options;
@@ -51,6 +87,10 @@ int run_yoke(int argc, char** argv) {
                                    memory == "unified" ? MemorySpace::unified : MemorySpace::device,
                                    common.files};
       return exit_code(run_compare(built_in_operations(), options, std::cout));
+    }
+    if (solve->parsed()) {
+      const Verdict verdict = run_solve(solve_options, std::cout);
+      return verdict.same_bits && !verdict.converged ? not_converged : exit_code(verdict.same_bits);
     }
     if (lab->parsed()) return exit_code(run_lab(lab_options, std::cout));
     if (info->parsed()) {

@@ -108,7 +108,7 @@ std::string tick_text(double value, const Axis& axis, const Ruler& ruler) {
   if (axis.scale == Scale::log2) {
     return ruler.ticks().back() > 9999 ? join("2^", std::ilogb(value)) : count_text(value);
   }
-  if (axis.unit.empty() && value != std::floor(value)) return "";
+  if (axis.scale == Scale::linear && axis.unit.empty() && value != std::floor(value)) return "";
   return value < 1000 ? count_text(value) : amount_text(value);
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "common/output_file.hpp"
 #include "common/results_file.hpp"
 #include "csv.hpp"
 #include "page.hpp"
 #include "yoke/core/message.hpp"
+#include "yoke/core/output_file.hpp"
 
 namespace yoke::bench {
 namespace {
@@ -44,7 +44,7 @@ void OutputFiles::check(const std::vector<std::string>& inputs) const {
        {std::pair("--json", &json), std::pair(html_option, &html), std::pair("--csv", &csv)}) {
     if (!*file) continue;
     const fs::path path = file->value();
-    check_writable(option, path);
+    detail::check_writable(option, path);
     if (file != &json && path.extension() == ".json") {
       detail::fail(option, ": ", path,
                    " is named like a results file, which would be lost; give the file to write");
@@ -59,9 +59,9 @@ void OutputFiles::check(const std::vector<std::string>& inputs) const {
 }
 
 void OutputFiles::write(const std::vector<Run>& runs) const {
-  if (json) replace_file("--json", *json, results_text(runs.at(0)));
-  if (html) replace_file(html_option, *html, page_text(runs));
-  if (csv) replace_file("--csv", *csv, csv_text(runs));
+  if (json) detail::replace_file("--json", *json, results_text(runs.at(0)));
+  if (html) detail::replace_file(html_option, *html, page_text(runs));
+  if (csv) detail::replace_file("--csv", *csv, csv_text(runs));
 }
 
 void run_report(const std::vector<std::string>& inputs, const OutputFiles& outputs) {

@@ -21,7 +21,8 @@ void check_random_matrices() {
     std::vector<T> values;
     for (T& out : y) {
       T sum = 0;
-      for (auto left = random.pick<Index>({0, 1, 3, 7, 7, 200}); left > 0; --left) {
+      for (auto left = random.pick<Index>({0, 1, 3, 7, 7, round == 1 ? 2500 : 200}); left > 0;
+           --left) {
         columns.push_back(static_cast<I>(random.integer(0, width - 1)));
         values.push_back(random.real<T>());
         sum = std::fma(values.back(), x[columns.back()], sum);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "support/functions.hpp"
+#include "support/sparse.hpp"
 
 namespace test {
 namespace {
@@ -59,6 +60,21 @@ std::uint64_t pattern_fingerprint() {
 TEST_CASE("kernels give the bits that they have always had") {
   CHECK(pattern_fingerprint<float>() == 0xa6d3fc9bae07af73);
   CHECK(pattern_fingerprint<double>() == 0x1a7bf2d823a3d9a6);
+}
+
+TEST_CASE("sparse matrices and solvers give the bits that they have always had") {
+  namespace solvers = yoke::solvers;
+  Random random(2030);
+  HostTriplets<float> listed = diffusion<float>(13);
+  for (Index j = 0; j < listed.rows; ++j) listed.add(7, j, random.real<float>() / 64);
+  const auto a = listed.on();
+  const auto b = upload(random.reals<float>(a.rows()));
+  Array<float> x(space(), b.extents());
+  const solvers::Options briefly{.max_iterations = 4, .restart = 3};
+  solvers::cg(space(), a, b, x, briefly, solvers::Jacobi(space(), a));
+  solvers::bicgstab(space(), a, b, x, briefly, solvers::BlockJacobi(space(), a, 6));
+  solvers::gmres(space(), a, b, x, briefly, solvers::Chebyshev(space(), a, 1));
+  CHECK(fingerprint(download(x)) == 0x504285c56a9f3b8c);
 }
 
 TEST_CASE("segmented reductions and block scans give the bits that they have always had") {

@@ -2,7 +2,6 @@
 
 #include <sstream>
 
-#include "common/output_file.hpp"
 #include "common/results_file.hpp"
 #include "lab/lab.hpp"
 #include "lab/room.hpp"
@@ -12,6 +11,7 @@
 #include "report/ruler.hpp"
 #include "support/scratch.hpp"
 #include "support/support.hpp"
+#include "yoke/core/output_file.hpp"
 
 namespace test {
 namespace {
@@ -136,19 +136,19 @@ TEST_CASE("an output keeps its mode and its links, and continues a file that is 
   folder.write("rows.csv", "old");
   for (const fs::perms mode : {fs::perms{0600}, fs::perms{0664}}) {
     fs::permissions(file, mode);
-    bench::replace_file("--csv", file, "new");
+    yoke::detail::replace_file("--csv", file, "new");
     CHECK(fs::status(file).permissions() == mode);
   }
   fs::create_hard_link(file, folder.path / "twin.csv");
-  bench::replace_file("--csv", file, "for both\n");
+  yoke::detail::replace_file("--csv", file, "for both\n");
   CHECK(text_of(folder.path / "twin.csv") == "for both\n");
 
   fs::create_symlink("not-yet.csv", folder.path / "link.csv");
-  bench::replace_file("--csv", folder.path / "link.csv", "through");
+  yoke::detail::replace_file("--csv", folder.path / "link.csv", "through");
   CHECK(text_of(folder.path / "not-yet.csv") == "through");
 
   const int log = open(file.c_str(), O_WRONLY | O_APPEND);
-  bench::replace_file("--csv", "/dev/fd/" + std::to_string(log), "more\n");
+  yoke::detail::replace_file("--csv", "/dev/fd/" + std::to_string(log), "more\n");
   close(log);
   CHECK(text_of(file) == "for both\nmore\n");
   CHECK(std::distance(fs::directory_iterator(folder.path), {}) == 4);

@@ -447,5 +447,61 @@ TEST_CASE("C tells kinds of failure apart, and keeps a message for each thread")
   CHECK_STATUS(YOKE_GPU_FAILURE, "broke the GPU", yoke_fence(broken.space));
 }
 
+TEST_CASE("C solves with a matrix, and with functions of its own") {
+  Session session;
+  const yoke_view row_of = session.put<int>({0, 1, 0, 1}, {4});
+  const yoke_view column_of = session.put<Index>({0, 1, 1, 0}, {4});
+  const yoke_view values = session.put<double>({2, 4, 1, 1}, {4});
+  const yoke_view b = session.put<double>({5, 13}, {2});
+  struct Context {
+    const yoke_space* space;
+    yoke_sparse* a = nullptr;
+    Index seen = 0;
+  } context{session.space};
+  CHECK_REFUSED("row_of(1) is 0", yoke_sparse_from_triplets(session.space, 2, 2, row_of, column_of,
+                                                            values, 1, &context.a));
+  CHECK_REFUSED("no-such.mtx: No such file",
+                yoke_read_matrix_market(session.space, "no-such.mtx", YOKE_F32, &context.a));
+  CHECK_OK(
+      yoke_sparse_from_triplets(session.space, 2, 2, row_of, column_of, values, 0, &context.a));
+  CHECK(yoke_sparse_entries(context.a) == 4);
+
+  yoke_solver_options options = yoke_solver_defaults();
+  options.context = &context;
+  options.progress = [](void* mine, Index iterations, double) {
+    static_cast<Context*>(mine)->seen = iterations;
+    return 1;
+  };
+  yoke_solver_report report{};
+  const auto check_answer = [&](const yoke_view& x) {
+    CHECK(std::string(yoke_outcome_name(report.outcome)) == "converged");
+    CHECK(context.seen == report.iterations);
+    CHECK(session.get<double>(x)[0] == doctest::Approx(1));
+    CHECK(session.get<double>(x)[1] == doctest::Approx(3));
+  };
+  for (const auto preconditioner :
+       {YOKE_JACOBI, YOKE_BLOCK_JACOBI, YOKE_CHEBYSHEV, YOKE_NO_PRECONDITIONER}) {
+    const yoke_view x = session.make(YOKE_F64, {2});
+    options.preconditioner = preconditioner;
+    CHECK_OK(yoke_solve(session.space, context.a, b, x, options, &report));
+    CHECK(report.iterations == (preconditioner == YOKE_BLOCK_JACOBI ? 1 : 2));
+    check_answer(x);
+  }
+
+  const yoke_operator multiply = [](void* mine, yoke_view from, yoke_view to) {
+    return yoke_sparse_multiply(static_cast<Context*>(mine)->space, 1,
+                                static_cast<Context*>(mine)->a, from, 0, to);
+  };
+  const yoke_view x = session.make(YOKE_F64, {2});
+  options.method = YOKE_BICGSTAB;
+  CHECK_OK(yoke_solve_operator(session.space, multiply, multiply, b, x, options, &report));
+  check_answer(x);
+  CHECK_REFUSED("b holds YOKE_I32",
+                yoke_solve(session.space, context.a, row_of, x, options, &report));
+  yoke_sparse_free(std::exchange(context.a, nullptr));
+  CHECK_REFUSED("multiply returned status 1; the last message was \"spmv: A is null\"",
+                yoke_solve_operator(session.space, multiply, nullptr, b, x, options, &report));
+}
+
 }  // namespace
 }  // namespace test

@@ -15,6 +15,8 @@ program fortran_test
   call reductions()
   call products()
   call sparse()
+  call solvers()
+  call small_systems()
   call particles()
   call native_arrays()
   call empty_sections()
@@ -204,6 +206,7 @@ contains
     real(real32), pointer :: reals(:)
     real(real32) :: y(2)
     type(yoke_csr) :: a
+    type(yoke_sparse) :: owned
     call yoke_allocate(exec, positions, [6])
     call yoke_allocate(exec, reals, [8])
     call yoke_copy(exec, [integer(int64) :: 1, 3, 4, 3, 1, 2], positions)
@@ -216,9 +219,64 @@ contains
     call yoke_spmv(exec, 1., a, reals(4:6), 0., reals(7:8))
     call yoke_copy(exec, reals(7:8), y)
     call check(all(y == [203, 50]), "spmv")
+    call yoke_sparse_create(exec, owned, a)
+    call yoke_spmv(exec, 2., owned, reals(4:6), 1., reals(7:8))
+    call yoke_copy(exec, reals(7:8), y)
+    call check(all(y == [609, 150]) .and. yoke_rows(owned) == 2 .and. yoke_columns(owned) == 3, "an owned matrix")
+    call yoke_free(owned)
     call yoke_free(a)
     call yoke_deallocate(positions)
     call yoke_deallocate(reals)
+  end subroutine
+
+  subroutine solvers()
+    integer(int32), pointer :: places(:, :)
+    real(real64), pointer :: reals(:)
+    real(real64) :: x(2)
+    type(yoke_sparse) :: a
+    type(yoke_solver_report) :: report
+    character(:), allocatable :: file
+    integer :: unit
+    call yoke_allocate(exec, places, [4, 2])
+    call yoke_allocate(exec, reals, [8])
+    call yoke_copy(exec, reshape([1, 2, 1, 1, 1, 2, 2, 1], [4, 2]), places)
+    call yoke_copy(exec, [1d0, 4d0, 1d0, 1d0, 5d0, 12d0, 0d0, 0d0], reals)
+    call yoke_sparse_create(exec, a, 2, 1, places(:, 1), places(:, 2), reals(1:4), stat, message)
+    call check_refusal(yoke_bad_argument, "column_of(2) is 2, but the matrix has 1 columns, counted from 1")
+    call yoke_sparse_create(exec, a, 2, 2, places(:, 1), places(:, 2), reals(5:8))
+    call yoke_set_values(exec, a, reals(1:4))
+    file = "solvers-"//yoke_name(exec)//".mtx"
+    call yoke_write_matrix_market(exec, a, file)
+    call yoke_free(a)
+    call yoke_read_matrix_market(exec, a, file)
+    open (newunit=unit, file=file)
+    close (unit, status="delete")
+    call yoke_solve(exec, a, reals(5:6), reals(7:8), yoke_solver_options(method=yoke_gmres, preconditioner=yoke_jacobi), report)
+    call yoke_copy(exec, reals(7:8), x)
+    call check(yoke_entries(a) == 3 .and. report%outcome == yoke_converged .and. report%iterations == 2 .and. &
+               all(abs(x - [1, 3]) < 1d-12), "gmres")
+    call yoke_free(a)
+    call yoke_deallocate(places)
+    call yoke_deallocate(reals)
+  end subroutine
+
+  subroutine small_systems()
+    real(real32), pointer :: matrices(:, :, :), sides(:, :)
+    integer(int32), pointer :: status(:)
+    real(real32) :: x(2, 2)
+    integer(int32) :: codes(2)
+    call yoke_allocate(exec, matrices, [2, 2, 2])
+    call yoke_allocate(exec, sides, [2, 2])
+    call yoke_allocate(exec, status, [2])
+    call yoke_copy(exec, reshape([0., 4., 1., 0., 1., 2., 2., 4.], [2, 2, 2]), matrices)
+    call yoke_copy(exec, reshape([3., 8., 5., 6.], [2, 2]), sides)
+    call yoke_solve_batched(exec, matrices, sides, status)
+    call yoke_copy(exec, sides, x)
+    call yoke_copy(exec, status, codes)
+    call check(all(x == reshape([2, 3, 5, 6], [2, 2])) .and. all(codes == [0, 2]), "solve_batched")
+    call yoke_deallocate(matrices)
+    call yoke_deallocate(sides)
+    call yoke_deallocate(status)
   end subroutine
 
   subroutine native_arrays()

@@ -82,6 +82,37 @@ void execute(Backend&, const GemvJob<T>& job) {
   }
 }
 
+template <class T>
+void execute(Backend&, const SpmvJob<T>& job) {
+  const DefaultFloatMode mode;
+  const Epilogue<T> epilogue(job.alpha, job.beta);
+  for (Index row = 0; row < job.slices.rows; ++row) {
+    if (job.slices.lengths[row] == long_row) continue;
+    T sum = 0;
+    if (epilogue.alpha != 0) {
+      job.slices.for_each_entry(row, [&](int, Index at) {
+        sum = yoke::fma(job.values[at], job.x[job.columns[at] * job.x_stride], sum);
+      });
+    }
+    T* const y = job.y + row * job.y_stride;
+    *y = epilogue(sum, y);
+  }
+  for (Index number = 0; number < job.long_rows.count; ++number) {
+    const Index start = job.long_rows.starts[number];
+    const Index length = epilogue.alpha == 0 ? 0 : job.long_rows.starts[number + 1] - start;
+    job.finish_long_row(number, reduce_tree(DotOf<T>{}, length, [&](T lane, Index j) {
+                          return yoke::fma(job.values[start + j],
+                                           job.x[job.columns[start + j] * job.x_stride], lane);
+                        }));
+  }
+}
+
+template <class T>
+void execute(Backend&, const SolveJob<T>& job) {
+  const DefaultFloatMode mode;
+  solve_on_host(job, 0, job.sides.rows);
+}
+
 template <class T, class In, class Out>
 void execute(Backend&, const ProductJob<T, In, Out>& job) {
   const DefaultFloatMode mode;

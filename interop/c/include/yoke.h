@@ -246,6 +246,98 @@ void yoke_csr_free(yoke_csr* matrix);
 yoke_status yoke_spmv(const yoke_space* space, double alpha, const yoke_csr* a, yoke_view x,
                       double beta, yoke_view y);
 
+/// LU with partial pivoting on [count, n, n] and [count, n], in place. The status is a vector of
+/// YOKE_I32 or YOKE_I64: 0, or the number of a pivot that is 0 or NaN, and then the side stays.
+yoke_status yoke_solve_batched(const yoke_space* space, yoke_view matrices, yoke_view sides,
+                               yoke_view status);
+
+// Sparse matrices that own their entries. Making one, or writing it, waits.
+
+typedef struct yoke_sparse yoke_sparse;
+
+yoke_status yoke_sparse_from_csr(const yoke_space* space, const yoke_csr* csr,
+                                 yoke_sparse** matrix);
+
+/// Places count from `first`, which is 0 or 1. The values of one place are added in their order.
+yoke_status yoke_sparse_from_triplets(const yoke_space* space, int64_t rows, int64_t columns,
+                                      yoke_view row_of, yoke_view column_of, yoke_view values,
+                                      int first, yoke_sparse** matrix);
+
+/// The type is YOKE_F32 or YOKE_F64.
+yoke_status yoke_read_matrix_market(const yoke_space* space, const char* path, yoke_type type,
+                                    yoke_sparse** matrix);
+yoke_status yoke_write_matrix_market(const yoke_space* space, const yoke_sparse* matrix,
+                                     const char* path);
+
+/// Takes null too.
+void yoke_sparse_free(yoke_sparse* matrix);
+
+/// Each is 0 for null.
+int64_t yoke_sparse_rows(const yoke_sparse* matrix);
+int64_t yoke_sparse_columns(const yoke_sparse* matrix);
+int64_t yoke_sparse_entries(const yoke_sparse* matrix);
+
+/// New values, in the order of the CSR or the triplets that made the matrix.
+yoke_status yoke_sparse_set_values(const yoke_space* space, yoke_sparse* matrix, yoke_view values);
+
+/// y = alpha·A·x + beta·y
+yoke_status yoke_sparse_multiply(const yoke_space* space, double alpha, const yoke_sparse* a,
+                                 yoke_view x, double beta, yoke_view y);
+
+// Solvers. They start from x, leave the answer there, and wait. A solve that fails is no error: its
+// report says why.
+
+typedef YOKE_DETAIL_ENUM(yoke_method){YOKE_CG = 0, YOKE_BICGSTAB = 1, YOKE_GMRES = 2} yoke_method;
+
+typedef YOKE_DETAIL_ENUM(yoke_preconditioner){
+    YOKE_NO_PRECONDITIONER = 0,
+    YOKE_JACOBI = 1,
+    YOKE_BLOCK_JACOBI = 2,
+    YOKE_CHEBYSHEV = 3,
+} yoke_preconditioner;
+
+typedef YOKE_DETAIL_ENUM(yoke_outcome){
+    YOKE_CONVERGED = 0,  YOKE_ITERATION_LIMIT = 1, YOKE_BREAKDOWN = 2,
+    YOKE_STAGNATION = 3, YOKE_NOT_FINITE = 4,      YOKE_CANCELLED = 5,
+} yoke_outcome;
+
+typedef struct yoke_solver_options {
+  yoke_method method;
+  yoke_preconditioner preconditioner;  ///< It is made anew for each solve.
+  double tolerance;                    ///< For ‖b − A·x‖ / ‖b‖.
+  int64_t max_iterations;
+  int restart;     ///< Of GMRES.
+  int block_rows;  ///< Of block-Jacobi.
+  int degree;      ///< Of Chebyshev.
+  int progress_interval;
+  int (*progress)(void* context, int64_t iterations, double residual);  ///< Or null. 0 cancels.
+  void* context;                                                        ///< For every callback.
+} yoke_solver_options;
+
+typedef struct yoke_solver_report {
+  yoke_outcome outcome;
+  int64_t iterations;
+  double residual;  ///< ‖b − A·x‖ / ‖b‖, computed anew from the final x.
+} yoke_solver_report;
+
+/// CG with no preconditioner, and C++'s defaults.
+yoke_solver_options yoke_solver_defaults(void);
+
+/// Such as "converged" or "breakdown".
+const char* yoke_outcome_name(yoke_outcome outcome);
+
+yoke_status yoke_solve(const yoke_space* space, const yoke_sparse* a, yoke_view b, yoke_view x,
+                       yoke_solver_options options, yoke_solver_report* report);
+
+/// Queues to = A·from on the space. Any result but YOKE_OK fails the solve.
+typedef yoke_status (*yoke_operator)(void* context, yoke_view from, yoke_view to);
+
+/// The same with no matrix. `precondition` may be null, and the options must name no
+/// preconditioner.
+yoke_status yoke_solve_operator(const yoke_space* space, yoke_operator multiply,
+                                yoke_operator precondition, yoke_view b, yoke_view x,
+                                yoke_solver_options options, yoke_solver_report* report);
+
 // Sorts and indices. Keys are vectors of YOKE_F32, YOKE_F64, YOKE_I32 or YOKE_I64. Indices are
 // vectors of the last two, and count from `first`, which is 0 or 1. One that is out of range fails
 // the call, or on a GPU the space's next wait.
@@ -291,6 +383,9 @@ yoke_status yoke_gemm_batched_indirect(const yoke_space* space, yoke_view alpha,
                                        yoke_view b, yoke_view beta, yoke_view c);
 yoke_status yoke_spmv_indirect(const yoke_space* space, yoke_view alpha, const yoke_csr* a,
                                yoke_view x, yoke_view beta, yoke_view y);
+yoke_status yoke_sparse_multiply_indirect(const yoke_space* space, yoke_view alpha,
+                                          const yoke_sparse* a, yoke_view x, yoke_view beta,
+                                          yoke_view y);
 
 #ifdef __cplusplus
 }

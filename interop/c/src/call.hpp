@@ -10,7 +10,7 @@
 #include "yoke/core/execution_space.hpp"
 #include "yoke/core/function_ref.hpp"
 #include "yoke/core/message.hpp"
-#include "yoke/detail/operand.hpp"
+#include "yoke/detail/index_vector.hpp"
 
 struct yoke_space {  // NOLINT(readability-identifier-naming)
   yoke::ExecutionSpace exec;
@@ -62,6 +62,14 @@ class Call {
 
   /// One that also has this type and rank.
   Operand operand(const char* name, const yoke_view& view, yoke_type type, int rank) const;
+
+  /// A vector of integers that count from `first`.
+  IndexOperand indices(const char* name, const yoke_view& view, int first) const {
+    if (view.type != YOKE_I32 && view.type != YOKE_I64)
+      refuse_type(name, view.type, "YOKE_I32 or YOKE_I64");
+    if (first != 0 && first != 1) refuse("first is ", first, "; indices count from 0 or 1");
+    return {operand(name, view, view.type, 1), true, first};
+  }
 
   /// Calls `work` with a float or a double, whichever the view holds.
   template <class Work>

@@ -1,16 +1,10 @@
-// Dense and sparse products, and convolution. `Scalar` is a double, or a yoke_view of one.
+// Dense products and systems, and convolution. `Scalar` is a double, or a yoke_view of one.
 
 #include "yoke/matrix.hpp"
 
 #include "call.hpp"
 #include "yoke/convolve.hpp"
-#include "yoke/sparse.hpp"
-
-struct yoke_csr {  // NOLINT(readability-identifier-naming)
-  yoke::detail::CsrOperands operands;
-  yoke_type position_type;
-  yoke_type value_type;
-};
+#include "yoke/solve_batched.hpp"
 
 namespace yoke::detail::c {
 namespace {
@@ -45,31 +39,6 @@ yoke_status multiply(const char* operation, int rank, const yoke_space* space, c
     if (rank == 2 && a.type == YOKE_BF16) return run_halves(BFloat16{});
     call.with_real("A", a, [&](auto real) { run(real, real); });
   });
-}
-
-template <class Scalar>
-yoke_status multiply_sparse(const yoke_space* space, const Scalar& alpha, const yoke_csr* matrix,
-                            const yoke_view& x, const Scalar& beta, const yoke_view& y) {
-  return guarded("spmv", [&](const Call& call) {
-    const yoke_csr& a = call.required("A", matrix);
-    const Operand input = call.operand("x", x, a.value_type, 1);
-    const Operand output = call.operand("y", y, a.value_type, 1);
-    call.with_real("x", x, [&]<class T>(T) {
-      const auto run =
-          a.position_type == YOKE_I32 ? &spmv<T, std::int32_t> : &spmv<T, std::int64_t>;
-      run(call.exec(space), call.scalar<T>("alpha", alpha), a.operands, input,
-          call.scalar<T>("beta", beta), output);
-    });
-  });
-}
-
-Operand dense_vector(const Call& call, const char* name, const yoke_view& view, yoke_type type) {
-  Operand result = call.operand(name, view, type, 1);
-  if (result.size() > 1 && result.strides[0] != 1) {
-    call.refuse(name, " has stride ", result.strides[0], "; it must be contiguous");
-  }
-  result.label = "";  // The matrix may outlive the text.
-  return result;
 }
 
 }  // namespace
@@ -123,39 +92,15 @@ yoke_status yoke_convolve(const yoke_space* space, yoke_view filter, yoke_view x
   });
 }
 
-yoke_status yoke_csr_create(const yoke_space* space, int64_t rows, int64_t columns,
-                            yoke_view row_starts, yoke_view column_indices, yoke_view values,
-                            int first, yoke_csr** matrix) {
-  return guarded("CsrMatrix", [&](const Call& call) {
-    yoke_csr*& result = call.required("the result", matrix);
-    const yoke_type positions = row_starts.type;
-    if (positions != YOKE_I32 && positions != YOKE_I64) {
-      call.refuse_type("row_starts", positions, "YOKE_I32 or YOKE_I64");
-    }
-    if (first != 0 && first != 1) call.refuse("first is ", first, "; positions count from 0 or 1");
-    call.with_real("values", values, [&](auto) {
-      const CsrOperands operands{{rows, columns},
-                                 dense_vector(call, "row_starts", row_starts, positions),
-                                 dense_vector(call, "columns", column_indices, positions),
-                                 dense_vector(call, "values", values, values.type),
-                                 first};
-      const auto check = positions == YOKE_I32 ? check_csr<std::int32_t> : check_csr<std::int64_t>;
-      check(call.exec(space), operands);
-      result = new yoke_csr{operands, positions, values.type};
+yoke_status yoke_solve_batched(const yoke_space* space, yoke_view matrices, yoke_view sides,
+                               yoke_view status) {
+  return guarded("solve_batched", [&](const Call& call) {
+    call.with_real("matrices", matrices, [&]<class T>(T) {
+      solve_systems<T>(call.exec(space), call.operand("matrices", matrices, matrices.type, 3),
+                       call.operand("sides", sides, matrices.type, 2),
+                       call.indices("status", status, 0));
     });
   });
-}
-
-void yoke_csr_free(yoke_csr* matrix) { delete matrix; }
-
-yoke_status yoke_spmv(const yoke_space* space, double alpha, const yoke_csr* a, yoke_view x,
-                      double beta, yoke_view y) {
-  return multiply_sparse(space, alpha, a, x, beta, y);
-}
-
-yoke_status yoke_spmv_indirect(const yoke_space* space, yoke_view alpha, const yoke_csr* a,
-                               yoke_view x, yoke_view beta, yoke_view y) {
-  return multiply_sparse(space, alpha, a, x, beta, y);
 }
 
 }  // extern "C"

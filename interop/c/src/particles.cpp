@@ -13,12 +13,6 @@ bool holds_integers(const yoke_view& view) {
   return view.type == YOKE_I32 || view.type == YOKE_I64;
 }
 
-IndexOperand indices_of(const Call& call, const char* name, const yoke_view& view, int first) {
-  if (!holds_integers(view)) call.refuse_type(name, view.type, "YOKE_I32 or YOKE_I64");
-  if (first != 0 && first != 1) call.refuse("first is ", first, "; indices count from 0 or 1");
-  return {call.operand(name, view, view.type, 1), true, first};
-}
-
 KeyOperand keys_of(const Call& call, const yoke_view& view) {
   const bool real = view.type == YOKE_F32 || view.type == YOKE_F64;
   if (!real && !holds_integers(view)) {
@@ -69,15 +63,15 @@ yoke_status yoke_sort_with_values(const yoke_space* space, yoke_view keys, yoke_
 
 yoke_status yoke_argsort(const yoke_space* space, yoke_view keys, yoke_view order, int first) {
   return guarded("argsort", [&](const Call& call) {
-    find_order(call.exec(space), keys_of(call, keys), indices_of(call, "order", order, first));
+    find_order(call.exec(space), keys_of(call, keys), call.indices("order", order, first));
   });
 }
 
 yoke_status yoke_bin(const yoke_space* space, yoke_view cell_of, yoke_view starts, yoke_view order,
                      int first) {
   return guarded("bin", [&](const Call& call) {
-    bin_indices(call.exec(space), indices_of(call, "cell_of", cell_of, first),
-                indices_of(call, "starts", starts, first), indices_of(call, "order", order, first));
+    bin_indices(call.exec(space), call.indices("cell_of", cell_of, first),
+                call.indices("starts", starts, first), call.indices("order", order, first));
   });
 }
 
@@ -85,7 +79,7 @@ yoke_status yoke_gather(const yoke_space* space, yoke_view order, yoke_view from
                         int first) {
   return guarded("gather", [&](const Call& call) {
     const Operand source = rows_of(call, "from", from);
-    gather_rows(call.exec(space), indices_of(call, "order", order, first), source,
+    gather_rows(call.exec(space), call.indices("order", order, first), source,
                 call.operand("to", to, from.type, from.rank));
   });
 }
@@ -94,8 +88,8 @@ yoke_status yoke_compact(const yoke_space* space, yoke_view mask, yoke_view indi
                          int64_t* count) {
   return guarded("compact", [&](const Call& call) {
     int64_t& place = call.required("the count", count);
-    place = compact_by_mask(call.exec(space), indices_of(call, "mask", mask, first),
-                            indices_of(call, "indices", indices, first));
+    place = compact_by_mask(call.exec(space), call.indices("mask", mask, first),
+                            call.indices("indices", indices, first));
   });
 }
 
@@ -103,7 +97,7 @@ yoke_status yoke_scatter_sum(const yoke_space* space, yoke_view cell_of, yoke_vi
                              double largest_term, yoke_view sums, int first) {
   return guarded("scatter_sum", [&](const Call& call) {
     call.with_real("terms", terms, [&]<class T>(T) {
-      scatter_vector<T>(call.exec(space), indices_of(call, "cell_of", cell_of, first),
+      scatter_vector<T>(call.exec(space), call.indices("cell_of", cell_of, first),
                         call.operand("terms", terms, terms.type, 1), nearest<T>(largest_term),
                         call.operand("sums", sums, terms.type, 1));
     });

@@ -80,6 +80,9 @@ end module
 module yoke_detail_reductions_f32
 #include "reductions.inc"
 end module
+module yoke_detail_solvers_f32
+#include "solvers.inc"
+end module
 module yoke_detail_matrix_f32
 #include "matrix.inc"
 end module
@@ -104,6 +107,9 @@ module yoke_detail_vector_f64
 end module
 module yoke_detail_reductions_f64
 #include "reductions.inc"
+end module
+module yoke_detail_solvers_f64
+#include "solvers.inc"
 end module
 module yoke_detail_matrix_f64
 #include "matrix.inc"

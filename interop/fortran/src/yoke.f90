@@ -11,6 +11,9 @@ module yoke
   use yoke_detail_reductions_f64
   use yoke_detail_matrix_f32
   use yoke_detail_matrix_f64
+  use yoke_detail_solvers
+  use yoke_detail_solvers_f32
+  use yoke_detail_solvers_f64
   use yoke_detail_particles_i32
   use yoke_detail_particles_i64
   use yoke_detail_particles_f32
@@ -36,5 +39,9 @@ module yoke
   public :: yoke_minimum_into, yoke_maximum_into
   public :: yoke_exact_sum, yoke_exact_dot, yoke_exact_sum_into, yoke_exact_dot_into, yoke_fill_uniform, yoke_fill_normal
   public :: yoke_sort, yoke_sort_with_values, yoke_argsort, yoke_bin, yoke_gather, yoke_compact, yoke_scatter_sum
-  public :: yoke_gemv, yoke_gemm, yoke_matmul, yoke_gemm_batched, yoke_csr, yoke_csr_create, yoke_spmv
+  public :: yoke_gemv, yoke_gemm, yoke_matmul, yoke_gemm_batched, yoke_csr, yoke_csr_create, yoke_spmv, yoke_solve_batched
+  public :: yoke_sparse, yoke_sparse_create, yoke_read_matrix_market, yoke_write_matrix_market, yoke_set_values
+  public :: yoke_rows, yoke_columns, yoke_entries, yoke_solve, yoke_solver_options, yoke_solver_report
+  public :: yoke_cg, yoke_bicgstab, yoke_gmres, yoke_no_preconditioner, yoke_jacobi, yoke_block_jacobi, yoke_chebyshev
+  public :: yoke_converged, yoke_iteration_limit, yoke_breakdown, yoke_stagnation, yoke_not_finite, yoke_cancelled
 end module

@@ -16,6 +16,10 @@ template <class T>
 void execute(Backend& backend, const ReductionJob<T>& job);
 template <class T>
 void execute(Backend& backend, const GemvJob<T>& job);
+template <class T>
+void execute(Backend& backend, const SpmvJob<T>& job);
+template <class T>
+void execute(Backend& backend, const SolveJob<T>& job);
 template <class T, class In, class Out>
 void execute(Backend& backend, const ProductJob<T, In, Out>& job);
 

@@ -12,6 +12,8 @@
 #include "yoke/backends/exact_sums.hpp"
 #include "yoke/backends/products.hpp"
 #include "yoke/backends/reductions.hpp"
+#include "yoke/backends/sliced_rows.hpp"
+#include "yoke/backends/small_systems.hpp"
 #include "yoke/backends/sorting.hpp"
 #include "yoke/core/backend.hpp"
 #include "yoke/core/half.hpp"
@@ -24,7 +26,9 @@
   YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_REAL_JOBS, APPLY) \
   YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)
 #define YOKE_DETAIL_REAL_JOBS(T, APPLY) \
-  APPLY(ElementwiseJob<T>) APPLY(ReductionJob<T>) APPLY(ExactSumJob<T>) APPLY(GemvJob<T>)
+  APPLY(ElementwiseJob<T>)              \
+  APPLY(ReductionJob<T>)                \
+  APPLY(ExactSumJob<T>) APPLY(GemvJob<T>) APPLY(SpmvJob<T>) APPLY(SolveJob<T>)
 
 #define YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)                  \
   YOKE_DETAIL_FOR_EACH_REAL(YOKE_DETAIL_REAL_PRODUCT, APPLY) \

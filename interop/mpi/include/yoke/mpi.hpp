@@ -9,3 +9,4 @@
 #include "yoke/mpi/reductions.hpp"
 #include "yoke/mpi/scatter_sum.hpp"
 #include "yoke/mpi/select_space.hpp"
+#include "yoke/mpi/solvers.hpp"

@@ -1,10 +1,11 @@
-#include "output_file.hpp"
+#include "yoke/core/output_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <optional>
@@ -12,13 +13,13 @@
 
 #include "yoke/core/message.hpp"
 
-namespace yoke::bench {
+namespace yoke::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void cannot_write(const char* option, const fs::path& file, int error) {
-  detail::fail(option, ": cannot write ", file, ": ", std::generic_category().message(error));
+[[noreturn]] void cannot_write(const char* origin, const fs::path& file, int error) {
+  fail(origin, ": cannot write ", file, ": ", std::generic_category().message(error));
 }
 
 /// A pipe or a device is written in place.
@@ -72,7 +73,8 @@ bool make_alike(const fs::path& draft, const fs::path& file, const struct stat& 
 int write_through_draft(const fs::path& file, std::string_view text) {
   struct stat old{};
   const bool exists = stat(file.c_str(), &old) == 0;
-  const fs::path draft = file.parent_path() / detail::join(".yoke-", getpid(), ".part");
+  static std::atomic<unsigned> drafts;
+  const fs::path draft = file.parent_path() / join(".yoke-", getpid(), "-", drafts++, ".part");
   unlink(draft.c_str());
   int error = write_and_close(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                    exists ? S_IRUSR | S_IWUSR : DEFFILEMODE),
@@ -88,22 +90,22 @@ int write_through_draft(const fs::path& file, std::string_view text) {
 
 }  // namespace
 
-void check_writable(const char* option, const fs::path& file) {
-  if (file.empty()) cannot_write(option, file, ENOENT);
-  if (fs::is_directory(file)) cannot_write(option, file, EISDIR);
+void check_writable(const char* origin, const fs::path& file) {
+  if (file.empty()) cannot_write(origin, file, ENOENT);
+  if (fs::is_directory(file)) cannot_write(origin, file, EISDIR);
   if (open_descriptor(file)) return;
-  if (fs::exists(file) && access(file.c_str(), W_OK) != 0) cannot_write(option, file, errno);
+  if (fs::exists(file) && access(file.c_str(), W_OK) != 0) cannot_write(origin, file, errno);
   if (is_special(file)) return;
   const fs::path folder = link_target(file).parent_path() / ".";
-  if (access(folder.c_str(), W_OK) != 0) cannot_write(option, file, errno);
+  if (access(folder.c_str(), W_OK) != 0) cannot_write(origin, file, errno);
 }
 
-void replace_file(const char* option, const fs::path& file, std::string_view text) {
+void replace_file(const char* origin, const fs::path& file, std::string_view text) {
   const std::optional<int> descriptor = open_descriptor(file);
   const int error = descriptor         ? write_and_close(dup(*descriptor), text)
                     : is_special(file) ? write_in_place(file, text)
                                        : write_through_draft(link_target(file), text);
-  if (error != 0) cannot_write(option, file, error);
+  if (error != 0) cannot_write(origin, file, error);
 }
 
-}  // namespace yoke::bench
+}  // namespace yoke::detail
