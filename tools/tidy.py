@@ -65,7 +65,7 @@ def clang_flags(entry: Entry, stand_ins: Path) -> list[str]:
         flags = [flag for flag in flags if flag != "-fopenmp"]
         flags += ["-xcuda", "--cuda-host-only", f"--cuda-path={toolkit}", "-nocudalib"]
         flags += ["-Wno-unknown-cuda-version", f"-isystem{toolkit}/include/cccl"]
-        flags += ["-D__stcg=__stwt"]  # clang's CUDA headers lack this store, and have its twin.
+        flags += ["-include", str(stand_ins / "stcg.h")]
     return flags
 
 
@@ -79,6 +79,8 @@ def sources(compiled: Path) -> list[Path]:
 def write_stand_ins(folder: Path) -> None:
     for name in DROPPED_CUDA_HEADERS:
         (folder / name).touch()
+    # clang's CUDA headers lack this store.
+    (folder / "stcg.h").write_text("template <class T> __device__ void __stcg(T*, T);\n")
     # GCC's omp.h serves too, less one attribute that clang does not know.
     omp = subprocess.check_output(["g++", "-print-file-name=include/omp.h"], text=True).strip()
     (folder / "omp.h").write_text(f'#define __malloc__(...) __malloc__\n#include "{omp}"\n')

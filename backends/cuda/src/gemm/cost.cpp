@@ -44,7 +44,7 @@ double whole_microseconds(const TileKind& kind, const Workload& work, const Gemm
   const Index slots = resident * limits.multiprocessors;
   // In a full GPU, only about the first 5/8 of a wave's blocks are on different multiprocessors.
   const Index apart =
-      tiles <= slots ? limits.multiprocessors : ceil_div(5 * limits.multiprocessors, 8);
+      tiles <= slots ? limits.multiprocessors : ceil_div(Index{5} * limits.multiprocessors, 8);
   const Index busiest =
       tiles / slots * resident + smaller(ceil_div(tiles % slots, apart), resident);
   const Index rounds = ceil_div(busiest, resident);

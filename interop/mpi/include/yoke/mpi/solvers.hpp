@@ -33,6 +33,10 @@ solvers::Report solve_across(MPI_Comm comm, const ExecutionSpace& exec, Method m
 
 namespace mpi {
 
+/// Argument-dependent lookup does not search this namespace. Call its functions as members of
+/// `yoke::mpi`.
+namespace krylov_solvers {
+
 template <class A, RealInput B, RealOutput X, class M = solvers::NoPreconditioner>
 solvers::Report cg(MPI_Comm comm, const ExecutionSpace& exec, A&& a, const B& b, X&& x,
                    const solvers::Options& options = {}, M&& preconditioner = {}) {
@@ -53,6 +57,10 @@ solvers::Report gmres(MPI_Comm comm, const ExecutionSpace& exec, A&& a, const B&
   return detail::mpi::solve_across(comm, exec, detail::Method::gmres, a, b, x, options,
                                    preconditioner);
 }
+
+}  // namespace krylov_solvers
+
+using namespace krylov_solvers;
 
 }  // namespace mpi
 }  // namespace yoke
