@@ -92,3 +92,5 @@ contains
     call finish(c_compact(exec%handle, c_view_of(mask, CODE), c_view_of(indices, INDEX_CODE), 1, compact), stat, errmsg)
   end function
 #endif
+#undef INDICES
+#undef INDEX_CODE

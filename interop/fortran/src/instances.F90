@@ -1,4 +1,5 @@
 ! Makes a module of each .inc file for each element type. Their generic names merge in `yoke`.
+! No macro may name a module, since CMake's Makefiles would look for a file of the macro's name.
 
 #define REPORTS integer, intent(out), optional :: stat; character(*), intent(inout), optional :: errmsg
 
@@ -40,9 +41,16 @@ end module
 module yoke_detail_particles_i32
 #include "particles.inc"
 end module
-#define BY_I32 yoke_detail_i32_by_i32
-#define BY_I64 yoke_detail_i32_by_i64
-#include "both_indices.inc"
+module yoke_detail_i32_by_i32
+#define INDICES integer(c_int32_t)
+#define INDEX_CODE i32
+#include "indexed.inc"
+end module
+module yoke_detail_i32_by_i64
+#define INDICES integer(c_int64_t)
+#define INDEX_CODE i64
+#include "indexed.inc"
+end module
 #undef ELEMENT
 #undef CODE
 
@@ -54,9 +62,16 @@ end module
 module yoke_detail_particles_i64
 #include "particles.inc"
 end module
-#define BY_I32 yoke_detail_i64_by_i32
-#define BY_I64 yoke_detail_i64_by_i64
-#include "both_indices.inc"
+module yoke_detail_i64_by_i32
+#define INDICES integer(c_int32_t)
+#define INDEX_CODE i32
+#include "indexed.inc"
+end module
+module yoke_detail_i64_by_i64
+#define INDICES integer(c_int64_t)
+#define INDEX_CODE i64
+#include "indexed.inc"
+end module
 #undef ELEMENT
 #undef CODE
 
@@ -71,9 +86,16 @@ end module
 module yoke_detail_particles_f32
 #include "particles.inc"
 end module
-#define BY_I32 yoke_detail_f32_by_i32
-#define BY_I64 yoke_detail_f32_by_i64
-#include "both_indices.inc"
+module yoke_detail_f32_by_i32
+#define INDICES integer(c_int32_t)
+#define INDEX_CODE i32
+#include "indexed.inc"
+end module
+module yoke_detail_f32_by_i64
+#define INDICES integer(c_int64_t)
+#define INDEX_CODE i64
+#include "indexed.inc"
+end module
 module yoke_detail_vector_f32
 #include "vector.inc"
 end module
@@ -99,9 +121,16 @@ end module
 module yoke_detail_particles_f64
 #include "particles.inc"
 end module
-#define BY_I32 yoke_detail_f64_by_i32
-#define BY_I64 yoke_detail_f64_by_i64
-#include "both_indices.inc"
+module yoke_detail_f64_by_i32
+#define INDICES integer(c_int32_t)
+#define INDEX_CODE i32
+#include "indexed.inc"
+end module
+module yoke_detail_f64_by_i64
+#define INDICES integer(c_int64_t)
+#define INDEX_CODE i64
+#include "indexed.inc"
+end module
 module yoke_detail_vector_f64
 #include "vector.inc"
 end module

@@ -35,7 +35,7 @@ constexpr int rows_at_once = 4;
 
 /// With AVX-512, one row with its lanes in registers beats several with theirs in memory, unless it
 /// must come from afar without prefetches. A last cache that others share may be as slow as memory.
-bool sums_rows_singly(Residency residency) {
+[[maybe_unused]] bool sums_rows_singly(Residency residency) {
   return HWY_TARGET == HWY_AVX3 && (residency.prefetches || !residency.beyond_own_cache);
 }
 
