@@ -5,8 +5,7 @@
 //
 // - for the same band and panel one level up, whose sums it goes on from;
 // - if A is packed and shared, for its band to be in one of a ring of slots. The tasks of one band
-// and level
-//   make a step, and whichever of them arrive first share the packing.
+//   and level make a step, and whichever of them arrive first share the packing.
 
 #include "plan.hpp"
 
