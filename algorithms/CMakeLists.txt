@@ -3,6 +3,7 @@ yoke_add_objects(yoke_algorithms
   SOURCES src/checks.cpp src/compare.cpp src/copy.cpp src/difference.cpp src/exact_sum.cpp src/launch.cpp src/math.cpp
           src/matrix.cpp src/overlap.cpp src/plan_loops.cpp src/solve_batched.cpp src/solvers/cycle.cpp src/solvers/solve.cpp
           src/sparse/market_lines.cpp src/sparse/market_parser.cpp src/sparse/matrix_market.cpp src/sparse/product.cpp
+          src/sum_along.cpp
   USES yoke_algorithms_headers)
 _yoke_add_kernel_files(yoke_algorithms
   FILES src/compact.cpp src/convolve.cpp src/gather.cpp src/random.cpp src/scatter_sum.cpp src/sort.cpp

@@ -55,7 +55,7 @@ add_test_program(backend-tests
   backend/convolve_test.cpp backend/copy_test.cpp backend/dense_test.cpp backend/float_mode_test.cpp backend/half_test.cpp
   backend/large_test.cpp backend/matrix_test.cpp backend/mirror_test.cpp backend/reduction_test.cpp
   backend/solve_batched_test.cpp backend/solvers_test.cpp backend/sparse_matrix_test.cpp backend/sparse_test.cpp
-  backend/vector_test.cpp)
+  backend/strided_test.cpp backend/sum_along_test.cpp backend/vector_test.cpp)
 yoke_add_kernels(backend-tests
   backend/assert_test.cpp backend/block_test.cpp backend/exact_sum_test.cpp backend/in_kernel_test.cpp
   backend/lanes_test.cpp backend/math_test.cpp backend/parallel_for_test.cpp

@@ -20,7 +20,8 @@ target_link_libraries(yoke PRIVATE OpenMP::OpenMP_CXX Threads::Threads)
 # Compiles src/simd once more, for one Highway target, in the namespace `name`.
 function(yoke_add_instruction_set name highway_target)
   yoke_add_objects(yoke_cpu_${name}
-    SOURCES src/simd/copy.cpp src/simd/elementwise.cpp src/simd/gemm_pack.cpp src/simd/gemm_small.cpp
+    SOURCES src/simd/axis_sums.cpp src/simd/copy.cpp src/simd/crossed_leaves.cpp src/simd/crossed_totals.cpp
+            src/simd/elementwise.cpp src/simd/gather.cpp src/simd/gemm_pack.cpp src/simd/gemm_small.cpp
             src/simd/gemm_tile.cpp src/simd/gemv.cpp src/simd/gemv_columns.cpp src/simd/gemv_rows.cpp
             src/simd/probes.cpp src/simd/reduce.cpp src/simd/small_systems.cpp src/simd/spmv.cpp src/simd/table.cpp
     USES yoke_cpu_headers)

@@ -84,6 +84,7 @@ TEST_CASE("no call in yoke's headers looks into the namespace of a user's type")
 // clang-format off
 OWN(segmented_reduce) OWN(sort) OWN(argsort) OWN(bin) OWN(gather) OWN(compact)
 OWN(exact_sum) OWN(exact_dot) OWN(fill_uniform) OWN(fill_normal) OWN(to_host) OWN(to_space)
+OWN(sum_along)
 
 TEST_CASE("argument-dependent lookup does not find a function that a program may have had first") {
   // clang-format on
@@ -95,7 +96,8 @@ TEST_CASE("argument-dependent lookup does not find a function that a program may
         sort(space(), x), argsort(space(), x, indices), bin(space(), indices, indices, indices),
         gather(space(), indices, x, x), compact(space(), "keep", 2, keep, indices),
         exact_sum(space(), x), exact_dot(space(), x, x), fill_uniform(space(), 1, x),
-        fill_normal(space(), 1, x), to_host(space(), x), to_space(space(), x)}) {
+        fill_normal(space(), 1, x), to_host(space(), x), to_space(space(), x),
+        sum_along(space(), 0, x, x)}) {
     CHECK(called == "the program's");
   }
 }

@@ -36,4 +36,5 @@
 #include "yoke/sort.hpp"
 #include "yoke/sparse.hpp"
 #include "yoke/sparse_matrix.hpp"
+#include "yoke/sum_along.hpp"
 #include "yoke/vector.hpp"

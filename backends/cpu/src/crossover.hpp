@@ -38,7 +38,7 @@ class Crossover {
   float other_total_ = 0;
 };
 
-enum class PassKind : std::uint8_t { copy, elementwise, reduction, gemv, spmv };
+enum class PassKind : std::uint8_t { copy, elementwise, reduction, axis_sum, gemv, spmv };
 
 template <class T>
 int variant_of(int operation, bool has_long_runs) {

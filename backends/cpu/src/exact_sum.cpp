@@ -242,36 +242,56 @@ template SumOfTerms<double> exact_sum_of_shares(int, Index,
 namespace common {
 namespace {
 
+/// With so many instructions to a line, a core would not look far enough ahead by itself.
+constexpr int lead_bytes = 4096;
+
+/// Whether a job's terms lie in runs that are worth taking where they are.
+template <class T>
+bool has_long_runs(const ExactSumJob<T>& job) {
+  constexpr Index least_run = exact_block / 8;
+  const LoopNest<2>& nest = job.nest;
+  return nest.unit_inner_strides() && (nest.rank == 1 || nest.extents[nest.rank - 1] >= least_run);
+}
+
 /// Calls `visit(x, y, count)` for dense blocks of a share. Other terms are gathered first.
 template <class T, class Visit>
 void for_each_block(const ExactSumJob<T>& job, Share share, const Visit& visit) {
-  if (job.nest.contiguous()) {
-    for (Index i = share.begin; i < share.end; i += exact_block) {
-      visit(job.x + i, job.y + i, static_cast<int>(smaller(share.end - i, Index{exact_block})));
-    }
-    return;
+  const LoopNest<2>& nest = job.nest;
+  if (has_long_runs(job)) {
+    return nest.for_each_run(share.begin, share.end, [&](LoopNest<2>::Offsets at, Index run) {
+      for (Index i = 0; i < run; i += exact_block) {
+        visit(job.x + at.of[0] + i, job.y + at.of[1] + i,
+              static_cast<int>(smaller(run - i, Index{exact_block})));
+      }
+    });
   }
   const Scratch<T> memory(std::size_t{2} * exact_block);
   T* const x = memory.data();
   T* const y = x + exact_block;
   for (Index first = share.begin; first < share.end; first += exact_block) {
-    int count = 0;
-    job.nest.for_each_run(first, smaller(first + exact_block, share.end), [&](auto at, Index run) {
-      for (Index i = 0; i < run; ++i, ++count) {
-        x[count] = job.x[at.of[0] + i * job.nest.inner_stride(0)];
-        y[count] = job.y[at.of[1] + i * job.nest.inner_stride(1)];
-      }
-    });
-    visit(x, y, count);
+    const Index end = smaller(first + exact_block, share.end);
+    const auto gather = [&](const T* from, int operand, T* to) {
+      const Index stride = nest.inner_stride(operand);
+      nest.for_each_run(first, end, [&](LoopNest<2>::Offsets at, Index run) {
+        const T* const terms = from + at.of[operand];
+        if (stride == 1) {
+          for (Index i = 0; i < run; i += scratch_line / sizeof(T))
+            prefetch<Cache::l2>(terms + i, lead_bytes);
+          to = std::copy_n(terms, run, to);
+        }
+        for (Index i = 0; i < run && stride != 1; ++i) *to++ = terms[i * stride];
+      });
+    };
+    gather(job.x, 0, x);
+    if (job.products) gather(job.y, 1, y);
+    visit(x, y, static_cast<int>(end - first));
   }
 }
 
 template <class T>
 void add_terms(const Backend& backend, const ExactSumJob<T>& job, SumOfTerms<T>& sum, Share share) {
-  // With so many instructions to a line, a core would not look far enough ahead by itself.
-  constexpr int lead_bytes = 4096;
   const bool prefetches =
-      job.nest.contiguous() && residency_of(share.size() * sizeof(T), 1).beyond_own_cache;
+      has_long_runs(job) && residency_of(share.size() * sizeof(T), 1).beyond_own_cache;
   ExactSummer summer(backend, sum, prefetches ? lead_bytes : 0);
   for_each_block(job, share, [&](const T* x, const T*, int count) { summer.take(x, count); });
   summer.finish();

@@ -1,5 +1,5 @@
+#include "crossed_tiles.cuh"
 #include "kernels.hpp"
-#include "yoke/cuda/launch.cuh"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -7,24 +7,30 @@ namespace {
 constexpr int threads = 256;
 constexpr int words_per_thread = 4;
 
-template <class W>
+template <class W, class Nest>
 __global__ void __launch_bounds__(threads)
-    copy_kernel(const __grid_constant__ CopyJob job, Index begin, Index end) {
+    copy_kernel(const __grid_constant__ Nest nest, const W* from, W* to, Index begin, Index end) {
   const Index first = begin + Index{blockIdx.x} * (threads * words_per_thread) + threadIdx.x;
+  const auto places = locate<words_per_thread>(nest, [&](int i) { return first + i * threads; });
   W words[words_per_thread];
-  Index places[words_per_thread];
 #pragma unroll
   for (int i = 0; i < words_per_thread; ++i) {
-    const Index position = first + i * threads;
-    if (position >= end) break;
-    const LoopNest<2>::Offsets offsets = job.nest.offsets(position);
-    words[i] = reinterpret_cast<const W*>(job.from)[offsets.of[0] + job.shift.of[0]];
-    places[i] = offsets.of[1] + job.shift.of[1];
+    if (first + i * threads < end) words[i] = from[places.of[0][i]];
   }
 #pragma unroll
   for (int i = 0; i < words_per_thread; ++i) {
-    if (first + i * threads < end) reinterpret_cast<W*>(job.to)[places[i]] = words[i];
+    if (first + i * threads < end) to[places.of[1][i]] = words[i];
   }
+}
+
+template <class W>
+__global__ void __launch_bounds__(tile_threads)
+    transpose_kernel(const __grid_constant__ CrossedTiles<2> tiles, const W* from, W* to) {
+  const CrossedTile<W, 2> tile(tiles);
+  W words[tile_batch<W>] = {};
+  tile.load(0, from, words);
+  tile.turn(0, words);
+  tile.store(words, to);
 }
 
 __global__ void store_kernel(const __grid_constant__ StoreJob job) {
@@ -47,10 +53,21 @@ void execute(Backend& backend, const StoreJob& job) {
 }
 
 void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end) {
-  with_word(job, [&]<class W>(W) {
-    launch(queue, copy_kernel<Machine<W>>,
-           linear_shape(ceil_div(end - begin, Index{threads} * words_per_thread), threads), job,
-           begin, end);
+  with_word(job, [&]<class Bytes>(Bytes) {
+    using W = Machine<Bytes>;
+    const W* const from = reinterpret_cast<const W*>(job.from) + job.shift.of[0];
+    W* const to = reinterpret_cast<W*>(job.to) + job.shift.of[1];
+    const LaunchShape shape =
+        linear_shape(ceil_div(end - begin, Index{threads} * words_per_thread), threads);
+    if (const auto tiles = plan_tiles<W>(job.nest); tiles && end - begin == job.nest.size) {
+      launch(queue, transpose_kernel<W>, linear_shape(tiles->count, tile_threads), *tiles, from,
+             to);
+    } else if (NarrowNest<2>::holds(job.nest)) {
+      launch(queue, copy_kernel<W, NarrowNest<2>>, shape, NarrowNest(job.nest), from, to, begin,
+             end);
+    } else {
+      launch(queue, copy_kernel<W, LoopNest<2>>, shape, job.nest, from, to, begin, end);
+    }
   });
 }
 

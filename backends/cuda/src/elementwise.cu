@@ -2,6 +2,7 @@
 // A thread loads all its elements before it stores any: that keeps the loads in flight together,
 // and is safe when the output is an input.
 
+#include "crossed_tiles.cuh"
 #include "kernels.hpp"
 #include "packet.cuh"
 #include "yoke/cuda/launch.cuh"
@@ -14,18 +15,23 @@ constexpr int threads = 256;
 /// With a full multiprocessor this keeps 32 KiB per input in flight. More is slower.
 constexpr int bytes_per_thread = 16;
 
-/// Applies `expression` to `Count` packets per thread. `place(packet)` gives a packet's offsets.
+/// A thread's packet number `i`.
+template <int Count>
+__device__ Index packet_number(int i) {
+  return Index{blockIdx.x} * (threads * Count) + threadIdx.x + i * threads;
+}
+
+/// Applies `expression` to `Count` packets per thread. `place(i)` gives the offsets of each.
 template <int Width, int Count, class T, class S, class Place>
 __device__ void apply(const ElementwiseJob<T>& job, S expression, Index packets,
                       const Place& place) {
-  const Index first = Index{blockIdx.x} * (threads * Count) + threadIdx.x;
   Packet<T, Width> x[Count] = {};
   Packet<T, Width> y[Count] = {};
   T* z[Count] = {};
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
-    if (first + i * threads >= packets) break;
-    const LoopNest<3>::Offsets offsets = place(first + i * threads);
+    if (packet_number<Count>(i) >= packets) break;
+    const LoopNest<3>::Offsets offsets = place(i);
     if (S::reads_x) x[i] = load_packet<Width>(job.x + offsets.of[0]);
     if (S::reads_y) y[i] = load_packet<Width>(job.y + offsets.of[1]);
     z[i] = job.z + offsets.of[2];
@@ -38,7 +44,7 @@ __device__ void apply(const ElementwiseJob<T>& job, S expression, Index packets,
   if (S::reads_x && S::reads_y) __syncthreads_or(x[0].of[0] == 0);
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
-    if (first + i * threads < packets) store_packet(x[i], z[i]);
+    if (packet_number<Count>(i) < packets) store_packet(x[i], z[i]);
   }
 }
 
@@ -48,8 +54,9 @@ __global__ void __launch_bounds__(threads)
     packed_kernel(const __grid_constant__ ElementwiseJob<T> job, Index head, Index packets) {
   constexpr int width = packet_width<T>;
   with_expression(job, [&](auto expression) {
-    apply<width, bytes_per_thread / packet_bytes>(job, expression, packets, [&](Index packet) {
-      const Index i = head + packet * width;
+    constexpr int count = bytes_per_thread / packet_bytes;
+    apply<width, count>(job, expression, packets, [&](int k) {
+      const Index i = head + packet_number<count>(k) * width;
       return LoopNest<3>::Offsets{{i, i, i}};
     });
     if (blockIdx.x == 0) {
@@ -62,20 +69,41 @@ __global__ void __launch_bounds__(threads)
 template <class T>
 constexpr int strided_count = 16 / sizeof(T);
 
-template <class T, bool OneDimension>
+template <class T, class Nest>
 __global__ void __launch_bounds__(threads)
-    strided_kernel(const __grid_constant__ ElementwiseJob<T> job) {
-  const LoopNest<3>& nest = job.nest;
+    strided_kernel(const __grid_constant__ ElementwiseJob<T> job,
+                   const __grid_constant__ Nest nest) {
+  constexpr int count = strided_count<T>;
+  const auto places = locate<count>(nest, [](int i) { return packet_number<count>(i); });
   with_expression(job, [&](auto expression) {
-    apply<1, strided_count<T>>(job, expression, nest.size, [&](Index i) {
-      if constexpr (OneDimension) {
-        return LoopNest<3>::Offsets{
-            {i * nest.strides[0][0], i * nest.strides[1][0], i * nest.strides[2][0]}};
-      } else {
-        return nest.offsets(i);
-      }
+    apply<1, count>(job, expression, job.nest.size, [&](int i) {
+      return LoopNest<3>::Offsets{{places.of[0][i], places.of[1][i], places.of[2][i]}};
     });
   });
+}
+
+template <class T>
+__global__ void __launch_bounds__(tile_threads)
+    crossed_kernel(const __grid_constant__ ElementwiseJob<T> job,
+                   const __grid_constant__ CrossedTiles<3> tiles) {
+  const CrossedTile<T, 3> tile(tiles);
+  bool reads_x = false;
+  bool reads_y = false;
+  with_expression(job, [&](auto expression) {
+    reads_x = decltype(expression)::reads_x;
+    reads_y = decltype(expression)::reads_y;
+  });
+  T x[tile_batch<T>] = {};
+  T y[tile_batch<T>] = {};
+  if (reads_x) tile.load(0, job.x, x);
+  if (reads_y) tile.load(1, job.y, y);
+  tile.turn(0, x);
+  tile.turn(1, y);
+  with_expression(job, [&](auto expression) {
+#pragma unroll
+    for (int k = 0; k < tile_batch<T>; ++k) x[k] = expression(x[k], y[k]);
+  });
+  tile.store(x, job.z);
 }
 
 }  // namespace
@@ -92,9 +120,15 @@ void execute(Backend& backend, const ElementwiseJob<T>& job) {
     const Index blocks = ceil_div(size * Index{sizeof(T)}, Index{threads} * bytes_per_thread);
     launch(queue, packed_kernel<T>, linear_shape(blocks, threads), job, head,
            (size - head) / packet_width<T>);
+    return;
+  }
+  const LaunchShape shape = linear_shape(ceil_div(size, threads * strided_count<T>), threads);
+  if (const auto tiles = plan_tiles<T>(job.nest)) {
+    launch(queue, crossed_kernel<T>, linear_shape(tiles->count, tile_threads), job, *tiles);
+  } else if (NarrowNest<3>::holds(job.nest)) {
+    launch(queue, strided_kernel<T, NarrowNest<3>>, shape, job, NarrowNest(job.nest));
   } else {
-    launch(queue, job.nest.rank == 1 ? strided_kernel<T, true> : strided_kernel<T, false>,
-           linear_shape(ceil_div(size, threads * strided_count<T>), threads), job);
+    launch(queue, strided_kernel<T, LoopNest<3>>, shape, job, job.nest);
   }
 }
 

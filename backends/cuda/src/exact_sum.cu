@@ -1,4 +1,5 @@
 #include "kernels.hpp"
+#include "narrow_nest.cuh"
 #include "yoke/cuda/exact_sum.cuh"
 
 namespace yoke::detail::cuda {
@@ -15,9 +16,17 @@ struct JobTerms {
   const T* x;
   const T* y;
   LoopNest<2> nest;
+  NarrowNest<2> narrow;  ///< Of rank 0 if it cannot hold the nest.
+
+  __device__ LoopNest<2>::Offsets offsets(Index i) const {
+    if (Dense) return {{i, i}};
+    if (narrow.rank == 0) return nest.offsets(i);
+    const auto place = locate<1>(narrow, [&](int) { return i; });
+    return {{place.of[0][0], place.of[1][0]}};
+  }
 
   __device__ auto term(Index i) const {
-    const auto at = Dense ? LoopNest<2>::Offsets{{i, i}} : nest.offsets(i);
+    const LoopNest<2>::Offsets at = offsets(i);
     if constexpr (Products) {
       return Factors<T>{x[at.of[0]], y[at.of[1]]};
     } else {
@@ -30,10 +39,13 @@ template <bool Products, class T>
 void run_exact_sum(Queue& queue, const ExactSumJob<T>& job) {
   const auto start = [&](Destination destination) {
     if (job.nest.contiguous()) {
-      launch_exact_sum(queue, JobTerms<T, Products, true>{job.nest.size, job.x, job.y, job.nest},
+      launch_exact_sum(queue,
+                       JobTerms<T, Products, true>{job.nest.size, job.x, job.y, job.nest, {}},
                        job.rounded, destination);
     } else {
-      launch_exact_sum(queue, JobTerms<T, Products, false>{job.nest.size, job.x, job.y, job.nest},
+      const auto narrow = NarrowNest<2>::holds(job.nest) ? NarrowNest(job.nest) : NarrowNest<2>();
+      launch_exact_sum(queue,
+                       JobTerms<T, Products, false>{job.nest.size, job.x, job.y, job.nest, narrow},
                        job.rounded, destination);
     }
   };

@@ -83,24 +83,6 @@ struct PacketSum {
   }
 };
 
-/// Folds by halves the tree lanes `first`, `first + Step` and so on, depth first, so that
-/// only one value per level is alive. The loop over the two halves stays rolled, to keep the code
-/// small.
-template <int Step, class Add, class Lane>
-__device__ typename Add::Value fold_lanes(int first, const Lane& lane) {
-  if constexpr (Step == tree_lanes) {
-    return lane(first);
-  } else {
-    typename Add::Value total{};
-#pragma unroll 1
-    for (int half = 0; half < 2; ++half) {
-      const auto part = fold_lanes<2 * Step, Add>(first + half * Step, lane);
-      total = half == 0 ? part : Add::combine(total, part);
-    }
-    return total;
-  }
-}
-
 /// A block per leaf of 32·Width rows, whose columns are dense. A thread holds `Width` rows. Warp w
 /// takes the tree lanes that equal w modulo 8, which form a subtree of the fold.
 template <class T, int Width>

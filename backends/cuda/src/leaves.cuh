@@ -83,4 +83,22 @@ __device__ typename R::Value strided_leaf(const T* x, Index x_stride, const T* y
                             : reduce_leaf<1>(R{}, count, take);
 }
 
+/// Folds by halves the tree lanes `first`, `first + Step` and so on below `End`, depth first, so
+/// that only one value per level is alive. The loop over the two halves stays rolled, to keep the
+/// code small.
+template <int Step, class Add, int End = tree_lanes, class Lane>
+__device__ typename Add::Value fold_lanes(int first, const Lane& lane) {
+  if constexpr (Step == End) {
+    return lane(first);
+  } else {
+    typename Add::Value total{};
+#pragma unroll 1
+    for (int half = 0; half < 2; ++half) {
+      const auto part = fold_lanes<2 * Step, Add, End>(first + half * Step, lane);
+      total = half == 0 ? part : Add::combine(total, part);
+    }
+    return total;
+  }
+}
+
 }  // namespace yoke::detail::cuda

@@ -1,6 +1,8 @@
 #include "kernels.hpp"
-#include "leaves.cuh"
-#include "yoke/cuda/reduce.cuh"
+#include "strided_terms.cuh"
+#include "yoke/backends/crossing.hpp"
+#include "yoke/core/allocation.hpp"
+#include "yoke/core/error.hpp"
 
 namespace yoke::detail::cuda {
 namespace {
@@ -64,6 +66,56 @@ __global__ void __launch_bounds__(tree_lanes)
   if (lane == 0) destination.deliver<false>(R::finish(value));
 }
 
+/// Leaves the value of each leaf of long crossed rows in a workspace. That is empty if there is no
+/// memory.
+template <class R>
+Allocation reduce_long_rows(Queue& queue, const NarrowTerms<R>& terms, Index neighbours,
+                            Index length) {
+  using Value = typename R::Value;
+  const Index leaves = ceil_div(terms.count, leaf_size);
+  Allocation values;
+  try {
+    values = Allocation(queue, leaves * sizeof(Value), MemorySpace::device, Activity::current());
+  } catch (const OutOfMemory&) {
+    return values;
+  }
+  const Index band = smaller(neighbours, Index{warp_size});
+  const Index windows = ceil_div(length, leaf_size);
+  const Index items = windows == 1 ? leaves : round_up(terms.count / length, band) * windows;
+  launch(queue, long_rows_kernel<R>, linear_shape(ceil_div(items, warp_size), reduce_threads),
+         terms, {Divider(length), Divider(band), Divider(windows)}, values.as<Value>());
+  return values;
+}
+
+template <class R, class T>
+void reduce_narrow_nest(Queue& queue, const ReductionJob<T>& job) {
+  const auto reduce = [&](const auto& terms) {
+    send_result<ResultOf<R>>(queue, job.result, job.to_caller, [&](Destination destination) {
+      launch_reduction(queue, terms, destination);
+    });
+  };
+  const NarrowTerms<R> terms{{}, job.nest.size, job.x, job.y, NarrowNest(job.nest)};
+  if constexpr (has_fixed_order<R>) {
+    // Up to this length, a warp's neighbouring terms lie in few cache lines as they are.
+    constexpr Index most_plain_length = 8;
+    constexpr Index part = ShortCrossedRows<R>::part;
+    const Crossing crossing = crossing_of(job);
+    const Index length = crossing ? elements_per_step(job.nest, crossing.dimension) : 0;
+    if (length > part / 4) {
+      const Allocation values =
+          reduce_long_rows(queue, terms, job.nest.extents[crossing.dimension], length);
+      if (!values.empty()) {
+        return reduce(
+            StoredLeaves<R>{{}, ceil_div(terms.count, leaf_size), values.as<typename R::Value>()});
+      }
+    } else if (length > most_plain_length) {
+      const Index rows = ceil_div(part, length) + (part % length == 0 ? 0 : 1);
+      return reduce(ShortCrossedRows<R>{terms, Divider(length), Divider(rows)});
+    }
+  }
+  reduce(terms);
+}
+
 }  // namespace
 
 template <class T>
@@ -71,6 +123,8 @@ void execute(Backend& backend, const ReductionJob<T>& job) {
   Queue& queue = queue_of(backend);
   const bool packed = job.nest.contiguous() && misalignment(job.x) == 0 && misalignment(job.y) == 0;
   with_reduction<T>(job.reduction, [&]<class R>(R) {
+    if (job.nest.rank > 1 && NarrowNest<2>::holds(job.nest))
+      return reduce_narrow_nest<R>(queue, job);
     send_result<ResultOf<R>>(queue, job.result, job.to_caller, [&](Destination destination) {
       if (job.nest.contiguous() && job.nest.size <= leaf_size) {
         launch(queue, one_leaf_kernel<R, T>, linear_shape(1, tree_lanes), job.x, job.y,

@@ -40,6 +40,17 @@ void execute(Backend&, const ReductionJob<T>& job) {
 }
 
 template <class T>
+void execute(Backend&, const AxisSumJob<T>& job) {
+  const DefaultFloatMode mode;
+  for (Index line = 0; line < job.nest.size; ++line) {
+    const LoopNest<2>::Offsets at = job.nest.offsets(line);
+    job.out[at.of[0]] = reduce_tree(SumOf<T>{}, job.length, [&](T lane, Index i) {
+      return lane + job.x[at.of[1] + i * job.stride];
+    });
+  }
+}
+
+template <class T>
 void execute(Backend&, const ExactSumJob<T>& job) {
   const DefaultFloatMode mode;
   SumOfTerms<T> terms{};

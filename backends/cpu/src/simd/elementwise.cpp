@@ -3,7 +3,8 @@
 #include "../crossover.hpp"
 #include "../residency.hpp"
 #include "kernels.hpp"
-#include "yoke/cpu/team.hpp"
+#include "tiles.hpp"
+#include "yoke/backends/scratch.hpp"
 // Last:
 #include "vectors.hpp"
 
@@ -100,14 +101,6 @@ HWY_NOINLINE void far_run(S expression, const T* x, const T* y, T* z, Index coun
 }
 
 template <class T, class S>
-void strided_run(S expression, const T* x, const T* y, T* z, Index count, const LoopNest<3>& nest) {
-  const Index x_step = nest.inner_stride(0);
-  const Index y_step = nest.inner_stride(1);
-  const Index z_step = nest.inner_stride(2);
-  for (Index i = 0; i < count; ++i) z[i * z_step] = expression.at(x + i * x_step, y + i * y_step);
-}
-
-template <class T, class S>
 HWY_INLINE void dense_run(S expression, const T* x, const T* y, T* z, Index count,
                           Residency residency) {
   // The hardware's prefetcher follows what is read, but hardly what is only written.
@@ -115,10 +108,81 @@ HWY_INLINE void dense_run(S expression, const T* x, const T* y, T* z, Index coun
   const bool bypasses_caches = can_bypass_caches && residency.beyond_all_caches &&
                                reinterpret_cast<std::uintptr_t>(z) % sizeof(T) == 0;
   if (in_place || !(residency.prefetches || bypasses_caches) ||
-      count * Index{sizeof(T)} < stream_lead_bytes) {
+      count * Index{sizeof(T)} < least_streamed_bytes) {
     return near_run(expression, x, y, z, count);
   }
   far_run(expression, x, y, z, count, residency.prefetches, bypasses_caches);
+}
+
+/// A rectangle of each operand.
+template <class T, class S>
+HWY_NOINLINE void run_block(S expression, const Matrix<const T> x, const Matrix<const T> y,
+                            const Matrix<T> z, Residency residency) {
+  // A masked store would hold up the next row's loads.
+  constexpr Index least_vector_columns = 8;
+  if (is_one_run(x) && is_one_run(y) && is_one_run(z)) {
+    return dense_run(expression, x.data, y.data, z.data, z.rows * z.columns, residency);
+  }
+  if (x.column_stride == 1 && y.column_stride == 1 && z.column_stride == 1 &&
+      z.columns >= least_vector_columns) {
+    for (Index row = 0; row < z.rows; ++row) {
+      dense_run(expression, x.at(row, 0), y.at(row, 0), z.at(row, 0), z.columns, residency);
+    }
+    return;
+  }
+  for (Index row = 0; row < z.rows; ++row) {
+    for (Index column = 0; column < z.columns; ++column) {
+      *z.at(row, column) = expression.at(x.at(row, column), y.at(row, column));
+      asm volatile("");  // Vectors of such elements are no quicker, and take long to set up.
+    }
+  }
+}
+
+/// Transposes each tile of the inputs that lie across the output into a buffer. Meanwhile it
+/// prefetches the other operands' tiles, and while it computes, the next ones to transpose.
+template <class T>
+void run_in_tiles(const ElementwiseJob<T>& job, int dimension, int threads, Residency residency) {
+  const Tiles<3> tiles(job.nest, dimension, sizeof(T));
+  const T* const data[] = {job.x, job.y, job.z};
+  bool reads[2];
+  with_expression(job, [&]<class S>(S) { reads[0] = S::reads_x, reads[1] = S::reads_y; });
+  run_team(threads, [&](Member member) {
+    const Scratch<T> buffers(2 * tiles.buffer_size());
+    tiles.for_each(member, [&](const Tiles<3>::Tile& tile, const Tiles<3>::Tile& next) {
+      const Matrix<T> z = tile.of(2, job.z);
+      Matrix<const T> inputs[2];
+      Lookahead along[3], across[2];
+      if (residency.beyond_own_cache) along[2] = Lookahead(z);
+      for (int i = 0; i < 2; ++i) {
+        inputs[i] = tile.of(reads[i] ? i : 2, data[reads[i] ? i : 2]);
+        if (!residency.beyond_own_cache || inputs[i].data == z.data) continue;
+        inputs[i].lies_by_rows() ? along[i] = Lookahead(inputs[i])
+                                 : across[i] = Lookahead(next.of(i, data[i]));
+      }
+      for (int i = 0; i < 2; ++i) {
+        if (inputs[i].lies_by_rows()) continue;
+        inputs[i] =
+            tiles.staged(inputs[i], buffers.data() + i * tiles.buffer_size(), [&](Index count) {
+              for (Lookahead& ahead : along) ahead.advance(count);
+            });
+      }
+      constexpr Index part = 1024 / sizeof(T);
+      const Index columns = z.columns < 2 * part ? z.columns : part;
+      const Index rows = ceil_div(part, columns);
+      for (Index top = 0; top < z.rows; top += rows) {
+        for (Index left = 0; left < z.columns; left += columns) {
+          const auto some = [&](auto whole) {
+            return whole.block(top, left, smaller(rows, z.rows - top),
+                               smaller(columns, z.columns - left));
+          };
+          for (Lookahead& ahead : across) ahead.advance(rows * columns);
+          with_expression(job, [&](auto expression) {
+            run_block(expression, some(inputs[0]), some(inputs[1]), some(z), {});
+          });
+        }
+      }
+    });
+  });
 }
 
 /// All that the workers of a dense pass read. It is one cache line, since each costs them a miss.
@@ -154,15 +218,18 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ElementwiseJob<T>& job) {
       run_team(threads, DensePass<T, S>{expression, job.x, job.y, job.z, nest.size, residency});
     });
   }
+  if (const Crossing crossing = first_crossing(nest, 2, sizeof(T))) {
+    return run_in_tiles(job, crossing.dimension, threads, residency);
+  }
   run_team(threads, [&](Member member) {
     const Share mine = member.share(nest.size, cache_line_bytes);
     with_expression(job, [&](auto expression) {
-      nest.for_each_run(mine.begin, mine.end, [&](LoopNest<3>::Offsets offsets, Index count) {
-        const auto [x, y, z] = offsets.of;
-        if (!nest.unit_inner_strides()) {
-          return strided_run(expression, job.x + x, job.y + y, job.z + z, count, nest);
-        }
-        dense_run(expression, job.x + x, job.y + y, job.z + z, count, residency);
+      nest.for_each_block(mine.begin, mine.end, [&](auto at, Index rows, Index columns) {
+        const auto block = [&]<class U>(int operand, U* data) {
+          return Matrix<U>{data + at.of[operand], rows, columns, nest.row_stride(operand),
+                           nest.inner_stride(operand)};
+        };
+        run_block(expression, block(0, job.x), block(1, job.y), block(2, job.z), residency);
       });
     });
     hwy::FlushStream();

@@ -52,23 +52,6 @@ void pack_from_rows(const Matrix<const T> from, T* to, Index strip_stride) {
   }
 }
 
-template <class T>
-HWY_INLINE void transpose(Vector<T> (&vectors)[width<T>]) {
-  if constexpr (width<T> > 1) {
-#pragma GCC unroll 4
-    for (int stage = 1; stage < width<T>; stage *= 2) {
-      Vector<T> mixed[width<T>];
-#pragma GCC unroll 8
-      for (int i = 0; i < width<T> / 2; ++i) {
-        mixed[i] = ConcatEven(Tag<T>{}, vectors[2 * i + 1], vectors[2 * i]);
-        mixed[i + width<T> / 2] = ConcatOdd(Tag<T>{}, vectors[2 * i + 1], vectors[2 * i]);
-      }
-#pragma GCC unroll 16
-      for (int i = 0; i < width<T>; ++i) vectors[i] = mixed[i];
-    }
-  }
-}
-
 /// Transposes squares of a vector's width in registers. Columns beyond the last repeat it.
 template <int Width, class T>
 void pack_from_columns(const Matrix<const T> from, T* to, Index strip_stride) {

@@ -16,16 +16,6 @@ namespace {
 
 constexpr int pass_columns = tree_rows;
 
-constexpr std::array<std::uint8_t, tree_lanes> reversed_lanes = [] {
-  std::array<std::uint8_t, tree_lanes> table{};
-  for (int lane = 0; lane < tree_lanes; ++lane) {
-    for (int bit = 1; bit < tree_lanes; bit *= 2) {
-      table[lane] = static_cast<std::uint8_t>(2 * table[lane] + lane / bit % 2);
-    }
-  }
-  return table;
-}();
-
 /// Stands for the columns that a pass lacks.
 template <class T>
 alignas(cache_line_bytes) constinit T zeros[most_band_rows<T>] = {};

@@ -2,12 +2,25 @@
 
 // The two ways to take the `dot` of each row of a matrix with x, in the reduction tree's order.
 
+#include <array>
+
 #include <bit>
 
 #include "../residency.hpp"
 #include "yoke/backends/products.hpp"
 
 namespace yoke::detail::cpu::YOKE_ISA {
+
+/// The lanes of the tree in bit-reversed order.
+inline constexpr std::array<std::uint8_t, tree_lanes> reversed_lanes = [] {
+  std::array<std::uint8_t, tree_lanes> table{};
+  for (int lane = 0; lane < tree_lanes; ++lane) {
+    for (int bit = 1; bit < tree_lanes; bit *= 2) {
+      table[lane] = static_cast<std::uint8_t>(2 * table[lane] + lane / bit % 2);
+    }
+  }
+  return table;
+}();
 
 /// The most rows that either takes. A column of them is two pages.
 template <class T>

@@ -15,6 +15,8 @@ void execute(Backend& backend, const ElementwiseJob<T>& job);
 template <class T>
 void execute(Backend& backend, const ReductionJob<T>& job);
 template <class T>
+void execute(Backend& backend, const AxisSumJob<T>& job);
+template <class T>
 void execute(Backend& backend, const GemvJob<T>& job);
 template <class T>
 void execute(Backend& backend, const SpmvJob<T>& job);

@@ -1,5 +1,6 @@
 // Each reduction has a `leaf` function for up to 1,024 contiguous terms. Strided terms are gathered
-// first. Sums follow the tree; extremes are the same in any order, so they take the quickest.
+// first, and those that lie across the tree's order are taken in the order of memory. Sums follow
+// the tree; extremes are the same in any order, so they take the quickest.
 
 #include "yoke/cpu/reduce.hpp"
 
@@ -8,6 +9,9 @@
 
 #include "../crossover.hpp"
 #include "../residency.hpp"
+#include "crossed_leaves.hpp"
+#include "crossed_totals.hpp"
+#include "gather.hpp"
 #include "kernels.hpp"
 // Last:
 #include "leaf_sums.hpp"
@@ -171,15 +175,6 @@ struct Source {
   bool nearby;              ///< As in a Leaf.
 };
 
-template <class T>
-HWY_NOINLINE void gather(const T* from, const LoopNest<2>& nest, int operand, Index first,
-                         Index count, T* to) {
-  const Index step = nest.inner_stride(operand);
-  nest.for_each_run(first, first + count, [&](LoopNest<2>::Offsets offsets, Index run) {
-    for (Index i = 0; i < run; ++i) *to++ = from[offsets.of[operand] + i * step];
-  });
-}
-
 /// Room for a leaf of x and one of y, if they must be gathered.
 template <class T>
 struct Buffers : Scratch<T> {
@@ -194,9 +189,10 @@ HWY_INLINE Terms<T> fetch(const Source<T>& source, Index first, Index end,
   const auto [x, y, nest, nearby] = source;
   const Index count = smaller(Index{leaf_size}, end - first);
   if (nest == nullptr) return {{x + first, y + first, count, nearby}, first};
-  gather(x, *nest, 0, first, count, buffers.data());
-  if (R::reads_y) gather(y, *nest, 1, first, count, buffers.data() + leaf_size);
-  return {{buffers.data(), buffers.data() + leaf_size, count}, first};
+  const T* const xs = dense_run_of(x, *nest, 0, first, count, buffers.data());
+  const T* const ys =
+      R::reads_y ? dense_run_of(y, *nest, 1, first, count, buffers.data() + leaf_size) : xs;
+  return {{xs, ys, count, nearby}, first};
 }
 
 template <class T>
@@ -224,6 +220,56 @@ HWY_NOINLINE typename R::Value subtree(const Source<T>& source, Index begin, Ind
   return leaves.total();
 }
 
+/// The value of the leaf at `first`, if the number that `total_crossed_leaves` gave tells it.
+template <class R, class T>
+std::optional<typename R::Value> value_of_total(T total, Index first) {
+  if (is_nan(total)) return std::nullopt;
+  if constexpr (std::is_same_v<R, Norm2Of<T>>) {
+    if (total >= R::huge * R::huge) return std::nullopt;
+    return {{0, total, 0}};
+  } else if constexpr (std::is_same_v<R, ArgmaxAbsOf<T>>) {
+    return {{total, first}};
+  } else {
+    return total;
+  }
+}
+
+/// Leaves come in the order of memory, so all their values are kept until the end.
+template <class R, class T>
+typename R::Value crossed_total(const ReductionJob<T>& job, const Source<T>& source,
+                                Crossing crossing, int threads) {
+  const Index leaves = ceil_div(job.nest.size, leaf_size);
+  if (has_rows_for_lanes(job, crossing)) {
+    const Scratch<T> totals(leaves);
+    total_crossed_leaves(job, crossing, threads, totals.data());
+    return reduce_in_subtrees(R{}, threads, job.nest.size, [&](Index begin, Index end) {
+      PairwiseCombiner<R> combiner({});
+      for (Index first = begin; first < end; first += leaf_size) {
+        const auto value = value_of_total<R>(totals.data()[first / leaf_size], first);
+        combiner.push(value ? *value : subtree<R>(source, first, smaller(first + leaf_size, end)));
+      }
+      return combiner.total();
+    });
+  }
+  const Scratch<typename R::Value> memory(leaves);
+  typename R::Value* const values = memory.data();
+  for_each_crossed_leaf<T>(job, crossing, threads,
+                           [values](const T* x, const T* y, Index first, Index count) {
+                             const Terms<T> terms{{x, y, count}, first};
+                             if constexpr (std::is_same_v<R, Norm2Of<T>>) {
+                               if (const std::optional<T> squares =
+                                       count == leaf_size ? medium_squares(terms) : std::nullopt) {
+                                 values[first / leaf_size] = {0, *squares, 0};
+                                 return;
+                               }
+                             }
+                             values[first / leaf_size] = leaf(R{}, terms);
+                           });
+  return reduce_in_subtrees(R{}, threads, job.nest.size, [values](Index begin, Index end) {
+    return combine_pairwise(R{}, values + begin / leaf_size, ceil_div(end - begin, leaf_size));
+  });
+}
+
 template <class R, class T>
 HWY_INLINE void finish(typename R::Value total, const Source<T>& source, Index count,
                        void* result) {
@@ -247,6 +293,11 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ReductionJob<T>& job) {
   const int threads = chosen.count();
   const Source<T> source{job.x, job.y, job.nest.contiguous() ? nullptr : &job.nest,
                          !residency_of(bytes, threads).beyond_own_cache};
+  if constexpr (has_fixed_order<R>) {
+    if (const Crossing crossing = crossing_of(job)) {
+      return finish<R>(crossed_total<R>(job, source, crossing, threads), source, count, job.result);
+    }
+  }
   const auto sum = [source](Index begin, Index end) { return subtree<R>(source, begin, end); };
   finish<R>(threads == 1 ? sum(0, count) : reduce_in_subtrees(R{}, threads, count, sum), source,
             count, job.result);

@@ -115,6 +115,36 @@ HWY_INLINE Vector<T> load_first(const T* from, Index count) {
   return FirstLanes<Tag<T>>(count).load(from);
 }
 
+/// Transposes a square in registers.
+template <class T>
+HWY_INLINE void transpose(Vector<T> (&vectors)[width<T>]) {
+  if constexpr (width<T> > 1) {
+    const Tag<T> tag;
+    // AVX2 is quick only within the halves of a vector, or with whole halves.
+    constexpr int side = HWY_TARGET == HWY_AVX2 ? width<T> / 2 : width<T>;
+#pragma GCC unroll 4
+    for (int stage = 1; stage < width<T>; stage *= 2) {
+      Vector<T> mixed[width<T>];
+#pragma GCC unroll 8
+      for (int i = 0; i < width<T> / 2; ++i) {
+        if constexpr (side == width<T>) {
+          mixed[i] = ConcatEven(tag, vectors[2 * i + 1], vectors[2 * i]);
+          mixed[i + side / 2] = ConcatOdd(tag, vectors[2 * i + 1], vectors[2 * i]);
+        } else if (stage == 1) {
+          mixed[i] = ConcatLowerLower(tag, vectors[i + side], vectors[i]);
+          mixed[i + side] = ConcatUpperUpper(tag, vectors[i + side], vectors[i]);
+        } else {
+          const int first = i + i / (side / 2) * (side / 2);
+          mixed[2 * i] = InterleaveLower(tag, vectors[first], vectors[first + side / 2]);
+          mixed[2 * i + 1] = InterleaveUpper(tag, vectors[first], vectors[first + side / 2]);
+        }
+      }
+#pragma GCC unroll 16
+      for (int i = 0; i < width<T>; ++i) vectors[i] = mixed[i];
+    }
+  }
+}
+
 /// Makes two factors outlive their sum. g++ would else put a sum in a dying factor's register, and
 /// in an unrolled loop that fills all the registers it then has to move and spill sums.
 template <class V>
@@ -131,6 +161,9 @@ inline constexpr bool can_bypass_caches = HWY_TARGET == HWY_AVX3 || HWY_TARGET =
 
 /// How far ahead a stream is prefetched: it covers memory's latency at one core's bandwidth.
 inline constexpr Index stream_lead_bytes = 2048;
+
+/// A shorter run has too few whole lines for its stores to pass the caches.
+inline constexpr Index least_streamed_bytes = 512;
 
 /// a·b + c with one rounding. Highway's own rounds twice where the CPU has no such instruction.
 template <class V>

@@ -28,6 +28,7 @@
 #define YOKE_DETAIL_REAL_JOBS(T, APPLY) \
   APPLY(ElementwiseJob<T>)              \
   APPLY(ReductionJob<T>)                \
+  APPLY(AxisSumJob<T>)                  \
   APPLY(ExactSumJob<T>) APPLY(GemvJob<T>) APPLY(SpmvJob<T>) APPLY(SolveJob<T>)
 
 #define YOKE_DETAIL_FOR_EACH_PRODUCT(APPLY)                  \

@@ -124,16 +124,35 @@ struct LoopNest {
     return result;
   }
 
+  /// The stride between two runs along the last dimension.
+  Index row_stride(int operand) const { return strides[operand][larger(rank - 2, 0)]; }
+
+  /// Calls `visit(offsets, rows, columns)` for the fewest rectangles of the last two dimensions
+  /// that make up [begin, end).
+  template <class Visit>
+  void for_each_block(Index begin, Index end, const Visit& visit) const {
+    const Index length = extents[rank - 1];
+    while (begin < end) {
+      const Index columns = smaller(length - (rank > 1 ? begin % length : begin), end - begin);
+      Index rows = 1;
+      if (rank > 1 && columns == length) {
+        const Index height = extents[rank - 2];
+        rows = smaller(height - begin / length % height, (end - begin) / length);
+      }
+      visit(offsets(begin), rows, columns);
+      begin += rows * columns;
+    }
+  }
+
   /// Calls `visit(offsets, count)` for each run along the last dimension within [begin, end).
   template <class Visit>
   void for_each_run(Index begin, Index end, const Visit& visit) const {
-    if (begin >= end) return;
-    const Index length = extents[rank - 1];
-    for (Index skipped = rank > 1 ? begin % length : begin; begin < end; skipped = 0) {
-      const Index count = smaller(length - skipped, end - begin);
-      visit(offsets(begin), count);
-      begin += count;
-    }
+    for_each_block(begin, end, [&](Offsets at, Index rows, Index columns) {
+      for (Index row = 0; row < rows; ++row) {
+        visit(at, columns);
+        for (int operand = 0; operand < Operands; ++operand) at.of[operand] += row_stride(operand);
+      }
+    });
   }
 };
 

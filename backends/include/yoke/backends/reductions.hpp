@@ -53,6 +53,23 @@ struct ReductionJob {
   void* result;  ///< An Index for `argmax_abs`, else a T.
 };
 
+/// Each line of x gives an element of `out`, as its `sum` would. The loop nest goes over the lines
+/// in the order of x's memory, and its operands are `out` and the lines' first terms.
+template <class T>
+struct AxisSumJob {
+  const T* x;
+  T* out;
+  Index length;  ///< Of a line. At least 1.
+  Index stride;  ///< Along it.
+  LoopNest<2> nest;
+
+  /// Whether the next line is closer in memory than a line's own next term.
+  bool lies_across() const {
+    const Index step = nest.inner_stride(1);
+    return nest.size > 1 && larger(step, -step) < larger(stride, -stride);
+  }
+};
+
 /// The defaults: one input, and a total that is the result.
 template <class T, class Reducer>
 struct PlainReduction : Reducer {
