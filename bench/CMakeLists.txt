@@ -14,8 +14,8 @@ target_compile_options(yoke_report PRIVATE -O0)
 # Everything but main, so that tests can call it.
 add_library(yoke_bench STATIC
   common/ceilings.cpp common/json_rows.cpp common/operations.cpp common/products.cpp common/reference.cpp
-  common/results.cpp common/results_file.cpp common/selection.cpp common/shape.cpp common/sparse.cpp common/stage.cpp common/timing.cpp
-  lab/built_ins.cpp lab/lab.cpp lab/memory.cpp lab/room.cpp
+  common/results.cpp common/results_file.cpp common/selection.cpp common/shape.cpp common/sparse.cpp common/stage.cpp
+  common/strided.cpp common/timing.cpp lab/built_ins.cpp lab/lab.cpp lab/memory.cpp lab/room.cpp
   program/compare.cpp program/compare_table.cpp program/info.cpp program/lab_command.cpp program/solve.cpp
   $<TARGET_OBJECTS:yoke_report>)
 target_include_directories(yoke_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -122,6 +122,7 @@ std::vector<Operation> arithmetic_operations() {
 std::vector<Operation> built_in_operations() {
   std::vector<Operation> operations = arithmetic_operations();
   for (const Operation& operation : sparse_operations()) operations.push_back(operation);
+  for (const Operation& operation : strided_operations()) operations.push_back(operation);
   for (const Operation& operation : particle_operations()) operations.push_back(operation);
   for (const Operation& operation : function_operations()) operations.push_back(operation);
   return operations;

@@ -150,6 +150,9 @@ std::vector<Operation> particle_operations();
 /// Those of them on a SparseMatrix, and the solvers.
 std::vector<Operation> sparse_operations();
 
+/// Those of them on strided operands.
+std::vector<Operation> strided_operations();
+
 /// Making a SparseMatrix from compressed rows, which `yoke compare` lacks.
 std::vector<Operation> preparation_operations();
 

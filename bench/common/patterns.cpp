@@ -116,29 +116,36 @@ Work bind_spmv(Stage& stage, const Shape& shape) {
                  [=](Exec exec) { spmv(exec, a, x, y); });
 }
 
-template <class T, int Rank>
+template <class T, int Rank, int Taps>
 Work bind_convolve(Stage& stage, const Shape& shape) {
   auto extents = Extents<Rank>::all(0);
   for (int d = 0; d < Rank; ++d) extents[d] = shape[d];
-  const auto filter = stage.input<T, Rank>(Extents<Rank>::all(Rank == 1 ? 9 : 5));
+  const auto filter = stage.input<T, Rank>(Extents<Rank>::all(Taps));
   const auto x = stage.input<T, Rank>(extents);
   const auto y = stage.output<T, Rank>(extents);
   return work<T>(stage, x.size(), 2, 2 * static_cast<double>(filter.size()),
                  [=](Exec exec) { convolve(exec, filter, x, y); });
 }
 
+template <int Rank, int Taps>
+Operation convolution(std::string_view name, bool by_default = false) {
+  return {name, Rank == 1 ? &vector_family : &image_family, by_default,
+          bind_convolve<float, Rank, Taps>, bind_convolve<double, Rank, Taps>};
+}
+
 }  // namespace
 
 std::vector<Operation> pattern_operations() {
-  return {
-      {"stencil", &cube_family, true, bind_stencil<float>, bind_stencil<double>},
-      {"scan", &vector_family, true, bind_scan<float>, bind_scan<double>},
-      segmented<Lengths::even>("segmented"),
-      segmented<Lengths::skewed>("segmented_skewed"),
-      segmented<Lengths::lopsided>("segmented_lopsided"),
-      {"spmv", &sparse_family, true, bind_spmv<float>, bind_spmv<double>},
-      {"convolve", &image_family, true, bind_convolve<float, 2>, bind_convolve<double, 2>},
-      {"convolve_1d", &vector_family, false, bind_convolve<float, 1>, bind_convolve<double, 1>}};
+  return {{"stencil", &cube_family, true, bind_stencil<float>, bind_stencil<double>},
+          {"scan", &vector_family, true, bind_scan<float>, bind_scan<double>},
+          segmented<Lengths::even>("segmented"),
+          segmented<Lengths::skewed>("segmented_skewed"),
+          segmented<Lengths::lopsided>("segmented_lopsided"),
+          {"spmv", &sparse_family, true, bind_spmv<float>, bind_spmv<double>},
+          convolution<2, 5>("convolve", true),
+          convolution<2, 3>("convolve_3x3"),
+          convolution<2, 9>("convolve_9x9"),
+          convolution<1, 9>("convolve_1d")};
 }
 
 }  // namespace yoke::bench

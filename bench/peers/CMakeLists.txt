@@ -1,7 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 set(YOKE_PEER_FLAGS -march=native CACHE STRING "How yoke-peers builds its raw OpenMP and Kokkos loops")
 
-yoke_add_program(yoke-peers cblas.cpp contest.cpp host_operations.cpp libm.cpp libstdcxx.cpp main.cpp mkl_sparse.cpp
+yoke_add_program(yoke-peers cblas.cpp contest.cpp dense.cpp host_operations.cpp libm.cpp libstdcxx.cpp main.cpp mkl_sparse.cpp
                  openmp.cpp one_thread.cpp report.cpp suite.cpp threads.cpp)
 target_sources(yoke-peers PRIVATE applications/openmp_twins.cpp euler/openmp_twin.cpp euler/openmp_twin_fused.cpp)
 yoke_add_kernels(yoke-peers applications/kernels.cpp applications/probes.cpp euler/step.cpp lambdas.cpp)

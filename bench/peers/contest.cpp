@@ -36,7 +36,7 @@ double drift_of(const Result& result) {
 bool Entry::right() const {
   constexpr double tolerances[] = {1e-3, 1e-11, 1e-3, 8e-3};  // In the order of Type.
   const double tolerance = tolerances[static_cast<int>(result.what.type)];
-  return result.same_bits != false && difference <= tolerance * drift_of(result) &&
+  return result.same_bits != false && difference.value_or(0) <= tolerance * drift_of(result) &&
          result.error.value_or(0) <= tolerance;
 }
 
@@ -50,7 +50,7 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
   std::vector<Entry> entries;
   std::vector<Sampler> samplers;
   const auto enter = [&](const std::string& library, const std::function<void()>& run,
-                         double difference) {
+                         std::optional<double> difference) {
     entries.push_back({{what,
                         to_string(exec.kind()),
                         library,
@@ -76,7 +76,7 @@ std::vector<Entry> run_contest(const Case& what, const ExecutionSpace& exec,
     if (const auto run = peer.bind(what, stage)) {
       stage.run_once(run);
       if (peer.restate) peer.restate(what, stage);
-      enter(peer.name, run, difference_from_ours());
+      enter(peer.name, run, peer.same_work ? std::optional(difference_from_ours()) : std::nullopt);
       spins = spins || peer.spins;
     }
   }

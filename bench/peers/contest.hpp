@@ -9,7 +9,8 @@ namespace yoke::bench {
 
 struct Entry {
   Result result;
-  double difference;  ///< From yoke's outputs, relative to their norm.
+  std::optional<double>
+      difference;  ///< From yoke's outputs, relative to their norm. None if it does other work.
 
   /// Whether the bits are the promised ones, and any difference and error are only rounding's.
   bool right() const;

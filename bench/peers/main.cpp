@@ -28,6 +28,7 @@ std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::s
                            openmp_euler_peer<false>(), openmp_euler_peer<true>()};
   if (const std::optional<Peer> sleef = sleef_peer(); sleef && !on_gpu) peers.push_back(*sleef);
   peers.push_back(built_in_peer());
+  peers.push_back(dense_peer());
   peers.push_back(probe_peer());
   if (const std::optional<Peer> kokkos = kokkos_peer(exec)) peers.push_back(*kokkos);
   if (!on_gpu) {

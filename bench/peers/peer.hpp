@@ -22,6 +22,9 @@ struct Peer {
 
   /// If set, restates the peer's outputs in yoke's terms. It is not timed.
   std::function<void(const Case&, const Stage&)> restate = nullptr;
+
+  /// If not, it only sets a pace, and its outputs are not compared.
+  bool same_work = true;
 };
 
 using BindPeer = std::function<void()> (*)(const Case&, const Stage&);
@@ -47,6 +50,9 @@ std::vector<Operation> host_operations();
 
 /// yoke's own tuned operation, the one that is not exact, or the product with a CsrMatrix.
 Peer built_in_peer();
+
+/// yoke's `copy`, `sum` or `axpy` of a dense vector, beside strided operations and `convolve`.
+Peer dense_peer();
 
 /// yoke itself on one thread, for the vector operations that `openmp_peer` has.
 Peer one_thread_peer();

@@ -32,7 +32,9 @@ std::string error_text(double error) {
 std::string verdict(const Entry& ours, const Entry* theirs) {
   if (ours.result.same_bits == false) return "yoke's bits DIFFER from the reference";
   if (!ours.right()) return join("yoke is WRONG by ", ours.result.error.value_or(0));
-  if (theirs != nullptr && !theirs->right()) return join("DIFFER by ", theirs->difference);
+  if (theirs != nullptr && !theirs->difference) return "yoke's are right";
+  if (theirs != nullptr && !theirs->right())
+    return join("DIFFER by ", theirs->difference.value_or(0));
   if (!ours.result.error) return theirs != nullptr ? "agree" : "";
   const std::string error = "error " + error_text(*ours.result.error);
   return theirs != nullptr ? error + ", peer's " + error_text(theirs->result.error.value()) : error;

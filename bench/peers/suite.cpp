@@ -129,6 +129,20 @@ void solver_steps(Suite& suite) {
   for (const char* size : {"4", "8", "16", "32"}) suite.add("solve_batched", size);
 }
 
+/// About 2^26 elements.
+void strided(Suite& suite) {
+  for (const char* name : {"sum_along_0", "sum_along_1", "transpose", "sum_column_major"}) {
+    for (const char* size : {"8192", "9585x7001", "2^22x16", "16x2^22"}) suite.add(name, size);
+  }
+  for (const char* name : {"sum_interior", "axpy_interior"}) suite.add(name, "8190");
+  for (const char* name : {"sum_along_3d", "sum_interior_3d", "axpy_interior_3d"})
+    suite.add(name, "400");
+}
+
+void filters(Suite& suite) {
+  for (const char* name : {"convolve_3x3", "convolve", "convolve_9x9"}) suite.add(name, "8192");
+}
+
 template <auto Operations, int Side>
 void applications(Suite& suite) {
   for (const Operation& operation : Operations()) {
@@ -159,6 +173,8 @@ constexpr std::pair<std::string_view, void (*)(Suite&)> suites[] = {
     {"particles", particles},
     {"sparse", sparse},
     {"solvers", solver_steps},
+    {"strided", strided},
+    {"filters", filters},
     {"applications", applications<application_operations, 160>},
     {"host-applications", applications<host_application_operations, 160>},
     {"gpu-applications", applications<application_operations, 256>},
@@ -170,14 +186,13 @@ std::vector<Operation> contested_operations() {
   std::vector<Operation> catalogue;
   for (Operation operation : arithmetic_operations()) {
     const std::string_view name = operation.name;
-    operation.by_default = true;
-    if (name != "matmul" && name != "spmv" && !name.starts_with("convolve")) {
-      catalogue.push_back(operation);
-    }
+    operation.by_default = !name.starts_with("convolve");
+    if (name != "matmul" && name != "spmv") catalogue.push_back(operation);
   }
-  for (const auto more : {lambda_operations, host_operations, particle_operations,
-                          function_operations, sparse_operations, preparation_operations,
-                          application_operations, host_application_operations, probe_operations}) {
+  for (const auto more :
+       {lambda_operations, host_operations, particle_operations, function_operations,
+        sparse_operations, strided_operations, preparation_operations, application_operations,
+        host_application_operations, probe_operations}) {
     for (const Operation& operation : more()) catalogue.push_back(operation);
   }
   catalogue.push_back(euler_operation());

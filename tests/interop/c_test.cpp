@@ -254,6 +254,7 @@ TEST_CASE_TEMPLATE("C's products give C++'s bits", T, float, double) {
        yoke::gemm_batched(serial(), 0.3, p3, q3, 0.3, r3));
   BOTH(yoke_convolve(c.space, b, pick(c3, 0, 0), out, YOKE_WRAP),
        yoke::convolve(serial(), q, yoke::slice(r3, 0, all, all), r, yoke::Boundary::wrap));
+  BOTH(yoke_sum_along(c.space, 0, c3, out), yoke::sum_along(serial(), 0, r3, r));
   BOTH(yoke_matmul(c.space, a, b, out), yoke::matmul(serial(), p, q, r));
 #undef BOTH
 }

@@ -161,6 +161,10 @@ contains
     call yoke_copy(exec, results, found)
     call check(all(found == expected), "queued reductions")
 
+    call yoke_sum_along(exec, 1, x(:, :, 2), results)
+    call yoke_copy(exec, results, found)
+    call check(all(found == sum(mine(:, :, 2), dim=1)), "sum_along counts dimensions from 1")
+
     call yoke_allocate(exec, empty, [3, 0])
     call check(associated(empty) .and. all(shape(empty) == [3, 0]), "an empty array")
     call check(yoke_argmax_abs(exec, empty) == 0, "argmax_abs of nothing")

@@ -90,6 +90,16 @@ TEST_CASE("operations: a queued reduction") {
   CHECK(holds(y, {14, 26}));
 }
 
+TEST_CASE("operations: a sum along an axis") {
+  const ExecutionSpace& exec = space();
+  const auto field = upload<double, 3>({1, 2, 3, 4, 5, 6, 7, 8}, {2, 2, 2});
+  // sample: sum-along
+  yoke::Array<double, 2> columns(exec, {field.extent(0), field.extent(1)});
+  yoke::sum_along(exec, 2, field, columns);  // columns(i, j) = Σ field(i, j, k)
+  // end sample
+  CHECK(holds(columns, {3, 7, 11, 15}));
+}
+
 TEST_CASE("operations: matrices") {
   const ExecutionSpace& exec = space();
   const auto a = upload<float, 2>({1, 2, 3, 4}, {2, 2});

@@ -183,6 +183,9 @@ yoke_status yoke_minimum(const yoke_space* space, yoke_view x, double* result);
 yoke_status yoke_maximum(const yoke_space* space, yoke_view x, double* result);
 yoke_status yoke_argmax_abs(const yoke_space* space, yoke_view x, int64_t* result);
 
+/// Queued. `out` has x's type, and its shape without the dimension `axis`, which counts from 0.
+yoke_status yoke_sum_along(const yoke_space* space, int axis, yoke_view x, yoke_view out);
+
 /// These are queued. `result` has rank 0 and x's type, or YOKE_I64 for an index.
 yoke_status yoke_sum_into(const yoke_space* space, yoke_view x, yoke_view result);
 yoke_status yoke_dot_into(const yoke_space* space, yoke_view x, yoke_view y, yoke_view result);

@@ -3,6 +3,7 @@
 #include "call.hpp"
 #include "yoke/core/float_mode.hpp"
 #include "yoke/exact_sum.hpp"
+#include "yoke/sum_along.hpp"
 
 namespace yoke::detail::c {
 namespace {
@@ -65,6 +66,16 @@ yoke_status yoke_sum(const yoke_space* space, yoke_view x, double* result) {
 
 yoke_status yoke_sum_into(const yoke_space* space, yoke_view x, yoke_view result) {
   return reduce_later("sum", space, Reduction::sum, x, x, result);
+}
+
+yoke_status yoke_sum_along(const yoke_space* space, int axis, yoke_view x, yoke_view out) {
+  return guarded("sum_along", [&](const Call& call) {
+    call.with_real("x", x, [&]<class T>(T) {
+      const Operand input = call.operand("x", x);
+      if (x.rank == 0) call.refuse("x has rank 0; it must have rank 1 or more");
+      sum_lines<T>(call.exec(space), axis, input, call.operand("out", out, x.type, x.rank - 1));
+    });
+  });
 }
 
 yoke_status yoke_dot(const yoke_space* space, yoke_view x, yoke_view y, double* result) {

@@ -222,6 +222,13 @@ module yoke_detail_bindings
       integer(c_int), value :: math
     end function
 
+    integer(c_int) function c_sum_along(space, axis, x, out) bind(c, name="yoke_sum_along")
+      import
+      type(c_ptr), value :: space
+      integer(c_int), value :: axis
+      type(c_view), value :: x, out
+    end function
+
     integer(c_int) function c_convolve(space, filter, x, y, boundary) bind(c, name="yoke_convolve")
       import
       type(c_ptr), value :: space

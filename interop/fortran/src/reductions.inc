@@ -6,7 +6,7 @@
   public :: yoke_sum, yoke_norm1, yoke_norm2, yoke_norm_max, yoke_minimum, yoke_maximum, &
             yoke_dot, yoke_argmax_abs, yoke_sum_into, yoke_norm1_into, yoke_norm2_into, yoke_norm_max_into, &
             yoke_minimum_into, yoke_maximum_into, yoke_dot_into, &
-            yoke_exact_sum, yoke_exact_dot, yoke_exact_sum_into, yoke_exact_dot_into
+            yoke_exact_sum, yoke_exact_dot, yoke_exact_sum_into, yoke_exact_dot_into, yoke_sum_along
 
   interface yoke_sum; module procedure total; end interface
   interface yoke_norm1; module procedure norm1; end interface
@@ -27,6 +27,7 @@
   interface yoke_exact_dot; module procedure exact_dot; end interface
   interface yoke_exact_sum_into; module procedure exact_sum_into; end interface
   interface yoke_exact_dot_into; module procedure exact_dot_into; end interface
+  interface yoke_sum_along; module procedure sum_along; end interface
 
 contains
 
@@ -205,4 +206,14 @@ contains
     ELEMENT, intent(inout), target :: result
     REPORTS
     call finish(c_exact_dot_into(exec%handle, flat(x), flat(y), view(result)), stat, errmsg)
+  end subroutine
+
+  ! `dim` counts from 1, as in Fortran's own sum.
+  subroutine sum_along(exec, dim, x, out, stat, errmsg)
+    type(yoke_space), intent(in) :: exec
+    integer, intent(in) :: dim
+    ELEMENT, intent(in), target :: x(..)
+    ELEMENT, intent(inout), target :: out(..)
+    REPORTS
+    call finish(c_sum_along(exec%handle, int(dim - 1, c_int), view(x), view(out)), stat, errmsg)
   end subroutine

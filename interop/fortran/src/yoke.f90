@@ -36,7 +36,7 @@ module yoke
   public :: yoke_scale, yoke_add, yoke_multiply, yoke_axpy, yoke_axpby, yoke_triad, yoke_convolve
   public :: yoke_sum, yoke_dot, yoke_norm1, yoke_norm2, yoke_norm_max, yoke_minimum, yoke_maximum, yoke_argmax_abs
   public :: yoke_sum_into, yoke_dot_into, yoke_norm1_into, yoke_norm2_into, yoke_norm_max_into
-  public :: yoke_minimum_into, yoke_maximum_into
+  public :: yoke_minimum_into, yoke_maximum_into, yoke_sum_along
   public :: yoke_exact_sum, yoke_exact_dot, yoke_exact_sum_into, yoke_exact_dot_into, yoke_fill_uniform, yoke_fill_normal
   public :: yoke_sort, yoke_sort_with_values, yoke_argsort, yoke_bin, yoke_gather, yoke_compact, yoke_scatter_sum
   public :: yoke_gemv, yoke_gemm, yoke_matmul, yoke_gemm_batched, yoke_csr, yoke_csr_create, yoke_spmv, yoke_solve_batched
