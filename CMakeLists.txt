@@ -21,6 +21,8 @@ if(YOKE_TESTS STREQUAL "AUTO")
   endif()
 endif()
 set(YOKE_INTEROP ${PROJECT_IS_TOP_LEVEL} CACHE BOOL "Build each part of interop/ whose needs are found, unless its own option says otherwise")
+option(YOKE_PYTHON "Build the Python package, for the interpreter that has nanobind" OFF)
+option(YOKE_FETCH "Download the header-only libraries that are not found" OFF)
 option(YOKE_SIMD "Build the CPU's kernels for each SIMD instruction set" ON)
 option(YOKE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(YOKE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
@@ -39,6 +41,9 @@ include(cmake/find_cuda.cmake)
 include(cmake/find_interop.cmake)
 include(cmake/targets.cmake)
 include(cmake/yoke-kernels.cmake)
+if(YOKE_FETCH)
+  include(cmake/fetch_headers.cmake)
+endif()
 
 # The library is the objects of its layers. Each layer sees only the headers of those below it.
 if(YOKE_SHARED)
@@ -52,6 +57,9 @@ set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PRO
                                       LINKER_LANGUAGE CXX YOKE_HAS_CUDA ${YOKE_HAS_CUDA}
                                       YOKE_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}"
                                       EXPORT_PROPERTIES "YOKE_HAS_CUDA;YOKE_CUDA_ARCHITECTURES")
+if(SKBUILD)  # A wheel cannot hold links, so the file has the name that programs ask for.
+  set_target_properties(yoke PROPERTIES VERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
 yoke_set_flags(yoke)
 if(YOKE_SHARED)
   target_link_options(yoke PRIVATE LINKER:-Bsymbolic-functions)  # A call within the library is then direct.

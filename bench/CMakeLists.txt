@@ -1,5 +1,7 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
+if(NOT YOKE_FETCH)
+  find_package(CLI11 REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+endif()
 
 # Its speed does not matter, and its headers are slow to optimise.
 add_library(yoke_report OBJECT
@@ -30,4 +32,6 @@ target_compile_definitions(yoke_program PRIVATE YOKE_VERSION="${PROJECT_VERSION}
 target_link_libraries(yoke_program PRIVATE yoke_bench CLI11::CLI11)
 yoke_skip_optimising(common/results_file.cpp program/lab_command.cpp program/main.cpp)
 
-add_subdirectory(peers)
+if(NOT SKBUILD)
+  add_subdirectory(peers)
+endif()

@@ -1,4 +1,5 @@
 # The code that the README and the manual show. tools/samples.py copies it into the pages.
+# python.cmake runs samples/python.py with its own tests.
 
 add_test_program(sample-tests samples/operations.cpp samples/sparse.cpp)
 yoke_skip_optimising(samples/operations.cpp samples/sparse.cpp)

@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # A block in any other language must be a sample.
 UNTESTED_LANGUAGES = {"cmake", "json", "sh", "text"}
 
-SAMPLE = re.compile(r"^ *(?://|!) sample: (\S+)\n(.*?)^ *(?://|!) end sample$", re.M | re.S)
+SAMPLE = re.compile(r"^ *(?://|[!#]) sample: (\S+)\n(.*?)^ *(?://|[!#]) end sample$", re.M | re.S)
 BLOCK = re.compile(
     r"^(?:<!-- (?P<kind>sample|output): (?P<name>\S+) -->\n)?"
     r"(?P<fence>[ >]*(?:```+|~~~+))(?P<language>[^\n]*)\n(?P<body>.*?)^(?P=fence)$",

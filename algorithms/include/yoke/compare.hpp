@@ -78,6 +78,9 @@ constexpr Number number_of() {
 
 struct TrialRun;
 
+/// Gives a Trial the arrays of another language, whose types are known only at run time.
+struct UntypedTrial;
+
 }  // namespace detail
 
 /// What a compared function gets: a space, and arrays on it that last until the call's work is
@@ -122,6 +125,7 @@ class Trial {
 
  private:
   friend detail::TrialRun;
+  friend detail::UntypedTrial;
 
   explicit Trial(const ExecutionSpace& exec) : exec_(exec) {}
 

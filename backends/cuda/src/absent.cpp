@@ -26,6 +26,9 @@ std::shared_ptr<Backend> make_backend(std::optional<int>) {
 std::shared_ptr<Backend> adopt(CUstream_st*) { return make_backend(std::nullopt); }
 
 CUstream_st* stream_of(Backend&) { return nullptr; }
+int ordinal_of(Backend&) { return 0; }
+void hold_stream(Backend&, CUstream_st*) {}
+void wait_for_device(int) noexcept {}
 
 GemmKernels gemm_kernels_of(Backend&) { return {"", ""}; }
 

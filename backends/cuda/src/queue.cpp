@@ -262,4 +262,19 @@ std::shared_ptr<Backend> adopt(CUstream_st* stream) {
 
 CUstream_st* stream_of(Backend& backend) { return queue_of(backend).stream(); }
 
+int ordinal_of(Backend& backend) { return queue_of(backend).ordinal(); }
+
+void hold_stream(Backend& backend, CUstream_st* stream) {
+  const Queue& queue = queue_of(backend);
+  if (stream == queue.stream()) return;
+  const EventMarker end(queue, Timed::no);
+  const DeviceScope scope(queue.ordinal());
+  check(cudaStreamWaitEvent(stream, end.event()), "ordering another library's stream");
+}
+
+void wait_for_device(int ordinal) noexcept {
+  const DeviceScope scope(ordinal);
+  worked(cudaDeviceSynchronize());  // A queue reports a broken GPU at its next call.
+}
+
 }  // namespace yoke::detail::cuda

@@ -156,6 +156,9 @@ class Array {
   /// queue has passed the free. It does not order the queues: `wait_for` does.
   void used_on(const ExecutionSpace& other) const { memory_.used_on(other.backend()); }
 
+  /// For yoke's own use.
+  const detail::Allocation& allocation() const { return memory_; }
+
  private:
   std::string label_;
   mutable detail::Allocation memory_;  // Reading an array on another queue also extends its life.

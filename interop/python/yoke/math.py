@@ -1,0 +1,56 @@
+"""Elementary functions with the same bits on every backend.
+
+`exp(space, x, out)` works on arrays of float32 or float64, and `exp(x)` on a number.
+"""
+
+from yoke._core import (
+    acos,
+    asin,
+    atan,
+    atan2,
+    cbrt,
+    cos,
+    cosh,
+    erf,
+    erfc,
+    exp,
+    exp2,
+    expm1,
+    hypot,
+    log,
+    log1p,
+    log2,
+    log10,
+    pow,
+    rsqrt,
+    sin,
+    sinh,
+    tan,
+    tanh,
+)
+
+__all__ = [
+    "acos",
+    "asin",
+    "atan",
+    "atan2",
+    "cbrt",
+    "cos",
+    "cosh",
+    "erf",
+    "erfc",
+    "exp",
+    "exp2",
+    "expm1",
+    "hypot",
+    "log",
+    "log1p",
+    "log2",
+    "log10",
+    "pow",
+    "rsqrt",
+    "sin",
+    "sinh",
+    "tan",
+    "tanh",
+]
