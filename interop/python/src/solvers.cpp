@@ -20,7 +20,8 @@ struct Preconditioner {
   ExecutionSpace exec;
   std::variant<OwnedMap<float>, OwnedMap<double>> map;
 
-  template <template <Real> class Kind, class T, class... Arguments>
+  // With `template <Real> class Kind`, g++ 12 at times goes on to take int for a Real.
+  template <template <class> class Kind, class T, class... Arguments>
   void make(const Arguments&... arguments) {
     map = OwnedMap<T>([made = std::make_shared<Kind<T>>(exec, arguments...)](
                           View<const T> from, View<T> to) { (*made)(from, to); });
@@ -40,7 +41,7 @@ struct Preconditioner {
   }
 };
 
-template <template <Real> class Kind>
+template <template <class> class Kind>
 struct PreconditionerOf : Preconditioner {
   explicit PreconditionerOf(Exec queue) : Preconditioner{queue, {}} {}
 
