@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/pair.h>
 
+#include <algorithm>
 #include <bit>
 #include <deque>
 #include <map>

@@ -2,8 +2,10 @@
 
 #include <nanobind/stl/tuple.h>
 
+#include <algorithm>
 #include <chrono>
 #include <functional>
+#include <limits>
 
 #include "sparse.hpp"
 #include "yoke/copy.hpp"
