@@ -1,4 +1,5 @@
-yoke_add_part(fortran ${library_type} src/bindings.f90 src/descriptors.cpp src/instances.F90 src/solvers.f90 src/spaces.f90 src/yoke.f90)
+yoke_add_part(fortran ${library_type} src/bindings.f90 src/descriptors.cpp src/instances.F90 src/operators.cpp
+              src/registry.cpp src/solvers.f90 src/spaces.f90 src/yoke.f90)
 target_link_libraries(yoke_fortran PRIVATE yoke::c yoke::yoke)
 target_compile_options(yoke_fortran PRIVATE $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-ffree-line-length-none>)  # For the macros.
 

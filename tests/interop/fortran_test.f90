@@ -1,11 +1,53 @@
 ! Holds the module against Fortran's intrinsics, on whole numbers, whose sums are exact.
 ! With an argument, it makes a mistake with no stat.
-program fortran_test
-  use, intrinsic :: iso_fortran_env
+
+! What the solvers call. Internal procedures would need an executable stack.
+module callbacks
+  use, intrinsic :: iso_c_binding
   use yoke
   implicit none
 
   type(yoke_space) :: exec
+
+contains
+
+  ! 4 on the diagonal, and -1 below it.
+  subroutine bidiagonal(from, to)
+    real(c_double), intent(in) :: from(:)
+    real(c_double), intent(inout) :: to(:)
+    call yoke_axpby(exec, 4d0, from, 0d0, to)
+    call yoke_axpy(exec, -1d0, from(:size(from) - 1), to(2:))
+  end subroutine
+
+  subroutine inner_solve(from, to)
+    real(c_double), intent(in) :: from(:)
+    real(c_double), intent(inout) :: to(:)
+    type(yoke_solver_report) :: report
+    call yoke_fill(exec, 0d0, to)
+    call yoke_solve(exec, bidiagonal, from, to, yoke_solver_options(method=yoke_gmres, tolerance=1d-14), report)
+  end subroutine
+
+  subroutine doubling(from, to)
+    real(c_float), intent(in) :: from(:)
+    real(c_float), intent(inout) :: to(:)
+    call yoke_add(exec, from, from, to)
+  end subroutine
+
+  integer(c_int) function below_limit(context, iterations, residual) bind(c)
+    type(c_ptr), value :: context
+    integer(c_int64_t), value :: iterations
+    real(c_double), value :: residual
+    integer, pointer :: limit
+    call c_f_pointer(context, limit)
+    below_limit = merge(1, 0, iterations < limit .and. residual > 0)
+  end function
+end module
+
+program fortran_test
+  use, intrinsic :: iso_fortran_env
+  use callbacks
+  implicit none
+
   integer :: failures = 0, stat
   character(300) :: message
 
@@ -16,6 +58,7 @@ program fortran_test
   call products()
   call sparse()
   call solvers()
+  call operators()
   call small_systems()
   call particles()
   call native_arrays()
@@ -262,6 +305,38 @@ contains
     call yoke_free(a)
     call yoke_deallocate(places)
     call yoke_deallocate(reals)
+  end subroutine
+
+  subroutine operators()
+    real(real64), pointer :: b(:), x(:)
+    real(real32), pointer :: singles(:, :)
+    real(real64) :: answer(5)
+    type(yoke_solver_options) :: options
+    type(yoke_solver_report) :: report
+    integer, target :: limit = 2
+    options = yoke_solver_options(method=yoke_gmres, tolerance=1d-12)
+    call yoke_allocate(exec, b, [5])
+    call yoke_allocate(exec, x, [10])
+    call yoke_copy(exec, [4d0, 7d0, 10d0, 13d0, 16d0], b)
+    call yoke_solve(exec, bidiagonal, b, x(::2), options, report)
+    call yoke_copy(exec, x(::2), answer)
+    call check(report%iterations == 5 .and. all(abs(answer - [1, 2, 3, 4, 5]) < 1d-11), "an operator")
+    call yoke_solve(exec, bidiagonal, b, x(2::2), options, report, precondition=inner_solve)
+    call check(report%outcome == yoke_converged .and. report%iterations == 1, "a solve as the preconditioner")
+    call yoke_fill(exec, 0d0, x)
+    options%progress = c_funloc(below_limit)
+    options%context = c_loc(limit)
+    call yoke_solve(exec, bidiagonal, b, x(:5), options, report)
+    call check(report%outcome == yoke_cancelled .and. report%iterations == 2, "progress gets its own context")
+    call yoke_solve(exec, bidiagonal, b, x, options, report, stat=stat, errmsg=message)
+    call check_refusal(yoke_bad_argument, "10 elements")
+    call yoke_allocate(exec, singles, [3, 2])
+    call yoke_fill(exec, 6.0, singles(:, 1))
+    call yoke_solve(exec, doubling, singles(:, 1), singles(:, 2), yoke_solver_options(), report)
+    call check(yoke_sum(exec, singles(:, 2)) == 9, "an operator on real32")
+    call yoke_deallocate(singles)
+    call yoke_deallocate(b)
+    call yoke_deallocate(x)
   end subroutine
 
   subroutine small_systems()

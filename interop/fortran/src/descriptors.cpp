@@ -5,47 +5,15 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
-#include <mutex>
-#include <new>
 
-#include "yoke.h"
+#include "registry.hpp"
 #include "yoke/core/float_mode.hpp"
-#include "yoke/core/fork.hpp"
-
-namespace {
-
-struct Block {
-  std::uintptr_t end;
-  yoke_array* array;
-};
-
-/// What `yoke_allocate` has handed out, by first address. All other memory is the host's.
-struct Registry {
-  yoke::detail::ForkSafe<> mutex;
-  std::map<std::uintptr_t, Block> blocks;
-};
-
-Registry& registry() {
-  return yoke::detail::once([] { return Registry(); });
-}
-
-yoke_view owner_of(const void* data) {
-  const auto address = reinterpret_cast<std::uintptr_t>(data);
-  const std::lock_guard lock(registry().mutex);
-  const auto next = registry().blocks.upper_bound(address);
-  if (next == registry().blocks.begin()) return yoke_array_view(nullptr);
-  const auto& block = std::prev(next)->second;
-  return yoke_array_view(address < block.end ? block.array : nullptr);
-}
-
-}  // namespace
 
 extern "C" {
 
 /// Its dimensions are in Fortran's order.
 yoke_view yoke_detail_fortran_view(const CFI_cdesc_t* array, yoke_type type) {
-  yoke_view view = owner_of(array->base_addr);
+  yoke_view view = yoke::detail::fortran::owner_of(array->base_addr);
   view.data = array->base_addr;
   view.type = type;
   view.rank = static_cast<unsigned char>(array->rank);
@@ -65,27 +33,5 @@ yoke_view yoke_detail_fortran_view(const CFI_cdesc_t* array, yoke_type type) {
 
 /// A conversion in Fortran would flush a subnormal, if the caller does.
 float yoke_detail_fortran_narrow(double value) { return yoke::detail::nearest<float>(value); }
-
-/// Takes over an array of `bytes`, or frees it and returns false if there is no memory to note it.
-bool yoke_detail_fortran_keep(yoke_array* array, std::int64_t bytes) {
-  const auto address = reinterpret_cast<std::uintptr_t>(yoke_array_view(array).data);
-  try {
-    const std::lock_guard lock(registry().mutex);
-    registry().blocks[address] = {address + bytes, array};
-    return true;
-  } catch (const std::bad_alloc&) {
-    yoke_array_free(array);
-    return false;
-  }
-}
-
-/// Frees the array that starts there. Returns whether there was one.
-bool yoke_detail_fortran_release(const void* data) {
-  std::unique_lock lock(registry().mutex);
-  const auto entry = registry().blocks.extract(reinterpret_cast<std::uintptr_t>(data));
-  lock.unlock();
-  if (entry) yoke_array_free(entry.mapped().array);
-  return !entry.empty();
-}
 
 }  // extern "C"

@@ -93,6 +93,17 @@ module yoke_detail_solvers
       type(yoke_solver_options), value :: options
       type(yoke_solver_report), intent(inout) :: report
     end function
+
+    integer(c_int) function c_solve_operator(space, apply, procedures, preconditioned, b, x, options, report) &
+        bind(c, name="yoke_detail_fortran_solve")
+      import
+      type(c_ptr), value :: space, procedures
+      type(c_funptr), value :: apply
+      logical(c_bool), value :: preconditioned
+      type(c_view), value :: b, x
+      type(yoke_solver_options), value :: options
+      type(yoke_solver_report), intent(inout) :: report
+    end function
   end interface
 
   interface yoke_free; module procedure free_sparse; end interface
