@@ -3,7 +3,7 @@
 set(backends serial cpu:3 sim cuda)
 
 if(YOKE_HAS_C)
-  add_test_program(c-tests interop/c_test.cpp)
+  add_test_program(c-tests interop/c_operations_test.cpp interop/c_test.cpp)
   target_link_libraries(c-tests PRIVATE yoke::c)
   foreach(backend IN LISTS backends)
     add_backend_test(c/${backend} ${backend} COMMAND c-tests)

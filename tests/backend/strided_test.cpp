@@ -142,15 +142,15 @@ TEST_CASE_TEMPLATE(
     Mirrored<T, 3> y(random, geometry);
     const std::vector<T> xs = download(x.on_host(), serial());
     const std::vector<T> ys = download(y.on_host(), serial());
-    const auto all = [](const ExecutionSpace& exec, auto u, auto v) {
+    const auto reductions = [](const ExecutionSpace& exec, auto u, auto v) {
       std::vector<double> results = ordered_reductions(exec, u, v);
       results.insert(results.end(),
                      {yoke::minimum(exec, u), yoke::maximum(exec, u), yoke::norm_max(exec, u),
                       yoke::exact_sum(exec, u), yoke::exact_dot(exec, u, v)});
       return results;
     };
-    CHECK(first_difference(all(space(), x.sent(), y.sent()),
-                           all(reference(), yoke::view(xs), yoke::view(ys))) == -1);
+    CHECK(first_difference(reductions(space(), x.sent(), y.sent()),
+                           reductions(reference(), yoke::view(xs), yoke::view(ys))) == -1);
     check_against_reference(
         [](const ExecutionSpace& exec, auto u, auto v) {
           yoke::axpy(exec, T{0.3F}, u, v);
