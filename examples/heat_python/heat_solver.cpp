@@ -21,7 +21,8 @@ void step(const yoke::ExecutionSpace& exec, double ratio, yoke::View<const doubl
 
 void advance(const yoke::ExecutionSpace& exec, yoke::View<double, 3> field, double ratio,
              int steps) {
-  if (!(ratio >= 0 && ratio <= 1.0 / 6))
+  const bool is_stable = ratio >= 0 && ratio <= 1.0 / 6;
+  if (!is_stable)
     throw yoke::Error("advance: the ratio must be from 0 to 1/6, or the steps are unstable");
   if (std::min({field.extent(0), field.extent(1), field.extent(2)}) < 3)
     return;  // It is all walls.

@@ -98,7 +98,7 @@ struct InRegisters : Planes<T> {
     YOKE_DETAIL_KEEP_LOOP
     for (int a = 0; a < taps[0]; ++a, under -= packets) {
       Packet right[item_rows];
-      YOKE_UNROLL for (int r = 0; r < item_rows; ++r) right[r] = under[r * packets];
+      YOKE_UNROLL for (int r = 0, at = 0; r < item_rows; ++r, at += packets) right[r] = under[at];
       YOKE_DETAIL_KEEP_LOOP
       for (int c = 0; c < tap_packets; ++c) {
         const Packet some = *weights++;

@@ -10,8 +10,7 @@ namespace yoke::detail::python {
 /// The memory of a yoke.Array and its views. It holds nothing of Python's, so the last owner may
 /// die on any thread, and after Python has.
 struct Storage {
-  Storage(ExecutionSpace queue, std::string name)
-      : exec(std::move(queue)), label(std::move(name)) {}
+  Storage(const ExecutionSpace& queue, std::string name) : exec(queue), label(std::move(name)) {}
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage() { wait_for_consumers(); }

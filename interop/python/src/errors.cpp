@@ -29,7 +29,7 @@ void translate_error(const std::exception_ptr& exception, void*) {
     std::rethrow_exception(exception);
   } catch (const Error& error) {
     // A message may quote a file's name or its text, which need not be UTF-8.
-    const std::string_view text = error.what();
+    const std::string text = error.what();
     const nb::object message =
         nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
     if (message.is_valid())

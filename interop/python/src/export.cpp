@@ -38,8 +38,8 @@ void order_consumer(const AnyArray& array, std::optional<std::intptr_t> stream) 
   const WithoutGil unlocked;
   if (device != dlpack::cuda) return storage.exec.fence();  // The consumer may be the host.
   // NOLINTNEXTLINE(performance-no-int-to-ptr): DLPack passes a stream as a number.
-  cuda::hold_stream(storage.exec.backend(),
-                    reinterpret_cast<CUstream_st*>(stream.value_or(dlpack::legacy_stream)));
+  auto* const theirs = reinterpret_cast<CUstream_st*>(stream.value_or(dlpack::legacy_stream));
+  cuda::hold_stream(storage.exec.backend(), theirs);
 }
 
 template <class Managed>

@@ -65,8 +65,8 @@ void bind_spaces(nb::module_& module) {
       "A space with a new queue. The name is serial, cpu[:threads], cuda[:device], sim or auto, which\n"
       "takes a usable GPU or else the CPU. With no name it follows YOKE_BACKEND, or else auto.");
   module.def(
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes a stream as a number.
       "adopt_stream",
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): Python passes a stream as a number.
       [](std::uintptr_t stream) { return adopt_stream(reinterpret_cast<CUstream_st*>(stream)); },
       "stream"_a, unlocked,
       "A cuda space that queues its work on the stream with this handle, such as PyTorch's\n"

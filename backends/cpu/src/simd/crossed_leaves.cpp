@@ -74,7 +74,7 @@ class CrossedRows {
   void take_short_rows(Share terms) const {
     constexpr Index long_run = 16 * line;
     const Index length = row_.size;
-    const Index wanted = larger(long_run, round_up(4 * leaf_size / length, line));
+    const Index wanted = larger(long_run, round_up(Index{4} * leaf_size / length, line));
     const Index band_rows = std::clamp(room_ / length / line * line, line, wanted);
     const Index apart = leaf_size + round_up(band_rows * length, line);
     const Scratch<T> memory(operands_ * apart);

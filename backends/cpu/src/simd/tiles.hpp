@@ -35,7 +35,8 @@ class Lookahead {
   void advance(Index elements) {
     for (owed_ += elements * step_ * 9 / 8; owed_ > 0 && runs_ > 0; owed_ -= line) {
       prefetch<Cache::l2>(run_, at_);
-      if ((at_ += line) < length_ || --runs_ == 0) continue;
+      at_ += line;
+      if (at_ < length_ || --runs_ == 0) continue;
       run_ = static_cast<const std::byte*>(run_) + pitch_;
       at_ = start_of_line();
     }
