@@ -4,10 +4,12 @@ import argparse
 import importlib
 import importlib.util
 import json
+import math
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -23,6 +25,8 @@ import yoke
 
 ROUNDS = 7
 ITERATIONS = 100
+WARM_UP_SECONDS = 2
+BATCH_SECONDS = 0.002
 
 
 class Row(NamedTuple):
@@ -76,12 +80,16 @@ def large_operations(space: yoke.ExecutionSpace, program: Path) -> Iterator[Row]
         return values if space.memory_space == "host" else yoke.to_space(space, values)
 
     def in_python(call: Callable[[], object]) -> float:
-        def fenced() -> None:
-            for _ in range(4):
-                call()
-            space.fence()
+        """The median of batches, as in the program. They are single calls unless those are short."""
 
-        return statistics.median(seconds_of(fenced) for _ in range(5)) / 4
+        def batch(calls: int) -> float:
+            return (seconds_of(call, calls) * calls + seconds_of(space.fence)) / calls
+
+        # The system is still taking back the memory of the program that has just ended.
+        warm = time.perf_counter() + WARM_UP_SECONDS
+        while time.perf_counter() < warm:
+            one = batch(1)
+        return statistics.median(batch(math.ceil(BATCH_SECONDS / one)) for _ in range(15))
 
     def in_cxx(name: str, size: int) -> float:
         with tempfile.NamedTemporaryFile(suffix=".json") as file:

@@ -63,8 +63,12 @@ TEST_CASE_TEMPLATE("convolve follows its definition, for any shape, stride and b
     check_convolution<T>(random, {random.integer(1, 6), random.integer(1, 6)},
                          {random.integer(0, 30), random.integer(1, 400)});
   }
-  for (const Index side : {3, 5, 9, 18}) check_convolution<T>(random, {side, side}, {40, 290});
+  for (const Index side : {3, 5, 9, 18}) check_convolution<T>(random, {side, side}, {80, 290});
   for (const Index columns : {1, 7, 33}) check_convolution<T>(random, {3, 8}, {600, columns});
+  for (Index taps = 1; taps < 20; ++taps) check_convolution<T>(random, {2, taps}, {70, 132});
+  for (const Index taps : {1, 9, 300}) check_convolution<T>(random, {1, taps}, {1, 9000});
+  check_convolution<T>(random, {3, 3}, {1, 2500});
+  check_convolution<T>(random, {5, 5}, {2, 1100});
   check_convolution<T>(random, {9, 9}, {2, 1100});
   // Filters that go through scratch in parts, and that are larger than the input.
   check_convolution<T>(random, {1, 3500}, {1, 300});

@@ -194,6 +194,26 @@ def test_elementary_functions(name, dtype):
         assert function(*inputs[:, 3, 4]) == dense[3, 4].item()
 
 
+@pytest.mark.parametrize("in_place", [None, 0, 1])
+def test_sincos_has_the_bits_of_sin_and_cos(in_place):
+    values = np.linspace(-40, 40, 33)
+    x, outs = there(values.copy()), [yoke.Array(space, 33), yoke.Array(space, 33)]
+    if in_place is not None:
+        outs[in_place] = x
+    yoke.math.sincos(space, x, *outs)
+    assert same_bits(outs[0], [yoke.math.sin(value) for value in values])
+    assert same_bits(outs[1], [yoke.math.cos(value) for value in values])
+    assert yoke.math.sincos(0.5) == (yoke.math.sin(0.5), yoke.math.cos(0.5))
+
+
+def test_sincos_writes_nothing_if_it_refuses():
+    x, out = there(np.ones(3)), yoke.Array(space, 3)
+    for other, cause in [(out, "overlap"), (yoke.Array(space, 4), "cos_out")]:
+        with pytest.raises(yoke.Error, match=cause):
+            yoke.math.sincos(space, x, out, other)
+    assert same_bits(out, np.zeros(3))
+
+
 def test_a_function_of_two_takes_a_number_for_either():
     x, out = there(np.array([1.0, 2.0, 3.0])), yoke.Array(space, 3)
     yoke.math.pow(space, x, 2, out)

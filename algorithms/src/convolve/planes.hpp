@@ -3,6 +3,13 @@
 #include "yoke/convolve.hpp"
 #include "yoke/parallel_blocks.hpp"
 
+// No compiler unrolls the loop that follows.
+#ifdef YOKE_DETAIL_GPU_PASS
+#define YOKE_DETAIL_NEVER_UNROLL _Pragma("unroll 1")
+#else
+#define YOKE_DETAIL_NEVER_UNROLL YOKE_DETAIL_KEEP_LOOP
+#endif
+
 namespace yoke::detail::convolution {
 
 inline constexpr int block_items = 256;

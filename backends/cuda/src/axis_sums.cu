@@ -1,9 +1,9 @@
 // An item is one leaf of a line. If lines have several, their sums wait in a workspace for a second
 // kernel.
 //
-// A group of threads takes an item, and each thread some of the tree's lanes, evenly spaced. A
-// thread has 16 loads in flight: 4 lanes of 4 items where a group lies in a warp, and 16 lanes of
-// one item where a warp's threads have neighbouring lines. Lanes start at +0, so a zero may stand
+// A group of threads takes an item, and each thread some of the tree's lanes, evenly spaced. It
+// has 4 lanes of several items where a group lies in a warp, and 16 lanes of one item where a
+// warp's threads have neighbouring lines. Lanes start at +0, so a zero may stand
 // for a term that is missing.
 
 #include <bit>
@@ -17,8 +17,12 @@ namespace yoke::detail::cuda {
 namespace {
 
 constexpr int threads = 256;
-constexpr int loads_per_thread = 16;
 constexpr int few_lanes = tree_lanes / warp_size;
+constexpr int many_lanes = 16;
+
+/// A thread keeps at least 64 bytes in flight.
+template <class T, int Lanes>
+constexpr int items_per_thread = larger(64 / static_cast<int>(sizeof(T)) / Lanes, 1);
 
 template <class T>
 struct Items {
@@ -35,7 +39,7 @@ struct Items {
   LoopNest<3> nest;  ///< Its operands are the sums, x, and the number of an item's first term.
 
   __device__ Item operator[](Index number) const {
-    if (number >= nest.size) return {nullptr, nullptr, 0};
+    if (number >= nest.size) return {sums, x, 0};
     const auto [sum, terms, first] = nest.offsets(number).of;
     return {sums + sum, x + terms, static_cast<int>(smaller(length - first, Index{leaf_size}))};
   }
@@ -56,7 +60,7 @@ template <class T, int Lanes>
 __global__ void __launch_bounds__(threads, 3)
     groups_kernel(const __grid_constant__ Items<T> items, int group_bits) {
   constexpr bool in_warp = Lanes == few_lanes;
-  constexpr int count = loads_per_thread / Lanes;
+  constexpr int count = items_per_thread<T, Lanes>;
   const auto thread = static_cast<int>(threadIdx.x);
   const int group = 1 << group_bits;
   const int groups = threads >> group_bits;
@@ -68,17 +72,20 @@ __global__ void __launch_bounds__(threads, 3)
   for (int i = 0; i < count; ++i) mine[i] = items[(Index{blockIdx.x} * count + i) * groups + slot];
   T lanes[count][Lanes] = {};
   const auto longest = static_cast<int>(smaller(items.length, Index{leaf_size}));
+  const Index step = group * items.stride;
+#pragma unroll
+  for (int i = 0; i < count; ++i) mine[i].terms += member * items.stride;
 #pragma unroll 1
   for (int first = member; first < longest; first += tree_lanes) {
     T terms[count][Lanes] = {};
 #pragma unroll
-    for (int k = 0; k < loads_per_thread; ++k) {
-      const int term = first + k / count * group;
-      if (term < mine[k % count].count)
-        terms[k % count][k / count] = mine[k % count].terms[term * items.stride];
+    for (int k = 0; k < count * Lanes; ++k) {
+      auto& item = mine[k % count];
+      if (first + k / count * group < item.count) terms[k % count][k / count] = __ldg(item.terms);
+      item.terms += step;
     }
 #pragma unroll
-    for (int k = 0; k < loads_per_thread; ++k)
+    for (int k = 0; k < count * Lanes; ++k)
       lanes[k % count][k / count] += terms[k % count][k / count];
   }
 
@@ -157,12 +164,12 @@ void execute(Backend& backend, const AxisSumJob<T>& job) {
                                                         MemorySpace::device, "sum_along");
   const Items<T> items{leaves == 1 ? job.out : workspace.as<T>(), job.x, job.length, job.stride,
                        items_of(job, leaves)};
-  const auto run_groups = [&](void (*kernel)(Items<T>, int), int lanes) {
-    const Index group = power_of_two_above(ceil_div(smaller(job.length, Index{tree_lanes}), lanes));
-    launch(queue, kernel,
-           linear_shape(ceil_div(items.nest.size, threads / group * (loads_per_thread / lanes)),
-                        threads),
-           items, std::countr_zero(static_cast<unsigned>(group)));
+  const auto run_groups = [&]<int Lanes>(std::integral_constant<int, Lanes>) {
+    const Index group = power_of_two_above(ceil_div(smaller(job.length, Index{tree_lanes}), Lanes));
+    const Index block_items = threads / group * items_per_thread<T, Lanes>;
+    launch(queue, groups_kernel<T, Lanes>,
+           linear_shape(ceil_div(items.nest.size, block_items), threads), items,
+           std::countr_zero(static_cast<unsigned>(group)));
   };
 
   if (has_packed_leaves(job)) {
@@ -170,9 +177,9 @@ void execute(Backend& backend, const AxisSumJob<T>& job) {
            linear_shape(ceil_div(items.nest.size, threads / warp_size), threads), items);
   } else if (job.lies_across() && job.length > few_lanes &&
              lines.extents[lines.rank - 1] * Index{sizeof(T)} >= sector_bytes) {
-    run_groups(groups_kernel<T, loads_per_thread>, loads_per_thread);
+    run_groups(std::integral_constant<int, many_lanes>{});
   } else {
-    run_groups(groups_kernel<T, few_lanes>, few_lanes);
+    run_groups(std::integral_constant<int, few_lanes>{});
   }
   combine_into(queue, Lines<T>{job.out, lines.size, lines}, workspace.as<T>(), leaves);
 }

@@ -30,7 +30,7 @@ __device__ void apply(const ElementwiseJob<T>& job, S expression, Index packets,
   T* z[Count] = {};
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
-    if (packet_number<Count>(i) >= packets) break;
+    if (packet_number<Count>(i) >= packets) continue;
     const LoopNest<3>::Offsets offsets = place(i);
     if (S::reads_x) x[i] = load_packet<Width>(job.x + offsets.of[0]);
     if (S::reads_y) y[i] = load_packet<Width>(job.y + offsets.of[1]);

@@ -1,6 +1,8 @@
 // yoke::math on arrays. Its kernels take dense vectors, which keeps them few, so other operands go
 // through workspace.
 
+#include <nanobind/stl/pair.h>
+
 #include "call.hpp"
 #include "function_kernels.hpp"
 #include "yoke/copy.hpp"
@@ -116,9 +118,38 @@ void bind_function(nb::module_& module, const char* name, math::Function functio
   module.def(name, [=](double x) { return of_numbers(x, 0); }, "x"_a, of_numbers_summary);
 }
 
+void map_sincos(Exec exec, ArrayLike array, ArrayLike sin_out, ArrayLike cos_out) {
+  const Call call{exec, "sincos"};
+  const Written sines(call, "sin_out", sin_out);
+  const Written cosines(call, "cos_out", cos_out);
+  cosines.expect_like(sines);
+  const FunctionInput x(call, "x", array.object, sines);
+  const Checks checks(exec, call.operation);
+  for (const Operand& out : {sines.elements(), cosines.elements()}) {
+    x.check(checks, out);
+    checks.writable(out);
+  }
+  checks.separate_input(sines, cosines);
+
+  // An output that is x goes last.
+  const bool sines_last = Input(call, "x", array).elements().data == sines.elements().data;
+  if (!sines_last) map_arrays(call, math::Function::sin, x, x, sines);
+  map_arrays(call, math::Function::cos, x, x, cosines);
+  if (sines_last) map_arrays(call, math::Function::sin, x, x, sines);
+}
+
 }  // namespace
 
 void bind_functions(nb::module_& module) {
+  module.def("sincos", map_sincos, "space"_a, "x"_a, "sin_out"_a, "cos_out"_a,
+             "sin(x) and cos(x), element by element. Either output may be x.");
+  module.def(
+      "sincos",
+      [](double x) {
+        return std::pair(math::on_host<math::Function::sin, double>(x, 0),
+                         math::on_host<math::Function::cos, double>(x, 0));
+      },
+      "x"_a, "The same for a Python number, in float64.");
 #define YOKE_BIND(name) \
   bind_function(module, #name, math::Function::name, math::on_host<math::Function::name, double>);
   YOKE_DETAIL_FOR_EACH_FUNCTION(YOKE_BIND)

@@ -73,8 +73,10 @@ struct ThreadLanes {
       const bool upper = (lane_id() & gap) != 0;
 #pragma unroll
       for (int i = 0; i < half; ++i) {
-        const Value kept = upper ? mine[i + half] : mine[i];
-        mine[i] = reducer.combine(kept, cuda::shuffle(upper ? mine[i] : mine[i + half], partner));
+        // Copies, since a choice between two elements could put the array on the stack.
+        const Value low = mine[i];
+        const Value high = mine[i + half];
+        mine[i] = reducer.combine(upper ? high : low, cuda::shuffle(upper ? low : high, partner));
       }
     }
 #pragma unroll
