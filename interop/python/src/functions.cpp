@@ -129,7 +129,7 @@ void map_sincos(Exec exec, ArrayLike array, ArrayLike sin_out, ArrayLike cos_out
     x.check(checks, out);
     checks.writable(out);
   }
-  checks.separate_input(sines, cosines);
+  checks.separate_input(sines.elements(), cosines.elements());
 
   // An output that is x goes last.
   const bool sines_last = Input(call, "x", array).elements().data == sines.elements().data;
