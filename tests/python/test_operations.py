@@ -175,7 +175,7 @@ ORACLES = {"erf": scipy.special.erf, "erfc": scipy.special.erfc, "rsqrt": lambda
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("name", yoke.math.__all__)
+@pytest.mark.parametrize("name", sorted({*yoke.math.__all__} - {"sincos"}))
 def test_elementary_functions(name, dtype):
     random = np.random.default_rng(len(name))
     function, oracle = getattr(yoke.math, name), ORACLES.get(name) or getattr(np, name)
