@@ -72,12 +72,12 @@ def imports() -> Row:
     return race("import", "numpy", partial(seconds, "yoke"), partial(seconds, "numpy"))
 
 
-def large_operations(space: yoke.ExecutionSpace, program: Path) -> Iterator[Row]:
-    """On a CPU the operands are NumPy's. The program checks C++'s results itself."""
+def large_operations(space: yoke.ExecutionSpace, program: Path, *, own: bool) -> Iterator[Row]:
+    """On yoke's own arrays, or on NumPy's. The program checks C++'s results itself."""
 
     def operand(*shape: int) -> Any:
         values = np.random.default_rng(2).uniform(-1, 1, shape)
-        return values if space.memory_space == "host" else yoke.to_space(space, values)
+        return yoke.to_space(space, values) if own else values
 
     def in_python(call: Callable[[], object]) -> float:
         """The median of batches, as in the program. They are single calls unless those are short."""
@@ -115,9 +115,8 @@ def large_operations(space: yoke.ExecutionSpace, program: Path) -> Iterator[Row]
         ("matmul", side, partial(yoke.matmul, space, a, b, c)),
     ]
     for name, size, call in cases:
-        yield race(
-            f"{name} of {size}", "C++", partial(in_python, call), partial(in_cxx, name, size)
-        )
+        work = f"{name} of {size}" + ("" if own else ", NumPy's")
+        yield race(work, "C++", partial(in_python, call), partial(in_cxx, name, size))
     left, right, product = (np.asarray(yoke.to_host(space, part)) for part in (a, b, c))
     check(np.allclose(product, left @ right), "matmul")
 
@@ -171,11 +170,13 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     space = yoke.select_space(arguments.backend)
+    on_host = space.memory_space == "host"
     print(f"{'on ' + space.name:32}{'peer':>10}{'yoke, µs':>14}{'peer, µs':>14}{'yoke/peer':>11}")
     for row in [
         short_call(),
         imports(),
-        *large_operations(space, arguments.program),
+        *large_operations(space, arguments.program, own=True),
+        *(large_operations(space, arguments.program, own=False) if on_host else ()),
         conjugate_gradients(space, 128),
     ]:
         if row is not None:

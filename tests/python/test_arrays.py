@@ -142,6 +142,7 @@ def test_queues_wait_for_each_other_where_they_share_an_array():
     other = space.new_queue()
     x = yoke.Array(space, 1000)
     extension.slow_sevens(space, x, 20_000 if space.kind == "cuda" else 100)
+    assert yoke.sum(other, x) == 7000
     yoke.scale(other, 2, x)
     assert yoke.sum(space, x) == 14_000
 
