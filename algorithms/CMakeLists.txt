@@ -5,10 +5,10 @@ yoke_add_objects(yoke_algorithms
           src/sparse/market_lines.cpp src/sparse/market_parser.cpp src/sparse/matrix_market.cpp src/sparse/product.cpp
           src/sum_along.cpp
   USES yoke_algorithms_headers)
-_yoke_add_kernel_files(yoke_algorithms
-  FILES src/compact.cpp src/convolve.cpp src/gather.cpp src/random.cpp src/scatter_sum.cpp src/sort.cpp
-        src/solvers/preconditioners.cpp src/solvers/scalars.cpp
-        src/sparse/csr.cpp src/sparse/storage.cpp src/sparse/triplets.cpp)
+yoke_list_kernels(algorithm_kernels src/compact.cpp src/convolve.cpp src/gather.cpp src/random.cpp src/scatter_sum.cpp src/sort.cpp)
+yoke_list_kernels(algorithm_kernels src/solvers/preconditioners.cpp src/solvers/scalars.cpp
+                  src/sparse/csr.cpp src/sparse/storage.cpp src/sparse/triplets.cpp)
+_yoke_add_kernel_files(yoke_algorithms FILES ${algorithm_kernels})
 
 # Users' loops call these, whether or not the library has SIMD kernels of its own.
 function(yoke_add_math_variants name)

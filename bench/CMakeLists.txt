@@ -23,8 +23,9 @@ add_library(yoke_bench STATIC
 target_include_directories(yoke_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(yoke_bench PUBLIC yoke::yoke PRIVATE nlohmann_json::nlohmann_json)
 yoke_set_flags(yoke_bench)
-yoke_add_kernels(yoke_bench common/data.cpp common/functions.cpp common/particles.cpp common/patterns.cpp lab/coalescing.cpp
-                 lab/divergence.cpp lab/launch.cpp lab/matmul.cpp)
+yoke_list_kernels(bench_kernels common/data.cpp common/functions.cpp common/particles.cpp common/patterns.cpp
+                  lab/coalescing.cpp lab/divergence.cpp lab/launch.cpp lab/matmul.cpp)
+yoke_add_kernels(yoke_bench ${bench_kernels})
 
 yoke_add_program(yoke_program program/main.cpp)
 set_target_properties(yoke_program PROPERTIES OUTPUT_NAME yoke)

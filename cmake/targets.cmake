@@ -43,6 +43,20 @@ function(yoke_skip_optimising)
   set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -O0)
 endfunction()
 
+# Appends kernel files to the list `variable`. CMake's unity build passes over such files, so here it gets
+# one that includes them all: nvcc spends half of a short file's time on the headers.
+function(yoke_list_kernels variable)
+  set(files ${ARGN})
+  if(CMAKE_UNITY_BUILD)
+    list(LENGTH ${variable} number)
+    list(TRANSFORM files REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"\n")
+    string(JOIN "" text ${files})
+    set(files ${CMAKE_CURRENT_BINARY_DIR}/Unity/${variable}_${number}.cpp)
+    file(CONFIGURE OUTPUT ${files} CONTENT "${text}" @ONLY)
+  endif()
+  set(${variable} ${${variable}} ${files} PARENT_SCOPE)
+endfunction()
+
 # Publishes this folder's include/ as the interface target `name`, on top of the targets that follow.
 function(yoke_add_headers name)
   add_library(${name} INTERFACE)

@@ -56,11 +56,12 @@ add_test_program(backend-tests
   backend/large_test.cpp backend/matrix_test.cpp backend/mirror_test.cpp backend/reduction_test.cpp
   backend/solve_batched_test.cpp backend/solvers_test.cpp backend/sparse_matrix_test.cpp backend/sparse_test.cpp
   backend/strided_test.cpp backend/sum_along_test.cpp backend/vector_test.cpp)
-yoke_add_kernels(backend-tests
-  backend/assert_test.cpp backend/block_test.cpp backend/exact_sum_test.cpp backend/in_kernel_test.cpp
-  backend/lanes_test.cpp backend/math_test.cpp backend/parallel_for_test.cpp
-  backend/parallel_reduce_test.cpp backend/parallel_scan_test.cpp backend/queue_test.cpp backend/random_test.cpp
-  backend/scatter_sum_test.cpp backend/segmented_reduce_test.cpp backend/sort_test.cpp backend/stored_bits_test.cpp)
+yoke_list_kernels(backend_kernels backend/assert_test.cpp backend/block_test.cpp backend/in_kernel_test.cpp backend/lanes_test.cpp
+                  backend/parallel_for_test.cpp backend/queue_test.cpp)
+yoke_list_kernels(backend_kernels backend/parallel_reduce_test.cpp backend/parallel_scan_test.cpp backend/segmented_reduce_test.cpp)
+yoke_list_kernels(backend_kernels backend/exact_sum_test.cpp backend/math_test.cpp backend/random_test.cpp
+                  backend/scatter_sum_test.cpp backend/sort_test.cpp backend/stored_bits_test.cpp)
+yoke_add_kernels(backend-tests ${backend_kernels})
 target_link_libraries(backend-tests PRIVATE yoke_test_functions)
 set(suite backend-tests --test-suite-exclude=large)
 foreach(backend serial cpu:1 cpu:3 cpu:7 sim cuda)

@@ -19,7 +19,7 @@ std::string describe_bad_row(const Fault& fault) {
 }  // namespace
 
 template <int Bytes>
-struct alignas(Bytes) [[gnu::may_alias]] Word {
+struct alignas(Bytes) [[gnu::may_alias]] AliasingWord {
   std::byte bytes[Bytes];
 };
 
@@ -53,7 +53,7 @@ struct GatherShortRows {
 
   YOKE_FUNCTION void operator()(Index i) const {
     struct [[gnu::may_alias]] Row {
-      Word<Bytes> words[Count];
+      AliasingWord<Bytes> words[Count];
     };
     rows.visit(i, [](const std::byte* source, std::byte* target) {
       *reinterpret_cast<Row*>(target) = *reinterpret_cast<const Row*>(source);
@@ -74,8 +74,8 @@ struct GatherWords {
         const Offsets at = nest.rank == 1
                                ? Offsets{{word * nest.strides[0][0], word * nest.strides[1][0]}}
                                : nest.offsets(word);
-        *reinterpret_cast<Word<Bytes>*>(target + at.of[1]) =
-            *reinterpret_cast<const Word<Bytes>*>(source + at.of[0]);
+        *reinterpret_cast<AliasingWord<Bytes>*>(target + at.of[1]) =
+            *reinterpret_cast<const AliasingWord<Bytes>*>(source + at.of[0]);
       }
     });
   }

@@ -7,11 +7,11 @@
 namespace test {
 namespace {
 
-constexpr Index n = 1'000'000;
+constexpr Index points = 1'000'000;
 
 /// Ones, and −1 at `bad` unless that is negative.
 Array<double> densities(Index bad) {
-  Array<double> values(space(), {n});
+  Array<double> values(space(), {points});
   yoke::fill(space(), 1, values);
   if (bad >= 0) yoke::fill(space(), -1, yoke::slice(values, bad));
   return values;
@@ -32,7 +32,7 @@ void check_pattern(const std::string& label, const Launch& launch) {
       space().fence();
     });
   };
-  for (const Index bad : {Index{0}, Index{654'321}, n - 1}) {
+  for (const Index bad : {Index{0}, Index{654'321}, points - 1}) {
     const std::string message = outcome(bad);
     CHECK_MESSAGE(contains(message, "kernel \"" + label + "\""), message);
     CHECK_MESSAGE(contains(message, "negative density; density > 0 is false at "), message);
@@ -41,23 +41,23 @@ void check_pattern(const std::string& label, const Launch& launch) {
 }
 
 void copy_trusted(View<const double> x, View<double> y) {
-  yoke::parallel_for(space(), "copy", n, YOKE_KERNEL((Index i) { y(i) = trusted(x(i)); }));
+  yoke::parallel_for(space(), "copy", points, YOKE_KERNEL((Index i) { y(i) = trusted(x(i)); }));
 }
 
 double sum_trusted(View<const double> x) {
-  return yoke::parallel_reduce(space(), "sum", n, yoke::Sum<double>{},
+  return yoke::parallel_reduce(space(), "sum", points, yoke::Sum<double>{},
                                YOKE_KERNEL((Index i) { return trusted(x(i)); }));
 }
 
 void scan_trusted(View<const double> x, View<double> y) {
-  yoke::parallel_scan(space(), "scan", n, yoke::Scan::inclusive, yoke::Sum<double>{},
+  yoke::parallel_scan(space(), "scan", points, yoke::Scan::inclusive, yoke::Sum<double>{},
                       YOKE_KERNEL((Index i) { return trusted(x(i)); }),
                       YOKE_KERNEL((Index i, double sum) { y(i) = sum; }));
 }
 
 void sum_blocks(View<const double> x, View<double> y) {
   yoke::parallel_blocks(
-      space(), "blocks", yoke::Grid<1>({n / 250}, {250}), YOKE_KERNEL((yoke::Block<1>& block) {
+      space(), "blocks", yoke::Grid<1>({points / 250}, {250}), YOKE_KERNEL((yoke::Block<1>& block) {
         const double sum = block.reduce(
             yoke::Sum<double>{}, [&](yoke::Item<1> item) { return trusted(x(item.global[0])); });
         block.once([&] { y(block.index(0)) = sum; });
@@ -65,22 +65,22 @@ void sum_blocks(View<const double> x, View<double> y) {
 }
 
 TEST_CASE("an assertion that fails at one index in a million throws, and the space stays usable") {
-  Array<double> out(space(), {n});
+  Array<double> out(space(), {points});
   check_pattern("copy", [&](View<const double> x) { copy_trusted(x, out.view()); });
-  CHECK(yoke::sum(space(), out) == n);
-  check_pattern("sum", [&](View<const double> x) { CHECK(sum_trusted(x) == n); });
+  CHECK(yoke::sum(space(), out) == points);
+  check_pattern("sum", [&](View<const double> x) { CHECK(sum_trusted(x) == points); });
   check_pattern("scan", [&](View<const double> x) { scan_trusted(x, out.view()); });
-  CHECK(download(out).back() == n);
+  CHECK(download(out).back() == points);
   check_pattern("blocks", [&](View<const double> x) { sum_blocks(x, out.view()); });
   CHECK(download(out).front() == 250);
 }
 
 TEST_CASE("an assertion may fail everywhere, and in a recording") {
-  Array<double> x(space(), {n});
-  Array<double> y(space(), {n});
+  Array<double> x(space(), {points});
+  Array<double> y(space(), {points});
   CHECK_ERROR("negative density", sum_trusted(x.view()));
   yoke::fill(space(), 1, x);
-  CHECK(sum_trusted(x.view()) == n);
+  CHECK(sum_trusted(x.view()) == points);
 
   const yoke::Recording step =
       yoke::record(space(), "step", [&] { copy_trusted(x.view(), y.view()); });
@@ -88,7 +88,7 @@ TEST_CASE("an assertion may fail everywhere, and in a recording") {
   CHECK_ERROR("negative density", step.replay(); space().fence());
   yoke::fill(space(), 2, x);
   step.replay();
-  CHECK(yoke::sum(space(), y) == 2 * n);
+  CHECK(yoke::sum(space(), y) == 2 * points);
 }
 
 TEST_CASE("an assertion on an integer guards a subscript, and names its file and line") {
