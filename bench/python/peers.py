@@ -80,7 +80,7 @@ def large_operations(space: yoke.ExecutionSpace, program: Path, *, own: bool) ->
         return yoke.to_space(space, values) if own else values
 
     def in_python(call: Callable[[], object]) -> float:
-        """The median of batches, as in the program. They are single calls unless those are short."""
+        """The median of batches, as in the program. A long call is a batch by itself."""
 
         def batch(calls: int) -> float:
             return (seconds_of(call, calls) * calls + seconds_of(space.fence)) / calls
