@@ -103,17 +103,18 @@ struct InRegisters : Planes<T> {
   }
 
   YOKE_FUNCTION void store(const Packet (&sums)[item_packets], Index i, Index j) const {
-    const Index step = down * y.stride(0) + across * width * y.stride(1);
+    const int columns = across * width;
+    const int last[] = {(item_packets - 1) * down, (item_packets - 1) * columns + width - 1};
+    const Index step = down * y.stride(0) + columns * y.stride(1);
     const Index first = i * y.stride(0) + j * y.stride(1);
-    const bool is_whole = i + (item_packets - 1) * down < y.extent(0) &&
-                          j + ((item_packets - 1) * across + 1) * width <= y.extent(1);
+    const bool is_whole = i + last[0] < y.extent(0) && j + last[1] < y.extent(1);
     if (is_whole && y.stride(1) == 1 && step % width == 0 &&
         reinterpret_cast<std::uintptr_t>(y.data() + first) % sizeof(Packet) == 0) {
       Packet* const out = reinterpret_cast<Packet*>(y.data() + first);
       YOKE_UNROLL for (int r = 0; r < item_packets; ++r) out[r * (step / width)] = sums[r];
       return;
     }
-    YOKE_UNROLL for (int r = 0; r < item_packets; ++r, i += down, j += across * width) {
+    YOKE_UNROLL for (int r = 0; r < item_packets; ++r, i += down, j += columns) {
       if (i >= y.extent(0)) break;
       YOKE_UNROLL for (int u = 0; u < width; ++u) {
         if (j + u < y.extent(1)) y.data()[first + r * step + u * y.stride(1)] = sums[r].of[u];
@@ -125,7 +126,7 @@ struct InRegisters : Planes<T> {
     Packet* const weights = block.scratch<Packet>(taps[0] * tap_packets + rows * packets).data();
     Packet* const tile = weights + taps[0] * tap_packets;
     const Index first_row = block.index(0) * (rows - (taps[0] - 1));
-    const Index first_column = block.index(1) * ((packets - halo) * width);
+    const Index first_column = block.index(1) * (packets - halo) * width;
     const Index top = first_row + ((taps[0] - 1) / 2 - (taps[0] - 1));
     const Index left = first_column + ((taps[1] - 1) / 2 - halo * width);
 
@@ -149,7 +150,8 @@ struct InRegisters : Planes<T> {
       const int row = item.local[0] * item_packets;
       Packet sums[item_packets] = {};
       slide(weights, tile + ((row + taps[0] - 1) * packets + item.local[1] + halo), sums);
-      store(sums, first_row + row, first_column + item.local[1] * width);
+      const int column = item.local[1] * width;
+      store(sums, first_row + row, first_column + column);
     });
   }
 };

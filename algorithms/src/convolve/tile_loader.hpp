@@ -65,7 +65,10 @@ class TileLoader {
       T values[Batch];
       YOKE_UNROLL for (int k = 0; k < Batch; ++k) values[k] = from[(first + k) * from_step];
       // Backwards, or else ptxas would wait for the first loads before it starts the last.
-      YOKE_UNROLL for (int k = Batch - 1; k >= 0; --k) to[(first + k) * to_step] = values[k];
+      YOKE_UNROLL for (int k = Batch - 1; k >= 0; --k) {
+        const int place = (first + k) * to_step;
+        to[place] = values[k];
+      }
     }
   }
 
