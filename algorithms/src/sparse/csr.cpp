@@ -8,14 +8,15 @@
 namespace yoke::detail {
 namespace {
 
-constexpr const char* csr = "CsrMatrix";
+constexpr const char* csr_label = "CsrMatrix";
 
 void check_lengths(const CsrOperands& a) {
   if (a.extents[0] < 0 || a.extents[1] < 0) {
-    fail(csr, ": the matrix is ", shape_text(a.extents.data(), 2), "; no extent may be negative");
+    fail(csr_label, ": the matrix is ", shape_text(a.extents.data(), 2),
+         "; no extent may be negative");
   }
   if (a.row_starts.size() - 1 != a.extents[0]) {
-    fail(csr, ": the matrix has ", a.extents[0], " rows and ", describe_shape(a.row_starts),
+    fail(csr_label, ": the matrix has ", a.extents[0], " rows and ", describe_shape(a.row_starts),
          "; it must have one more");
   }
 }
@@ -119,10 +120,10 @@ void check_spmv_shapes(const Extents<2>& extents, const Operand& x, const Operan
 template <SparseIndex I>
 void check_csr(const ExecutionSpace& exec, const CsrOperands& a) {
   check_lengths(a);
-  const Checks checks(exec, csr);
+  const Checks checks(exec, csr_label);
   checks.same_shape(a.columns, a.values);
   for (const Operand* part : {&a.row_starts, &a.columns, &a.values}) checks.reachable(*part);
-  exec.backend().refuse_while_recording(csr, "checking a matrix");
+  exec.backend().refuse_while_recording(csr_label, "checking a matrix");
 
   const auto* starts = static_cast<const I*>(a.row_starts.data);
   const auto* columns = static_cast<const I*>(a.columns.data);
@@ -132,7 +133,7 @@ void check_csr(const ExecutionSpace& exec, const CsrOperands& a) {
   const Index first = a.first;
   // One pass over the row starts, and then the columns.
   const Index bad = parallel_reduce(
-      exec, csr, rows + 1 + entries, Min<Index>{}, YOKE_KERNEL((Index i) {
+      exec, csr_label, rows + 1 + entries, Min<Index>{}, YOKE_KERNEL((Index i) {
         if (i > rows) {
           const Index column = columns[i - rows - 1];
           return column >= first && column - first < width ? highest<Index> : i;
@@ -143,12 +144,12 @@ void check_csr(const ExecutionSpace& exec, const CsrOperands& a) {
       }));
   if (bad == highest<Index>) return;
   if (bad <= rows) {
-    fail(csr, ": row_starts(", first + bad, ") is ",
+    fail(csr_label, ": row_starts(", first + bad, ") is ",
          element_of(exec, dense_view<const I>(a.row_starts), bad), "; row starts must go from ",
          first, " to the number of entries", first == 0 ? "" : " plus 1", ", ", first + entries,
          ", and never fall");
   }
-  fail(csr, ": columns(", first + bad - rows - 1, ") is ",
+  fail(csr_label, ": columns(", first + bad - rows - 1, ") is ",
        element_of(exec, dense_view<const I>(a.columns), bad - rows - 1), ", but the matrix has ",
        width, " columns, counted from ", first);
 }
