@@ -115,9 +115,9 @@ struct InRegisters : Planes<T> {
       return;
     }
     YOKE_UNROLL for (int r = 0; r < item_packets; ++r, i += down, j += columns) {
-      if (i >= y.extent(0)) break;
       YOKE_UNROLL for (int u = 0; u < width; ++u) {
-        if (j + u < y.extent(1)) y.data()[first + r * step + u * y.stride(1)] = sums[r].of[u];
+        if (i < y.extent(0) && j + u < y.extent(1))
+          y.data()[first + r * step + u * y.stride(1)] = sums[r].of[u];
       }
     }
   }
