@@ -62,7 +62,8 @@ TEST_CASE("Matrix Market: numbers as programs print them, rounded once") {
            {"1.0000000596046447753906251", 1 + 0x1p-23F},
            {"-Inf", -inf<float>},
            {"NaN", nan<float>}}) {
-    CHECK_MESSAGE(same(read(word), value), word);
+    const std::string text(word);
+    CHECK_MESSAGE(same(read(word), value), text);
   }
   CHECK_ERROR("line 3: the value \"1e39\" is beyond the range of a float", read("1e39"));
   CHECK_ERROR("write a decimal point", read("1,5"));
