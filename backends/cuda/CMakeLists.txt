@@ -14,7 +14,7 @@ yoke_add_objects(yoke_cuda
   SOURCES src/access_reports.cpp src/allocator.cpp src/contexts.cpp src/copy.cpp src/device.cpp src/device_scope.cpp src/graph.cpp
           src/marker.cpp src/queue.cpp src/tiling.cpp src/trace.cpp
           src/gemm/cost.cpp src/gemm/equipment.cpp src/gemm/rounding.cpp src/gemm/route.cpp src/hopper/tensor_map.cpp
-          src/axis_sums.cu src/copy_kernel.cu src/elementwise.cu src/exact_sum.cu src/gemv.cu src/partial_sums.cu
+          src/axis_sums.cu src/copy_kernel.cu src/csr.cu src/elementwise.cu src/exact_sum.cu src/gemv.cu src/partial_sums.cu
           src/probes.cu src/reduce.cu src/small_systems.cu src/sort.cu src/spmv.cu src/gemm/direct.cu src/gemm/fma.cu src/gemm/split.cu
           src/mma/doubles.cu src/mma/halves.cu src/mma/probes.cu
   USES yoke_cuda_sources yoke_cpu_headers CUDA::cudart_static)

@@ -87,6 +87,42 @@ TEST_CASE("a SparseMatrix sums each row in the order that its length gives") {
   check_owned_products<double, std::int32_t>({1, 2, 3}, 20'000);
 }
 
+TEST_CASE_TEMPLATE("columns may lie any distance apart, on both sides of 2^16", T, float, double) {
+  Random random(sizeof(T));
+  constexpr Index width = 1 << 19;
+  const std::vector<T> x = random.reals<T>(width);
+  std::vector<int> starts{0};
+  std::vector<int> columns;
+  std::vector<T> values;
+  std::vector<T> y;
+  // Of each 32 rows, one has an odd gap: before its first entry, or before another.
+  for (const int odd_gap : {0, 1, 65'535, 65'536, 131'073, -1}) {
+    for (const int odd_entry : {0, 1, 5}) {
+      for (int row = 0; row < 32; ++row) {
+        int column = 70'000;
+        T sum = 0;
+        for (int entry = 0; entry < 6 + row % 5; ++entry) {
+          column += row == 9 && entry == odd_entry ? odd_gap : entry * (1000 + row);
+          columns.push_back(column);
+          values.push_back(random.real<T>());
+          sum = std::fma(values.back(), x[column], sum);
+        }
+        starts.push_back(static_cast<int>(columns.size()));
+        y.push_back(sum);
+      }
+    }
+  }
+  const Array<int> starts_there = upload(starts);
+  const Array<int> columns_there = upload(columns);
+  const Array<T> values_there = upload(values);
+  const SparseMatrix a(space(), yoke::CsrMatrix(space(), {std::ssize(y), width}, starts_there,
+                                                columns_there, values_there));
+  Array<T> y_there(space(), {y.size()});
+  yoke::spmv(space(), a, upload(x), y_there);
+  CHECK(holds(y_there, y));
+  CHECK(holds(a.to_csr(space()).columns, {columns.begin(), columns.end()}));
+}
+
 TEST_CASE("triplets of one place are added in the order given, at first and with new values") {
   Random random(3);
   for (const Index count : {0, 1, 50, 6000}) {

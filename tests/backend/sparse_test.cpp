@@ -6,7 +6,7 @@ namespace {
 template <class T, class I>
 void check_random_matrices() {
   Random random(sizeof(T) + sizeof(I));
-  for (int round = 0; round < 20; ++round) {
+  for (int round = 0; round < 30; ++round) {
     const Index rows = round == 0 ? 0 : random.integer(1, 700);
     const Index width = random.integer(1, 300);
     const T alpha = random.pick<T>({0, 1, T(-0.7)});
@@ -21,8 +21,9 @@ void check_random_matrices() {
     std::vector<T> values;
     for (T& out : y) {
       T sum = 0;
-      for (auto left = random.pick<Index>({0, 1, 3, 7, 7, round == 1 ? 2500 : 200}); left > 0;
-           --left) {
+      const bool is_long = round % 2 == 1 || random.integer(0, 30) == 0;
+      const Index longest = !is_long ? 11 : (round == 1 ? 2500 : 200);
+      for (auto left = random.pick<Index>({0, 1, 3, 7, 7, longest}); left > 0; --left) {
         columns.push_back(static_cast<I>(random.integer(0, width - 1)));
         values.push_back(random.real<T>());
         sum = std::fma(values.back(), x[columns.back()], sum);

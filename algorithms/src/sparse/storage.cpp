@@ -3,6 +3,7 @@
 #include "storage.hpp"
 
 #include "yoke/compact.hpp"
+#include "yoke/core/atomics.hpp"
 #include "yoke/mirror.hpp"
 #include "yoke/parallel_for.hpp"
 #include "yoke/parallel_scan.hpp"
@@ -28,7 +29,27 @@ struct MoveShortRow : EntryMover<Word> {
   Slices slices;
 
   YOKE_FUNCTION void operator()(Index row) const {
+    if constexpr (std::is_same_v<Word, std::int32_t>) {
+      const Index slice = row / slices.height;
+      if (slices.bases != nullptr && slices.bases[slice] != no_base) return move_gaps(slice, row);
+    }
     slices.for_each_entry(row, [&](int j, Index stored) { this->move(row, j, stored); });
+  }
+
+  YOKE_FUNCTION void move_gaps(Index slice, Index row) const {
+    const Index start = slices.starts[slice];
+    std::int32_t column = slices.bases[slice];
+    slices.for_each_entry(row, [&](int j, Index stored) {
+      const Index compressed = this->row_starts[row] + j;
+      if (this->stores) {
+        reinterpret_cast<ColumnGap*>(this->to + start)[stored - start] =
+            static_cast<ColumnGap>(this->from[compressed] - column);
+        column = this->from[compressed];
+      } else {
+        column += reinterpret_cast<const ColumnGap*>(this->from + start)[stored - start];
+        this->to[compressed] = column;
+      }
+    });
   }
 };
 
@@ -93,6 +114,39 @@ void lay_out_slices(const ExecutionSpace& exec, const Index* row_starts, SparseP
                }));
   accumulate_counts(exec, a.slice_starts.view());
   a.sliced_size = element_of(exec, a.slice_starts, slices);
+}
+
+/// Gives a base to each of a GPU's slices whose gaps all fit. One whose rows fill less than half of
+/// it gets none: its entries are better loaded across the rows, which takes whole columns.
+void find_bands(const ExecutionSpace& exec, const Index* row_starts, const std::int32_t* columns,
+                SparsePattern& a) {
+  constexpr int height = gpu_slice_height;
+  a.slice_bases = sparse_array<std::int32_t>(exec, a.slices().count());
+  std::int32_t* const bases = a.slice_bases.data();
+  const std::uint8_t* const lengths = a.lengths.data();
+  parallel_for(exec, sparse_label, a.slice_bases.size(), YOKE_KERNEL((Index slice) {
+                 std::int32_t least = highest<std::int32_t>;
+                 int count = 0;
+                 int longest = 0;
+                 for (Index row = slice * height; row < (slice + 1) * height; ++row) {
+                   const int length = entries_in_slice(lengths[row]);
+                   if (length > 0) least = smaller(least, columns[row_starts[row]]);
+                   count += length;
+                   longest = larger(longest, length);
+                 }
+                 bases[slice] = 2 * count > height * longest ? least : no_base;
+               }));
+  parallel_for(exec, sparse_label, a.extents[0], YOKE_KERNEL((Index row) {
+                 Index column = yoke::atomic_load(bases[row / height]);
+                 const int length = column == no_base ? 0 : entries_in_slice(lengths[row]);
+                 bool fits = true;
+                 for (int j = 0; j < length; ++j) {
+                   const Index gap = columns[row_starts[row] + j] - column;
+                   fits = fits && gap >= 0 && gap <= highest<ColumnGap>;
+                   column += gap;
+                 }
+                 if (!fits) yoke::atomic_store(bases[row / height], no_base);
+               }));
 }
 
 /// Lists the long rows and their leaves. Returns where the last ends.
@@ -185,6 +239,7 @@ typename Sparse<T>::Owner store_rows(const ExecutionSpace& exec, const Extents<2
   a->extents = extents;
   a->entries = columns.size();
   lay_out_slices(exec, row_starts.data(), *a);
+  if (a->slice_height == gpu_slice_height) find_bands(exec, row_starts.data(), columns.data(), *a);
   const Index size = lay_out_long_rows(exec, row_starts.data(), *a);
   a->columns = sparse_array<std::int32_t>(exec, size);
   a->values = sparse_array<T>(exec, size);

@@ -21,6 +21,7 @@ struct SparsePattern {
   int slice_height = 0;
   Array<std::uint8_t> lengths;
   Array<Index> slice_starts;
+  Array<std::int32_t> slice_bases;
   Index entries = 0;
   Index sliced_size = 0;  ///< The slices' part of `columns`.
   Array<Index> long_rows;
@@ -34,7 +35,9 @@ struct SparsePattern {
             long_starts.data(), first_leaves.data(), leaf_owners.data()};
   }
 
-  Slices slices() const { return {extents[0], slice_height, lengths.data(), slice_starts.data()}; }
+  Slices slices() const {
+    return {extents[0], slice_height, lengths.data(), slice_starts.data(), slice_bases.data()};
+  }
 };
 
 /// Which triplets make each entry: those in `order` from `starts(e)` to below `starts(e + 1)`.

@@ -1,5 +1,6 @@
 // The whole backend, in a build without CUDA.
 
+#include "yoke/backends/compressed_rows.hpp"
 #include "yoke/backends/machine.hpp"
 #include "yoke/core/activity.hpp"
 #include "yoke/core/message.hpp"
@@ -29,6 +30,12 @@ CUstream_st* stream_of(Backend&) { return nullptr; }
 int ordinal_of(Backend&) { return 0; }
 void hold_stream(Backend&, CUstream_st*) {}
 void wait_for_device(int) noexcept {}
+
+template <class T, class I>
+void multiply_rows(Backend&, const CsrProduct<T, I>&) {}
+
+#define YOKE_ROWS(T, I) template void multiply_rows(Backend&, const CsrProduct<T, I>&);
+YOKE_DETAIL_FOR_EACH_CSR(YOKE_ROWS)
 
 GemmKernels gemm_kernels_of(Backend&) { return {"", ""}; }
 

@@ -4,6 +4,7 @@
 // several steps are in flight at once. A second kernel ends the rows that have several leaves.
 
 #include "kernels.hpp"
+#include "packet.cuh"
 #include "yoke/cuda/reduce.cuh"
 
 namespace yoke::detail::cuda {
@@ -13,35 +14,55 @@ static_assert(gpu_slice_height == warp_size);
 
 constexpr int threads = tree_lanes;
 
-/// Those whose loads start together. Twice as many are no faster in doubles, and slower in floats.
+/// With more, a thread has too few registers for its loads.
+constexpr int resident_blocks = smaller(12, resident_threads / threads);
+
+/// Those whose loads start together. Twice as many are slower.
 constexpr int steps = 4;
 
-/// Takes the first `count` of `steps` entries into a chain. Step i's is at `place(i)`, which the
-/// whole warp calls in order.
-template <class T, class Place>
-__device__ T take_entries(const SpmvJob<T>& job, Index start, int count, T sum,
-                          const Place& place) {
-  const T* const values = job.values + start;
-  const std::int32_t* const columns = job.columns + start;
+/// With no more rows running than this, too few of a slice's loads would be in flight.
+constexpr int few_rows = warp_size / 2;
+
+/// A thread's entries of some steps.
+template <class T>
+struct Batch {
   T factors[steps];
   T elements[steps];
-  std::int32_t named[steps];
+
+  /// Loads the first `count` entries. Entry i is `place(i)` after `start`, which the whole warp
+  /// calls in order, and `column_of` gives the column for what `columns` holds there.
+  template <class Column, class Place, class ColumnOf>
+  __device__ Batch(const SpmvJob<T>& job, Index start, const Column* columns, int count,
+                   const Place& place, const ColumnOf& column_of) {
+    const T* const values = job.values + start;
+    Column named[steps];
 #pragma unroll
-  for (int i = 0; i < steps; ++i) {
-    const int at = place(i);
-    // The matrix is read once, so it should not push x out of the caches.
-    named[i] = i < count ? __ldcs(columns + at) : 0;
-    factors[i] = i < count ? __ldcs(values + at) : 0;
+    for (int i = 0; i < steps; ++i) {
+      const int at = place(i);
+      // The matrix is read once, so it should not push x out of the caches.
+      named[i] = i < count ? __ldcs(columns + at) : 0;
+      factors[i] = i < count ? __ldcs(values + at) : 0;
+    }
+#pragma unroll
+    for (int i = 0; i < steps; ++i) {
+      const Index column = column_of(named[i]);
+      elements[i] = i < count ? __ldg(job.x + column * job.x_stride) : 0;
+    }
   }
+
+  template <class Place>
+  __device__ Batch(const SpmvJob<T>& job, Index start, int count, const Place& place)
+      : Batch(job, start, job.columns + start, count, place,
+              [](std::int32_t column) { return column; }) {}
+
+  __device__ T chain(T sum, int count) const {
 #pragma unroll
-  for (int i = 0; i < steps; ++i)
-    elements[i] = i < count ? __ldg(job.x + named[i] * job.x_stride) : 0;
-#pragma unroll
-  for (int i = 0; i < steps; ++i) {
-    if (i < count) sum = yoke::fma(factors[i], elements[i], sum);
+    for (int i = 0; i < steps; ++i) {
+      if (i < count) sum = yoke::fma(factors[i], elements[i], sum);
+    }
+    return sum;
   }
-  return sum;
-}
+};
 
 template <class T>
 __device__ void multiply_leaf(const SpmvJob<T>& job, Index number) {
@@ -52,8 +73,8 @@ __device__ void multiply_leaf(const SpmvJob<T>& job, Index number) {
   T sum = 0;
 #pragma unroll 1
   for (int done = 0; done < count; done += steps) {
-    sum = take_entries(job, leaf.start, count - done, sum,
-                       [&](int i) { return (done + i) * tree_lanes + lane; });
+    const auto place = [&](int i) { return (done + i) * tree_lanes + lane; };
+    sum = Batch<T>(job, leaf.start, count - done, place).chain(sum, count - done);
   }
   lanes[lane] = sum;
   __syncthreads();
@@ -62,31 +83,87 @@ __device__ void multiply_leaf(const SpmvJob<T>& job, Index number) {
   if (lane == 0) job.finish_leaf(number, leaf.number, sum);
 }
 
+/// Where the rows that have a step find their entries of it. Moves `offset` past those.
+__device__ int place_step(bool has_step, int& offset) {
+  const unsigned running = __ballot_sync(whole_warp, has_step);
+  const int mine = offset + __popc(running & ((1U << lane_id()) - 1));
+  offset += __popc(running);
+  return mine;
+}
+
+template <class T>
+__device__ T chain_banded(const SpmvJob<T>& job, Index start, int left, std::int32_t column) {
+  const auto* const gaps = reinterpret_cast<const ColumnGap*>(job.columns + start);
+  T sum = 0;
+  for (int offset = 0; __any_sync(whole_warp, left > 0); left -= steps) {
+    sum = Batch<T>(
+              job, start, gaps, left, [&](int i) { return place_step(i < left, offset); },
+              [&](ColumnGap gap) { return column += gap; })
+              .chain(sum, left);
+  }
+  return sum;
+}
+
+/// The whole warp loads the entries that are left, and hands them to their rows in shared memory.
+template <class T>
+__device__ T chain_ragged(const SpmvJob<T>& job, Index start, int left, T sum) {
+  constexpr int window = steps * warp_size;
+  using Entry = Packet<T, 2>;
+  Entry* const entries = shared_values<Entry, threads * steps>() + warp_id() * window;
+  int count = left;
+  for (int gap = 1; gap < warp_size; gap *= 2) count += __shfl_xor_sync(whole_warp, count, gap);
+  for (int offset = 0; count > 0; start += window, count -= window, offset -= window) {
+    const Batch<T> batch(job, start, (count - lane_id() + warp_size - 1) / warp_size,
+                         [](int i) { return i * warp_size + lane_id(); });
+#pragma unroll
+    for (int i = 0; i < steps; ++i)
+      entries[i * warp_size + lane_id()] = {{batch.factors[i], batch.elements[i]}};
+    __syncwarp();
+    // A step that ends in the next window is visited there again.
+    for (const int end = smaller(count, int{window}); offset < end; --left) {
+      int next = offset;
+      const int mine = place_step(left > 0, next);
+      if (left > 0 && static_cast<unsigned>(mine) < window) {
+        const Entry entry = entries[mine];
+        sum = yoke::fma(entry.of[0], entry.of[1], sum);
+      }
+      if (next > window) break;
+      offset = next;
+    }
+    __syncwarp();
+  }
+  return sum;
+}
+
+template <class T>
+__device__ T chain_wide(const SpmvJob<T>& job, Index start, int left) {
+  T sum = 0;
+  int offset = 0;
+  for (; __popc(__ballot_sync(whole_warp, left > 0)) > few_rows; left -= steps) {
+    const auto place = [&](int i) { return place_step(i < left, offset); };
+    sum = Batch<T>(job, start, left, place).chain(sum, left);
+  }
+  return __any_sync(whole_warp, left > 0) ? chain_ragged(job, start + offset, larger(left, 0), sum)
+                                          : sum;
+}
+
 template <class T>
 __device__ void multiply_short_row(const SpmvJob<T>& job, Index row) {
   if (row - lane_id() >= job.slices.rows) return;
   const std::uint8_t stored_length = job.slices.lengths[row];
   const Index start = job.slices.starts[row / warp_size];
-  const Epilogue<T> epilogue(job.alpha, job.beta);
-  const unsigned lanes_before = (1U << lane_id()) - 1;
-  T sum = 0;
-  int offset = 0;
-  for (int left = epilogue.alpha == 0 ? 0 : entries_in_slice(stored_length);
-       __any_sync(whole_warp, left > 0); left -= steps) {
-    sum = take_entries(job, start, left, sum, [&](int i) {
-      const unsigned running = __ballot_sync(whole_warp, i < left);
-      const int mine = offset + __popc(running & lanes_before);
-      offset += __popc(running);
-      return mine;
-    });
-  }
+  const std::int32_t base = job.slices.bases[row / warp_size];
+  const int length = job.alpha.get() == 0 ? 0 : entries_in_slice(stored_length);
+  const T sum =
+      base == no_base ? chain_wide(job, start, length) : chain_banded(job, start, length, base);
   if (row >= job.slices.rows || stored_length == long_row) return;
   T* const y = job.y + row * job.y_stride;
-  *y = epilogue(sum, y);
+  *y = Epilogue<T>(job.alpha, job.beta)(sum, y);
 }
 
 template <class T>
-__global__ void __launch_bounds__(threads) spmv_kernel(const __grid_constant__ SpmvJob<T> job) {
+__global__ void __launch_bounds__(threads, resident_blocks)
+    spmv_kernel(const __grid_constant__ SpmvJob<T> job) {
   const Index block = blockIdx.x - job.long_rows.leaves;
   if (block < 0) return multiply_leaf(job, blockIdx.x);
   multiply_short_row(job, block * threads + threadIdx.x);

@@ -6,6 +6,10 @@
 // A slice is `height` neighbouring rows. It holds the first entry of each, then the second of each,
 // and so on, so that the rows' chains advance together over contiguous memory. Past the shortest
 // row, a GPU's slice goes on so with the rows that are left. A CPU's has the rest row by row.
+//
+// A GPU's slice may be banded: each column is then kept in 16 bits, as its gap from the one before
+// it in the row, and the first from the slice's base. The gaps fill the first half of the slice's
+// part of the columns. That spares a sixth of the reading in doubles, and a quarter in floats.
 
 #include <cstdint>
 
@@ -21,6 +25,11 @@ inline constexpr std::uint8_t long_row = 255;
 
 inline constexpr int gpu_slice_height = 32;  ///< A warp.
 inline constexpr int cpu_slice_height = 8;   ///< Enough chains to hide a multiply-add's latency.
+
+using ColumnGap = std::uint16_t;
+
+/// Stands for the base of a slice that is not banded.
+inline constexpr std::int32_t no_base = -1;
 
 YOKE_FUNCTION inline int entries_in_slice(std::uint8_t length) {
   return length == long_row ? 0 : length;
@@ -45,7 +54,8 @@ struct Slices {
   Index rows;
   int height;
   const std::uint8_t* lengths;  ///< Of each row, and then zeros that fill the last slice.
-  const Index* starts;          ///< Of each slice, and then the end. A GPU's leave small gaps.
+  const Index* starts;          ///< Of each slice, and then the end. A GPU's are aligned.
+  const std::int32_t* bases;    ///< Of each slice. Null on a CPU.
 
   YOKE_FUNCTION Index count() const { return ceil_div(rows, height); }
 
