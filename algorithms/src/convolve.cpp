@@ -32,9 +32,12 @@ void convolve(const ExecutionSpace& exec, const Operand& filter, const Operand& 
 
   const convolution::Planes<T> planes{as_plane<const T>(filter), as_plane<const T>(x),
                                       as_plane<T>(y), boundary};
-  if (exec.memory_space() == MemorySpace::device &&
-      convolution::convolve_in_registers(exec, planes))
-    return;
+  if (exec.memory_space() == MemorySpace::device) {
+    // Larger tiles spread a block's fixed costs, where there are enough of them to fill a GPU.
+    constexpr Index many_outputs = Index{1} << 22;
+    if (y.size() > many_outputs && convolution::convolve_in_registers<8>(exec, planes)) return;
+    if (convolution::convolve_in_registers<4>(exec, planes)) return;
+  }
   convolution::convolve_tap_by_tap(exec, planes);
 }
 

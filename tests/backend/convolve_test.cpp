@@ -39,12 +39,12 @@ void convolve_by_definition(Plane<T> filter, Plane<T> x, Plane<T> y, Boundary bo
 
 template <class T>
 void check_convolution(Random& random, const yoke::Extents<2>& taps,
-                       const yoke::Extents<2>& extents) {
+                       const yoke::Extents<2>& extents, bool is_dense = false) {
   INFO(taps[0], "x", taps[1], " taps on ", extents[0], "x", extents[1]);
   const auto boundary = random.pick({Boundary::zero, Boundary::nearest, Boundary::wrap});
   Mirrored<T, 2> filter(random, scattered(random, taps));
   Mirrored<T, 2> x(random, scattered(random, extents));
-  Mirrored<T, 2> y(random, scattered(random, extents));
+  Mirrored<T, 2> y(random, is_dense ? dense(extents) : scattered(random, extents));
   if (taps[0] == 1 && extents[0] == 1) {
     const auto row = [](Plane<T> plane) { return yoke::slice(plane, 0, yoke::all); };
     yoke::convolve(space(), row(filter.sent()), row(x.sent()), row(y.sent()), boundary);
@@ -70,6 +70,14 @@ TEST_CASE_TEMPLATE("convolve follows its definition, for any shape, stride and b
   check_convolution<T>(random, {3, 3}, {1, 2500});
   check_convolution<T>(random, {5, 5}, {2, 1100});
   check_convolution<T>(random, {9, 9}, {2, 1100});
+  for (const Index columns : {288, 291}) check_convolution<T>(random, {3, 4}, {75, columns}, true);
+  check_convolution<T>(random, {1, 5}, {1, 9001}, true);
+  if (on_cuda()) {  // Its tiles are larger from 2^22 outputs on.
+    for (const Index columns : {2060, 2061})
+      check_convolution<T>(random, {3, 2}, {2049, columns}, true);
+    check_convolution<T>(random, {2, 3}, {2100, 2001});
+    check_convolution<T>(random, {1, 3}, {1, 4'200'001}, true);
+  }
   // Filters that go through scratch in parts, and that are larger than the input.
   check_convolution<T>(random, {1, 3500}, {1, 300});
   check_convolution<T>(random, {45, 3}, {60, 20});

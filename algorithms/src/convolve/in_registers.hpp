@@ -1,7 +1,7 @@
 #pragma once
 
 // For a GPU, and a filter whose halo fits in scratch. A block loads the filter and the input under
-// its tile. An item then makes four packets of 16 bytes: one below the other, or along a vector.
+// its tile. An item then makes some packets of 16 bytes: one below the other, or along a vector.
 // It reads scratch in packets too, and slides the taps over those in registers.
 
 #include <cstdint>
@@ -25,12 +25,12 @@ struct Margins {
   YOKE_FUNCTION int place(int n) const { return n < before ? n : n + inside; }
 };
 
-template <class T>
+template <class T, int Packets>
 struct InRegisters : Planes<T> {
   using Planes<T>::filter, Planes<T>::x, Planes<T>::y, Planes<T>::padded;
 
   static constexpr int width = 16 / sizeof(T);
-  static constexpr int item_packets = 4;
+  static constexpr int item_packets = Packets;
   static constexpr int most_taps = 2 * width + 1;  ///< What three packets of the input serve.
 
   struct alignas(16) Packet {
@@ -38,13 +38,14 @@ struct InRegisters : Planes<T> {
   };
 
   TileLoader<T> load;
-  int taps[2];      ///< The filter's extents.
-  int tap_packets;  ///< In a row of it.
-  int halo;         ///< The packets to the left of the first output's own.
-  int rows;         ///< Of the input's tile.
-  int packets;      ///< In each of them.
-  int down;         ///< The rows from one packet of an item to its next.
-  int across;       ///< Or else the packets.
+  int taps[2];         ///< The filter's extents.
+  int tap_packets;     ///< In a row of it.
+  int halo;            ///< The packets to the left of the first output's own.
+  int rows;            ///< Of the input's tile.
+  int packets;         ///< In each of them.
+  int down;            ///< The rows from one packet of an item to its next.
+  int across;          ///< Or else the packets.
+  int output_bits[2];  ///< The logarithms of the extents of the output's tile.
 
   /// Sets an item's share of what lies past the input's edges, as far as the taps reach.
   YOKE_FUNCTION void pad(int item, T* tile, Index top, Index left) const {
@@ -102,22 +103,46 @@ struct InRegisters : Planes<T> {
     }
   }
 
-  YOKE_FUNCTION void store(const Packet (&sums)[item_packets], Index i, Index j) const {
-    const int columns = across * width;
-    const int last[] = {(item_packets - 1) * down, (item_packets - 1) * columns + width - 1};
-    const Index step = down * y.stride(0) + columns * y.stride(1);
-    const Index first = i * y.stride(0) + j * y.stride(1);
-    const bool is_whole = i + last[0] < y.extent(0) && j + last[1] < y.extent(1);
-    if (is_whole && y.stride(1) == 1 && step % width == 0 &&
-        reinterpret_cast<std::uintptr_t>(y.data() + first) % sizeof(Packet) == 0) {
-      Packet* const out = reinterpret_cast<Packet*>(y.data() + first);
-      YOKE_UNROLL for (int r = 0; r < item_packets; ++r) out[r * (step / width)] = sums[r];
-      return;
-    }
-    YOKE_UNROLL for (int r = 0; r < item_packets; ++r, i += down, j += columns) {
-      YOKE_UNROLL for (int u = 0; u < width; ++u) {
-        if (i < y.extent(0) && j + u < y.extent(1))
-          y.data()[first + r * step + u * y.stride(1)] = sums[r].of[u];
+  /// Whether a tile whose corner is y(i, j) is whole, and can be stored as packets.
+  YOKE_FUNCTION bool is_packed(Index i, Index j) const {
+    return i + (Index{1} << output_bits[0]) <= y.extent(0) &&
+           j + (Index{1} << output_bits[1]) <= y.extent(1) && y.stride(1) == 1 &&
+           y.stride(0) % width == 0 &&
+           reinterpret_cast<std::uintptr_t>(y.data()) % sizeof(Packet) == 0;
+  }
+
+  /// Stores an item's share of any other tile from scratch. Neighbouring items take neighbours in
+  /// memory. A store to part of a sector is slow, so a line is rotated until warps start on one.
+  YOKE_FUNCTION void unload(int item, const T* tile, Index i, Index j) const {
+    constexpr unsigned sector = 32 / sizeof(T);
+    const bool by_rows = std::abs(y.stride(1)) <= std::abs(y.stride(0)) || output_bits[0] == 0;
+    const auto left = [&](int axis, Index corner) {
+      return static_cast<int>(smaller(y.extent(axis) - corner, Index{1} << output_bits[axis]));
+    };
+    const int lines = by_rows ? left(0, i) : left(1, j);
+    const int length = by_rows ? left(1, j) : left(0, i);
+    const int bits = by_rows ? output_bits[1] : output_bits[0];
+    const int line_bits = by_rows ? output_bits[0] : output_bits[1];
+    const int item_bits = smaller(larger(int{block_bits} - line_bits, 5), bits);  // Along a line.
+    const Index line_stride = by_rows ? y.stride(0) : y.stride(1);
+    const Index stride = by_rows ? y.stride(1) : y.stride(0);
+    const int line_pitch = by_rows ? packets * width : 1;
+    const int pitch = by_rows ? 1 : packets * width;
+    YOKE_DETAIL_NEVER_UNROLL
+    for (int line = item >> item_bits; line < lines; line += block_items >> item_bits) {
+      T* const to = &y(i, j) + line * line_stride;
+      const T* const from = tile + line * line_pitch;
+      const auto phase =
+          static_cast<int>(reinterpret_cast<std::uintptr_t>(to) / sizeof(T) % sector);
+      const int first = (item & ((1 << item_bits) - 1)) - phase;
+      YOKE_DETAIL_NEVER_UNROLL
+      for (int done = 0; done < 1 << bits; done += 4 << item_bits) {
+        YOKE_UNROLL for (int k = 0; k < 4; ++k) {
+          const int step = done + (k << item_bits);
+          const int along = (first + step) & ((1 << bits) - 1);
+          const T value = from[along * pitch];
+          if (step < 1 << bits && along < length) to[static_cast<unsigned>(along) * stride] = value;
+        }
       }
     }
   }
@@ -131,35 +156,47 @@ struct InRegisters : Planes<T> {
     const Index left = first_column + ((taps[1] - 1) / 2 - halo * width);
 
     block.for_each([&](const Item<2>& item) {
-      // The first tap's load travels with the input's.
-      const auto tap = [&](int n) { return filter(n / taps[1], n % taps[1]); };
-      const auto put = [&](int n, T value) {
-        reinterpret_cast<T*>(weights)[n / taps[1] * tap_packets * width + n % taps[1]] = value;
-      };
-      const int count = taps[0] * taps[1];
-      const T first = item.number < count ? tap(item.number) : T{0};
       load(item.number, reinterpret_cast<T*>(tile), top, left);
-      pad(item.number, reinterpret_cast<T*>(tile), top, left);
-      if (item.number >= count) return;
-      put(item.number, first);
       YOKE_DETAIL_NEVER_UNROLL
-      for (int n = item.number + block_items; n < count; n += block_items) put(n, tap(n));
+      for (int n = item.number; n < taps[0] * taps[1]; n += block_items) {
+        reinterpret_cast<T*>(weights)[n / taps[1] * tap_packets * width + n % taps[1]] =
+            filter(n / taps[1], n % taps[1]);
+      }
+      pad(item.number, reinterpret_cast<T*>(tile), top, left);
+      load.wait();
     });
 
+    struct Sums {
+      Packet of[item_packets];
+    };
+    PerItem<Sums, block_items> sums({}, block_items);
+    const bool packed = is_packed(first_row, first_column);
     block.for_each(no_barrier, [&](const Item<2>& item) {
       const int row = item.local[0] * item_packets;
-      Packet sums[item_packets] = {};
-      slide(weights, tile + ((row + taps[0] - 1) * packets + item.local[1] + halo), sums);
-      const int column = item.local[1] * width;
-      store(sums, first_row + row, first_column + column);
+      slide(weights, tile + ((row + taps[0] - 1) * packets + item.local[1] + halo), sums(item).of);
+      if (!packed) return;
+      auto* const out =
+          reinterpret_cast<Packet*>(&y(first_row + row, first_column)) + item.local[1];
+      const Index step = down * (y.stride(0) / width) + across;
+      YOKE_UNROLL for (int r = 0; r < item_packets; ++r) out[r * step] = sums(item).of[r];
+    });
+    if (packed) return;
+    block.barrier();  // All have read the input.
+    block.for_each([&](const Item<2>& item) {
+      Packet* const out = tile + (item.local[0] * item_packets * packets + item.local[1]);
+      YOKE_UNROLL for (int r = 0; r < item_packets; ++r) out[r * (down * packets + across)] =
+          sums(item).of[r];
+    });
+    block.for_each(no_barrier, [&](const Item<2>& item) {
+      unload(item.number, reinterpret_cast<const T*>(tile), first_row, first_column);
     });
   }
 };
 
 /// Returns false, and does nothing, if the halo is too large.
-template <class T>
+template <int Packets, class T>
 bool convolve_in_registers(const ExecutionSpace& exec, const Planes<T>& planes) {
-  using Kernel = InRegisters<T>;
+  using Kernel = InRegisters<T, Packets>;
   constexpr Index most_packets = 3000;  // Nearly the 48 KiB that any GPU has.
   constexpr Index warp = 32;
   const Index taps[] = {planes.filter.extent(0), planes.filter.extent(1)};
@@ -175,6 +212,7 @@ bool convolve_in_registers(const ExecutionSpace& exec, const Planes<T>& planes) 
   const Index output_packets = is_vector ? breadth * Kernel::item_packets : breadth;
 
   const auto narrow = [](Index number) { return static_cast<int>(number); };
+  const auto bits_of = [](Index power) { return std::countr_zero(static_cast<unsigned>(power)); };
   const int tap_packets = narrow(ceil_div(taps[1], Kernel::width));
   const int halo = narrow(ceil_div(taps[1] - 1, Kernel::width));
   const int rows = narrow(output_rows + taps[0] - 1);
@@ -193,7 +231,8 @@ bool convolve_in_registers(const ExecutionSpace& exec, const Planes<T>& planes) 
                          rows,
                          packets,
                          is_vector ? 0 : 1,
-                         is_vector ? narrow(breadth) : 0});
+                         is_vector ? narrow(breadth) : 0,
+                         {bits_of(output_rows), bits_of(output_packets * Kernel::width)}});
   return true;
 }
 

@@ -12,7 +12,8 @@
 
 namespace yoke::detail::convolution {
 
-inline constexpr int block_items = 256;
+inline constexpr int block_bits = 8;
+inline constexpr int block_items = 1 << block_bits;
 
 template <class T>
 using Plane = View<T, 2, Layout::strided>;

@@ -8,6 +8,9 @@
 #include <cstdlib>
 
 #include "planes.hpp"
+#ifdef __CUDACC__
+#include <cuda_pipeline_primitives.h>
+#endif
 
 namespace yoke::detail::convolution {
 
@@ -27,7 +30,7 @@ class TileLoader {
     last_shift_ = std::countr_zero(std::bit_ceil(length % strip));
   }
 
-  /// An item's share of the tile whose corner is x(top, left).
+  /// Starts an item's share of the tile whose corner is x(top, left).
   YOKE_FUNCTION void operator()(int item, T* tile, Index top, Index left) const {
     const Index first_line = by_rows_ ? top : left;
     const Index first_along = by_rows_ ? left : top;
@@ -42,34 +45,43 @@ class TileLoader {
       const int line = begin + (item >> shift);
       const int step = block_items >> shift;
       if (line >= end) continue;
-      move<most_loads>(data_ + ((first_line + line) * lines_.stride + place * along_.stride),
-                       step * lines_.stride, tile + (line * lines_.pitch + along * along_.pitch),
-                       step * lines_.pitch, ((end - 1 - line) >> (block_shift - shift)) + 1);
+      const T* from = data_ + (first_line + line) * lines_.stride + place * along_.stride;
+      T* to = tile + (line * lines_.pitch + along * along_.pitch);
+      const Index from_step = step * lines_.stride;
+      const int to_step = step * lines_.pitch;
+      const auto take = [&] {
+        start_copy(from, to);
+        from += from_step;
+        to += to_step;
+      };
+      int count = ((end - 1 - line) >> (block_bits - shift)) + 1;
+      YOKE_DETAIL_NEVER_UNROLL
+      for (; count >= batch; count -= batch) {
+        YOKE_UNROLL for (int k = 0; k < batch; ++k) take();
+      }
+      YOKE_DETAIL_NEVER_UNROLL
+      for (; count > 0; --count) take();
     }
   }
 
- private:
-  static constexpr int block_shift = std::countr_zero(unsigned{block_items});
-  static constexpr int most_loads = 40 / sizeof(T);  ///< Half of an item's, for 9 × 9 taps.
+  /// Waits for this item's share.
+  YOKE_FUNCTION static void wait() {
+#ifdef YOKE_DETAIL_GPU_PASS
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+#endif
+  }
 
-  /// A batch's loads are in flight together. The last batch steps back over the one before it, so
-  /// that each is whole.
-  template <int Batch>
-  YOKE_FUNCTION static void move(const T* from, Index from_step, T* to, int to_step, int count) {
-    if constexpr (Batch > 1) {
-      if (count < Batch) return move<Batch / 2>(from, from_step, to, to_step, count);
-    }
-    YOKE_DETAIL_NEVER_UNROLL
-    for (int done = 0; done < count; done += Batch) {
-      const int first = smaller(done, count - Batch);
-      T values[Batch];
-      YOKE_UNROLL for (int k = 0; k < Batch; ++k) values[k] = from[(first + k) * from_step];
-      // Backwards, or else ptxas would wait for the first loads before it starts the last.
-      YOKE_UNROLL for (int k = Batch - 1; k >= 0; --k) {
-        const int place = (first + k) * to_step;
-        to[place] = values[k];
-      }
-    }
+ private:
+  static constexpr int batch = 8;
+
+  /// On a GPU the element takes no register, so all of an item's are in flight together.
+  YOKE_FUNCTION static void start_copy(const T* from, T* to) {
+#ifdef YOKE_DETAIL_GPU_PASS
+    __pipeline_memcpy_async(to, from, sizeof(T));
+#else
+    *to = *from;
+#endif
   }
 
   struct Axis {
