@@ -8,8 +8,8 @@ namespace {
 
 /// Thin and square shapes, with rows that are shorter than a leaf, as long, and longer.
 const yoke::Extents<2> crossed_shapes[] = {
-    {3001, 3},  {3, 5003},  {2, 4096},  {700, 16},  {401, 33},  {130, 100}, {67, 257},
-    {300, 300}, {33, 1000}, {70, 1024}, {65, 1025}, {17, 2500}, {150, 2051}};
+    {3001, 3},  {3, 5003},  {2, 4096},  {700, 16},  {401, 33},   {130, 100}, {67, 257}, {300, 300},
+    {33, 1000}, {70, 1024}, {65, 1025}, {17, 2500}, {150, 2051}, {40, 9300}, {35, 2600}};
 const yoke::Extents<3> crossed_boxes[] = {{66, 35, 37}, {3, 70, 1030}, {2, 40, 130}, {20, 21, 22}};
 
 /// The dimensions from the fastest to the slowest are `first`, `first + 1` and so on, in a circle.
@@ -127,6 +127,16 @@ TEST_CASE_TEMPLATE("a copy transposes elements of any size", T, std::uint8_t, st
                    place(expected.data(), other, MemorySpace::host));
         CHECK(holds(to, expected));
       });
+}
+
+TEST_CASE_TEMPLATE("a copy transposes into rows that are padded to cache lines", T, float, double) {
+  Random random(sizeof(T));
+  for (const Index columns : {21, 1001}) {
+    Mirrored<T, 2> x(random, dense<2>({530, columns}, Layout::column_major));
+    Mirrored<T, 2> y(random, Geometry<2>{{530, columns}, {1008, 1}, 0, Index{530} * 1008});
+    check_against_reference(
+        [](const ExecutionSpace& exec, auto from, auto to) { yoke::copy(exec, from, to); }, x, y);
+  }
 }
 
 TEST_CASE_TEMPLATE(

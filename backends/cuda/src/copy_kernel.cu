@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(threads)
 }
 
 template <class W>
-__global__ void __launch_bounds__(tile_threads)
+__global__ void __launch_bounds__(tile_threads, resident_tiles)
     transpose_kernel(const __grid_constant__ CrossedTiles<2> tiles, const W* from, W* to) {
   const CrossedTile<W, 2> tile(tiles);
   W words[tile_batch<W>] = {};
@@ -59,7 +59,7 @@ void copy_with_kernel(Queue& queue, const CopyJob& job, Index begin, Index end) 
     W* const to = reinterpret_cast<W*>(job.to) + job.shift.of[1];
     const LaunchShape shape =
         linear_shape(ceil_div(end - begin, Index{threads} * words_per_thread), threads);
-    if (const auto tiles = plan_tiles<W>(job.nest); tiles && end - begin == job.nest.size) {
+    if (const auto tiles = plan_tiles(job.nest, to); tiles && end - begin == job.nest.size) {
       launch(queue, transpose_kernel<W>, linear_shape(tiles->count, tile_threads), *tiles, from,
              to);
     } else if (NarrowNest<2>::holds(job.nest)) {

@@ -83,7 +83,7 @@ __global__ void __launch_bounds__(threads)
 }
 
 template <class T>
-__global__ void __launch_bounds__(tile_threads)
+__global__ void __launch_bounds__(tile_threads, resident_tiles)
     crossed_kernel(const __grid_constant__ ElementwiseJob<T> job,
                    const __grid_constant__ CrossedTiles<3> tiles) {
   const CrossedTile<T, 3> tile(tiles);
@@ -123,7 +123,7 @@ void execute(Backend& backend, const ElementwiseJob<T>& job) {
     return;
   }
   const LaunchShape shape = linear_shape(ceil_div(size, threads * strided_count<T>), threads);
-  if (const auto tiles = plan_tiles<T>(job.nest)) {
+  if (const auto tiles = plan_tiles(job.nest, job.z)) {
     launch(queue, crossed_kernel<T>, linear_shape(tiles->count, tile_threads), job, *tiles);
   } else if (NarrowNest<3>::holds(job.nest)) {
     launch(queue, strided_kernel<T, NarrowNest<3>>, shape, job, NarrowNest(job.nest));

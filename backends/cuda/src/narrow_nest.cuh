@@ -21,11 +21,12 @@ template <int Operands>
 struct NarrowNest {
   static constexpr int most_dimensions = LoopNest<Operands>::most_dimensions;
 
-  static bool holds(const LoopNest<Operands>& nest) {
+  /// With room for offsets that go `reach` further.
+  static bool holds(const LoopNest<Operands>& nest, Index reach = 0) {
     constexpr Index most = std::numeric_limits<int>::max();
     bool fits = nest.size > 0 && nest.size <= most;
     for (const auto& strides : nest.strides) {
-      Index span = 0;
+      Index span = reach;
       for (int d = 0; d < nest.rank; ++d) span += (nest.extents[d] - 1) * std::abs(strides[d]);
       fits = fits && span <= most;
     }
@@ -42,6 +43,16 @@ struct NarrowNest {
         jumps[i][d] = static_cast<unsigned>(nest.strides[i][d] - passed);
       }
     }
+  }
+
+  /// For a nest of rank 2.
+  __device__ Places<int, Operands, 1> in_matrix(unsigned row, unsigned column) const {
+    Places<int, Operands, 1> places;
+    for (int i = 0; i < Operands; ++i) {
+      const unsigned row_stride = jumps[i][0] + extents[1].divisor * jumps[i][1];
+      places.of[i][0] = static_cast<int>(row * row_stride + column * jumps[i][1]);
+    }
+    return places;
   }
 
   int rank = 0;

@@ -1,5 +1,6 @@
+#include "crossed_rows.cuh"
+#include "gemm/equipment.hpp"
 #include "kernels.hpp"
-#include "strided_terms.cuh"
 #include "yoke/backends/crossing.hpp"
 #include "yoke/core/allocation.hpp"
 #include "yoke/core/error.hpp"
@@ -66,24 +67,47 @@ __global__ void __launch_bounds__(tree_lanes)
   if (lane == 0) destination.deliver<false>(R::finish(value));
 }
 
-/// Leaves the value of each leaf of long crossed rows in a workspace. That is empty if there is no
+/// Leaves the value of each leaf of crossed rows in a workspace. That is empty if there is no
 /// memory.
 template <class R>
-Allocation reduce_long_rows(Queue& queue, const NarrowTerms<R>& terms, Index neighbours,
-                            Index length) {
+Allocation reduce_crossed_rows(Queue& queue, const NarrowTerms<R>& terms, Index neighbours,
+                               Index length) {
   using Value = typename R::Value;
+  constexpr Index staged = Index{staged_leaves<R>} * leaf_size;
+  constexpr Index most_short_length = smaller(staged / 6, Index{640});
+  const bool is_short = length <= most_short_length;
+  const Index band = smaller(neighbours, Index{warp_size});
+  const Index skew = smaller(length % leaf_size, leaf_size - length % leaf_size);
+  const bool is_skewed = length > Index{2} * leaf_size && skew * band > tree_lanes;
   const Index leaves = ceil_div(terms.count, leaf_size);
   Allocation values;
   try {
-    values = Allocation(queue, leaves * sizeof(Value), MemorySpace::device, Activity::current());
+    values = Allocation(queue, leaves * (is_skewed ? lane_parts : 1) * sizeof(Value),
+                        MemorySpace::device, Activity::current());
   } catch (const OutOfMemory&) {
     return values;
   }
-  const Index band = smaller(neighbours, Index{warp_size});
+  if (is_short) {
+    const Index rows = ceil_div(staged, length) + (staged % length == 0 ? 0 : 1);
+    launch(queue, short_rows_kernel<R>, linear_shape(ceil_div(terms.count, staged), reduce_threads),
+           terms, {Divider(length), Divider(rows), length % 8 == 0 ? 1U : 0U}, values.as<Value>());
+    return values;
+  }
   const Index windows = ceil_div(length, leaf_size);
-  const Index items = windows == 1 ? leaves : round_up(terms.count / length, band) * windows;
-  launch(queue, long_rows_kernel<R>, linear_shape(ceil_div(items, warp_size), reduce_threads),
-         terms, {Divider(length), Divider(band), Divider(windows)}, values.as<Value>());
+  const Index runs = is_skewed ? ceil_div(windows, most_run_leaves<Value>) : windows;
+  const Index items = windows == 1 ? leaves : round_up(terms.count / length, band) * runs;
+  const LongRuns rows{Divider(length), Divider(band), Divider(runs),
+                      static_cast<int>(ceil_div(windows, runs))};
+  LaunchShape shape = linear_shape(ceil_div(items, warp_size), reduce_threads);
+  if (!is_skewed) {
+    launch(queue, long_rows_kernel<R>, shape, terms, rows, values.as<Value>());
+    return values;
+  }
+  shape.grid.y = lane_parts;
+  launch(queue, skewed_rows_kernel<R>, shape, terms, rows, values.as<Value>());
+  shape = linear_shape(ceil_div(leaves, reduce_threads), reduce_threads);
+  shape.early = queue.gemm_equipment().launches_early;
+  launch(queue, fold_parts_kernel<R>, shape, values.as<Value>(), leaves);
   return values;
 }
 
@@ -98,19 +122,15 @@ void reduce_narrow_nest(Queue& queue, const ReductionJob<T>& job) {
   if constexpr (has_fixed_order<R>) {
     // Up to this length, a warp's neighbouring terms lie in few cache lines as they are.
     constexpr Index most_plain_length = 8;
-    constexpr Index part = ShortCrossedRows<R>::part;
     const Crossing crossing = crossing_of(job);
     const Index length = crossing ? elements_per_step(job.nest, crossing.dimension) : 0;
-    if (length > part / 4) {
+    if (length > most_plain_length) {
       const Allocation values =
-          reduce_long_rows(queue, terms, job.nest.extents[crossing.dimension], length);
+          reduce_crossed_rows(queue, terms, job.nest.extents[crossing.dimension], length);
       if (!values.empty()) {
         return reduce(
             StoredLeaves<R>{{}, ceil_div(terms.count, leaf_size), values.as<typename R::Value>()});
       }
-    } else if (length > most_plain_length) {
-      const Index rows = ceil_div(part, length) + (part % length == 0 ? 0 : 1);
-      return reduce(ShortCrossedRows<R>{terms, Divider(length), Divider(rows)});
     }
   }
   reduce(terms);

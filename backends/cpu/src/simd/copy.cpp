@@ -33,10 +33,50 @@ template <class W>
 using Moved =
     std::conditional_t<sizeof(W) == 4, float, std::conditional_t<sizeof(W) == 8, double, W>>;
 
+/// Transposes dense columns into rows that start on cache lines, past the caches.
+template <class T>
+void stream_squares(const Matrix<const T> from, T* to, Index pitch) {
+  constexpr Index line = cache_line_bytes / sizeof(T);
+  constexpr Index lead_bytes = 512;
+  const Index rows = from.rows / width<T> * width<T>;
+  const Index columns = from.columns / line * line;
+  for (Index top = 0; top < rows; top += width<T>) {
+    for (Index left = 0; left < columns; left += width<T>) {
+      Vector<T> vectors[width<T>];
+#pragma GCC unroll 16
+      for (int i = 0; i < width<T>; ++i) {
+        prefetch<Cache::l2>(from.at(top, left + i), lead_bytes);
+        vectors[i] = load(from.at(top, left + i));
+      }
+      transpose<T>(vectors);
+#pragma GCC unroll 16
+      for (int i = 0; i < width<T>; ++i)
+        hn::Stream(vectors[i], Tag<T>{}, to + (top + i) * pitch + left);
+    }
+  }
+  if (rows < from.rows && columns > 0)
+    gather(from.block(rows, 0, from.rows - rows, columns), to + rows * pitch, pitch);
+  if (columns < from.columns)
+    gather(from.block(0, columns, from.rows, from.columns - columns), to + columns, pitch);
+}
+
+/// With no buffer, loads and stores overlap. A tile has few columns, so that the hardware's
+/// prefetcher follows each.
+template <class T>
+void stream_tiles(const LoopNest<2>& nest, int dimension, int threads, const T* from, T* to) {
+  const Tiles<2> tiles(nest, dimension, sizeof(T), {.down = 32, .across = 2});
+  run_team(threads, [&](Member member) {
+    tiles.for_each(member, [&](const Tiles<2>::Tile& tile, const Tiles<2>::Tile&) {
+      const Matrix<T> target = tile.of(1, to);
+      stream_squares(tile.of(0, from), target.data, target.row_stride);
+    });
+    hwy::FlushStream();
+  });
+}
+
 template <class W>
 void copy_tiles(const CopyJob& job, int dimension, int threads, Residency residency) {
   constexpr Index line = cache_line_bytes / sizeof(W);
-  const Tiles<2> tiles(job.nest, dimension, sizeof(W));
   const W* const from = reinterpret_cast<const W*>(job.from) + job.shift.of[0];
   W* const to = reinterpret_cast<W*>(job.to) + job.shift.of[1];
   const bool bypasses_caches = can_bypass_caches && residency.beyond_all_caches;
@@ -47,7 +87,14 @@ void copy_tiles(const CopyJob& job, int dimension, int threads, Residency reside
   bool is_aligned = to_next_line(to) == 0;
   for (int d = 0; d < job.nest.rank - 1; ++d)
     is_aligned = is_aligned && job.nest.strides[1][d] % line == 0;
+  if constexpr (Real<W> && can_bypass_caches) {
+    const Index thinnest =
+        smaller(job.nest.extents[dimension], job.nest.extents[job.nest.rank - 1]);
+    if (bypasses_caches && is_aligned && job.nest.strides[0][dimension] == 1 && thinnest >= line)
+      return stream_tiles(job.nest, dimension, threads, from, to);
+  }
   const Index more = is_aligned ? 0 : line;
+  const Tiles<2> tiles(job.nest, dimension, sizeof(W), Tiles<2>::buffered(sizeof(W)));
 
   run_team(threads, [&](Member member) {
     const Scratch<W> buffer(residency.beyond_own_cache ? tiles.buffer_size() : 0);

@@ -60,7 +60,7 @@ class CrossedRows {
       row_.for_each_run(columns.begin, columns.end, [&](LoopNest<2>::Offsets at, Index count) {
         gather<T>({corner + at.of[operand], band.count * group_, count, strides[closest_],
                    row_.inner_stride(operand)},
-                  place, pitch);
+                  place, pitch, columns.size() == row_.size);
         place += count;
       });
     }

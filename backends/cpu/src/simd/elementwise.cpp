@@ -142,7 +142,7 @@ HWY_NOINLINE void run_block(S expression, const Matrix<const T> x, const Matrix<
 /// prefetches the other operands' tiles, and while it computes, the next ones to transpose.
 template <class T>
 void run_in_tiles(const ElementwiseJob<T>& job, int dimension, int threads, Residency residency) {
-  const Tiles<3> tiles(job.nest, dimension, sizeof(T));
+  const Tiles<3> tiles(job.nest, dimension, sizeof(T), Tiles<3>::buffered(sizeof(T)));
   const T* const data[] = {job.x, job.y, job.z};
   bool reads[2];
   with_expression(job, [&]<class S>(S) { reads[0] = S::reads_x, reads[1] = S::reads_y; });

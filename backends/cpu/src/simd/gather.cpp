@@ -46,8 +46,10 @@ void copy_rows(const Matrix<const T> from, T* to, Index pitch) {
 
 /// Columns are dense. It takes a vector's width of them at a time, and prefetches the next ones.
 template <class T>
-void transpose_squares(const Matrix<const T> from, T* to, Index pitch) {
-  const Index ahead = width<T> * from.column_stride * Index{sizeof(T)};
+void transpose_squares(const Matrix<const T> from, T* to, Index pitch, bool continues_down) {
+  constexpr Index bytes = sizeof(T);
+  Index ahead = width<T> * from.column_stride * bytes;
+  if (from.column_stride == from.rows) ahead = larger(ahead, 3 * stream_lead_bytes);
   const auto square = [&](Index top, Index left, Index rows, Index columns, auto down, auto along)
                           YOKE_INLINED {
                             Vector<T> vectors[width<T>];
@@ -68,6 +70,8 @@ void transpose_squares(const Matrix<const T> from, T* to, Index pitch) {
   constexpr AllLanes<Tag<T>> all;
   for (Index left = 0; left < from.columns; left += width<T>) {
     const Index columns = from.columns - left;
+    if (continues_down && columns <= width<T>)
+      ahead = (from.rows - left * from.column_stride) * bytes;
     Index top = 0;
     for (; columns >= width<T> && top + width<T> <= from.rows; top += width<T>) {
       square(top, left, width<T>, width<T>, all, all);
@@ -115,7 +119,7 @@ Index interleave(const T* from, Index stride, Index rows, T* to) {
 
 /// Columns are dense, and there are at least 2 of them and 2 rows.
 template <class T>
-void gather_columns(const Matrix<const T>& from, T* to, Index pitch) {
+void gather_columns(const Matrix<const T>& from, T* to, Index pitch, bool continues_down) {
   if (from.rows <= most_interleaved && from.column_stride == from.rows) {
     constexpr decltype(&deinterleave<2, T>) kernels[] = {deinterleave<2>, deinterleave<3>,
                                                          deinterleave<4>};
@@ -131,27 +135,28 @@ void gather_columns(const Matrix<const T>& from, T* to, Index pitch) {
                          pitch);
   }
   const bool fills_squares = 4 * smaller(from.rows, from.columns) > width<T>;
-  fills_squares ? transpose_squares(from, to, pitch) : gather_singly(from, to, pitch);
+  fills_squares ? transpose_squares(from, to, pitch, continues_down)
+                : gather_singly(from, to, pitch);
 }
 
 }  // namespace
 
 template <class T>
-void gather(const Matrix<const T>& from, T* to, Index pitch) {
+void gather(const Matrix<const T>& from, T* to, Index pitch, bool continues_down) {
   if constexpr (Real<T>) {
     if (from.column_stride == 1) return copy_rows(from, to, pitch);
     if constexpr (width<T> > 1) {
       if (from.row_stride == 1 && from.rows > 1 && from.columns > 1)
-        return gather_columns(from, to, pitch);
+        return gather_columns(from, to, pitch, continues_down);
     }
   }
   gather_singly(from, to, pitch);
 }
 
 YOKE_DETAIL_INSTANTIATE_FOR_REALS(gather)
-template void gather(const Matrix<const Word<1>>&, Word<1>*, Index);
-template void gather(const Matrix<const Word<2>>&, Word<2>*, Index);
-template void gather(const Matrix<const Word<16>>&, Word<16>*, Index);
+template void gather(const Matrix<const Word<1>>&, Word<1>*, Index, bool);
+template void gather(const Matrix<const Word<2>>&, Word<2>*, Index, bool);
+template void gather(const Matrix<const Word<16>>&, Word<16>*, Index, bool);
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

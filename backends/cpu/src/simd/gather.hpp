@@ -12,9 +12,10 @@ bool is_one_run(const Matrix<T>& a) {
   return a.column_stride == 1 && (a.rows == 1 || a.row_stride == a.columns);
 }
 
-/// The rows at `to` are `pitch` apart. It writes nothing between them.
+/// The rows at `to` are `pitch` apart. It writes nothing between them. `continues_down` says
+/// that the next call takes the rows below, and not the columns to the right.
 template <class T>
-void gather(const Matrix<const T>& from, T* to, Index pitch);
+void gather(const Matrix<const T>& from, T* to, Index pitch, bool continues_down = false);
 
 /// Elements [first, first + count) of a loop nest's operand: where they are if they are neighbours,
 /// and else gathered in `buffer`.

@@ -12,12 +12,15 @@ namespace {
 
 /// Rows that give no lane of the tree a second term, in exactly `Vectors` vectors.
 template <int Vectors, class T>
-void sum_short_rows(const Matrix<const T>& a, const T* HWY_RESTRICT x, T* HWY_RESTRICT sums) {
+void sum_short_rows(const Matrix<const T>& a, const T* HWY_RESTRICT x, T* HWY_RESTRICT sums,
+                    bool from_afar) {
   constexpr int last = (Vectors - 1) * width<T>;
   const FirstLanes<Tag<T>> present(a.columns - last);
   const Vector<T> last_x = present.load(x + last);
   const T* row = a.data;
   for (Index i = 0, rows = a.rows, stride = a.row_stride; i < rows; ++i, row += stride) {
+    for (int v = 0; from_afar && v < Vectors; ++v)
+      prefetch<Cache::l2>(row + v * width<T>, 3 * stream_lead_bytes);
     sums[i] = fold_vector(Tag<T>{}, fold_vectors<Vectors>([&](int v) YOKE_INLINED {
                             if (v + 1 == Vectors) return hn::Mul(present.load(row + last), last_x);
                             return hn::Mul(load(row + v * width<T>), load(x + v * width<T>));
@@ -111,7 +114,8 @@ void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency reside
   if constexpr (FirstLanes<Tag<T>>::has_masks) {
     static constexpr auto kernels =
         short_row_kernels<T>(std::make_integer_sequence<int, leaf_vectors<T>>());
-    if (a.columns <= tree_lanes) return kernels[(a.columns - 1) / width<T>](a, x, sums);
+    if (a.columns <= tree_lanes)
+      return kernels[(a.columns - 1) / width<T>](a, x, sums, residency.beyond_own_cache);
   }
   sum_leaves(a, x, sums, residency, rows_at_once * a.row_stride);
 }

@@ -59,6 +59,12 @@ class Lookahead {
   Index owed_ = 0;
 };
 
+/// In cache lines. A tile of a thin nest keeps the area.
+struct TileSides {
+  Index down;
+  Index across;
+};
+
 template <int Operands>
 class Tiles {
  public:
@@ -79,7 +85,10 @@ class Tiles {
     }
   };
 
-  Tiles(const LoopNest<Operands>& nest, int dimension, Index element_bytes)
+  /// A few such tiles fit the second-level cache.
+  static constexpr TileSides buffered(Index element_bytes) { return {8, 2 * element_bytes}; }
+
+  Tiles(const LoopNest<Operands>& nest, int dimension, Index element_bytes, TileSides sides)
       : nest_(nest), dimension_(dimension), line_(Index{scratch_line} / element_bytes) {
     const Index height = nest.extents[dimension];
     const Index length = nest.extents[nest.rank - 1];
@@ -87,8 +96,8 @@ class Tiles {
     const auto cut = [&](Index extent, Index wanted) {
       return extent < wanted * 3 / 2 ? extent : round_up(wanted, line_);
     };
-    const Index area = tile_bytes / element_bytes;
-    rows_ = cut(height, run_lines * line_);
+    const Index area = sides.down * sides.across * line_ * line_;
+    rows_ = cut(height, sides.down * line_);
     columns_ = cut(length, area / rows_);
     rows_ = cut(height, area / columns_);
     corners_ = tile_corners(nest, dimension, rows_, columns_);
@@ -126,9 +135,7 @@ class Tiles {
   }
 
  private:
-  static constexpr Index tile_bytes = 64 << 10;  // A few of them fit the second-level cache.
-  static constexpr Index run_lines = 8;          // Down a column. Floats' tiles are then square.
-  static constexpr Index part_lines = 64;        // What is transposed between two prefetches.
+  static constexpr Index part_lines = 64;  // What is transposed between two prefetches.
 
   /// Rows follow each other, unless they would fall into few of the cache's sets.
   Index pitch_for(Index columns) const {
