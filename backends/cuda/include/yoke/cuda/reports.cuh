@@ -32,30 +32,28 @@ struct AssertSink {
 /// A thread cannot exit where others would wait for it for ever, as in a scan.
 enum class OnFailure : std::uint8_t { go_on, exit };
 
-/// Where a block finds its sink. The compiler drops it from a file that asserts nothing.
-struct alignas(16) AssertSlot {
-  AssertSink sink;
-  std::uintptr_t seal;  ///< With the OnFailure in its lowest bit.
+/// Where a block finds its sink: the report, the label, and a seal with the OnFailure in its lowest
+/// bit. nvcc drops it from a file that asserts nothing, but only as a static that no reference
+/// names.
+#ifdef __CUDACC_RDC__
+alignas(16) inline __shared__ std::uintptr_t assert_slot[3];
+#else
+alignas(16) [[maybe_unused]] static __shared__ std::uintptr_t assert_slot[3];
+#endif
 
-  /// The launch's number tells the slot from what an earlier kernel left in shared memory.
-  __device__ static std::uintptr_t seal_of(AssertSink sink) {
-    std::uintptr_t launch = 0;
-    asm("mov.u64 %0, %%gridid;" : "=l"(launch));
-    return ~(reinterpret_cast<std::uintptr_t>(sink.report) ^ launch << 1);
-  }
-};
-
-__device__ inline AssertSlot& assert_slot() {
-  __shared__ AssertSlot slot;
-  return slot;
+/// The launch's number tells the slot from what an earlier kernel left in shared memory.
+__device__ inline std::uintptr_t seal_of(std::uintptr_t report) {
+  std::uintptr_t launch = 0;
+  asm("mov.u64 %0, %%gridid;" : "=l"(launch));
+  return ~(report ^ launch << 1);
 }
 
 /// A thread calls this before any code of a user's.
 __device__ __forceinline__ void send_assertions(AssertSink sink, OnFailure mode) {
-  AssertSlot& slot = assert_slot();
-  slot.sink.report = sink.report;
-  slot.sink.label = sink.label;
-  slot.seal = AssertSlot::seal_of(sink) ^ static_cast<std::uintptr_t>(mode);
+  const auto report = reinterpret_cast<std::uintptr_t>(sink.report);
+  assert_slot[0] = report;
+  assert_slot[1] = reinterpret_cast<std::uintptr_t>(sink.label);
+  assert_slot[2] = seal_of(report) ^ static_cast<std::uintptr_t>(mode);
 }
 
 namespace gpu {
@@ -101,14 +99,16 @@ __device__ __forceinline__ void report_fault(Report* report, const Fault& fault)
 /// kernel has no report, and gets CUDA's assertion.
 template <class Report>
 __device__ __forceinline__ void fail_assertion(const char* text) {
-  const AssertSlot slot = assert_slot();
-  const std::uintptr_t mode = slot.seal ^ AssertSlot::seal_of(slot.sink);
+  const std::uintptr_t mode = assert_slot[2] ^ seal_of(assert_slot[0]);
 #ifdef __CUDA_ARCH__
   if (mode > 1) __assert_fail(text, "", 0, "YOKE_ASSERT");
 #endif
-  Report* const report = slot.sink.report;
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  auto* const report = reinterpret_cast<Report*>(assert_slot[0]);
+  const auto* const label = reinterpret_cast<const char*>(assert_slot[1]);
+  // NOLINTEND(performance-no-int-to-ptr)
   gpu::write_report(report, [&] {
-    report->fault = {nullptr, slot.sink.label, {}};
+    report->fault = {nullptr, label, {}};
     unsigned length = 0;
 #pragma unroll 1
     for (; length < sizeof(report->assertion) - 1 && text[length] != 0; ++length) {
