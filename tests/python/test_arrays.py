@@ -111,6 +111,8 @@ def test_an_import_follows_offsets_and_strides_and_deletes_once(version):
     backwards = HandMade(np.arange(6.0), 6, byte_offset=40, stride=-1, version=version)
     assert here(offset).tolist() == [2, 3, 4]
     assert here(backwards).tolist() == [5, 4, 3, 2, 1, 0]
+    as_cupy = HandMade(np.arange(6.0), 3, byte_offset=40, stride=(2**64 - 16) // 8, version=version)
+    assert here(as_cupy).tolist() == [5, 3, 1]
     with pytest.raises(yoke.WrongType):
         yoke.copy(space, offset, np.zeros(3, "f4"))
     assert (offset.deleted, backwards.deleted) == (2, 1)

@@ -232,7 +232,12 @@ void Borrowed::take_tensor() {
   try {
     checked_bytes("View", "", elements_.extents, elements_.rank, elements_.element_bytes);
     elements_.make_dense(Layout::row_major);
-    if (tensor->strides != nullptr) std::copy_n(tensor->strides, elements_.rank, elements_.strides);
+    // CuPy divides a negative stride's bytes as unsigned. Addresses wrap, so the bytes are right.
+    const int shift = std::countr_zero(static_cast<std::uint64_t>(elements_.element_bytes));
+    for (int d = 0; d < elements_.rank && tensor->strides != nullptr; ++d) {
+      const std::int64_t stride = tensor->strides[d];
+      elements_.strides[d] = stride >> (63 - shift) == 1 ? (stride << shift) >> shift : stride;
+    }
     check_view(elements_.data, elements_.extents, elements_.strides, elements_.rank,
                elements_.element_bytes, Layout::strided);
   } catch (const Error& error) {
