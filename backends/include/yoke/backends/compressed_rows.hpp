@@ -1,6 +1,7 @@
 #pragma once
 
 #include "yoke/backends/products.hpp"
+#include "yoke/core/backend.hpp"
 #include "yoke/core/view.hpp"
 
 namespace yoke::detail {
