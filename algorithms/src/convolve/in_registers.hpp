@@ -135,12 +135,15 @@ struct InRegisters : Planes<T> {
       const auto phase =
           static_cast<int>(reinterpret_cast<std::uintptr_t>(to) / sizeof(T) % sector);
       const int first = (item & ((1 << item_bits) - 1)) - phase;
-      YOKE_DETAIL_NEVER_UNROLL
+#ifdef YOKE_DETAIL_GPU_PASS
+#pragma unroll 1
+#endif
       for (int done = 0; done < 1 << bits; done += 4 << item_bits) {
         YOKE_UNROLL for (int k = 0; k < 4; ++k) {
           const int step = done + (k << item_bits);
           const int along = (first + step) & ((1 << bits) - 1);
-          const T value = from[along * pitch];
+          const int place = along * pitch;
+          const T value = from[place];
           if (step < 1 << bits && along < length) to[static_cast<unsigned>(along) * stride] = value;
         }
       }
@@ -184,8 +187,10 @@ struct InRegisters : Planes<T> {
     block.barrier();  // All have read the input.
     block.for_each([&](const Item<2>& item) {
       Packet* const out = tile + (item.local[0] * item_packets * packets + item.local[1]);
-      YOKE_UNROLL for (int r = 0; r < item_packets; ++r) out[r * (down * packets + across)] =
-          sums(item).of[r];
+      YOKE_UNROLL for (int r = 0; r < item_packets; ++r) {
+        const int place = r * (down * packets + across);
+        out[place] = sums(item).of[r];
+      }
     });
     block.for_each(no_barrier, [&](const Item<2>& item) {
       unload(item.number, reinterpret_cast<const T*>(tile), first_row, first_column);

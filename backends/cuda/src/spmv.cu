@@ -1,7 +1,8 @@
 // The first blocks each take a leaf of a long row, with a thread for each lane of the tree. In the
 // others, a warp takes a slice and a thread a row. At each step a ballot tells the rows that are
 // still running where their entries lie, side by side. That needs only the lengths, so the loads of
-// several steps are in flight at once. A second kernel ends the rows that have several leaves.
+// several steps are in flight at once. Once few rows are left, the warp loads their entries
+// together. A second kernel ends the rows that have several leaves.
 
 #include "kernels.hpp"
 #include "packet.cuh"
