@@ -36,11 +36,8 @@ constexpr auto short_row_kernels(std::integer_sequence<int, Counts...>) {
 /// Rows that share the loads of x. From memory, they also keep more streams in flight.
 constexpr int rows_at_once = 4;
 
-/// With AVX-512, one row with its lanes in registers beats several with theirs in memory, unless it
-/// must come from afar without prefetches. A last cache that others share may be as slow as memory.
-[[maybe_unused]] bool sums_rows_singly(Residency residency) {
-  return HWY_TARGET == HWY_AVX3 && (residency.prefetches || !residency.beyond_own_cache);
-}
+/// With AVX-512, one row with its lanes in registers beats several with theirs in memory.
+constexpr bool sums_rows_singly = HWY_TARGET == HWY_AVX3;
 
 /// Dense rows of one leaf at most. Those that come next lie `ahead` elements further on.
 template <class T>
@@ -48,11 +45,11 @@ HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Resi
                              [[maybe_unused]] Index ahead) {
   const TakeProducts take;
   Index row = 0;
-  if constexpr (width<T> > 1) {
-    for (; !sums_rows_singly(residency) && row + rows_at_once <= a.rows; row += rows_at_once) {
+  if constexpr (width<T> > 1 && !sums_rows_singly) {
+    for (; row + rows_at_once <= a.rows; row += rows_at_once) {
       StoredLanes<rows_at_once, T, TakeProducts> lanes({a.at(row, 0), x, a.columns}, a.row_stride,
                                                        take);
-      if (HWY_TARGET == HWY_AVX3 || residency.beyond_own_cache) {
+      if (residency.beyond_own_cache) {
         lanes.template sum<1>(sums + row);
       } else {
         lanes.template sum<2>(sums + row);
@@ -61,7 +58,7 @@ HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Resi
   }
   for (; row < a.rows; ++row) {
     const Leaf<T> leaf{a.at(row, 0), x, a.columns, !residency.beyond_own_cache};
-    if constexpr (HWY_TARGET == HWY_AVX3) {
+    if constexpr (sums_rows_singly) {
       // Going from row to row restarts the hardware's prefetcher.
       const bool prefetches = residency.prefetches && residency.beyond_all_caches;
       sums[row] = sum_in_registers(leaf, take, prefetches ? ahead * Index{sizeof(T)} : 0);
@@ -86,8 +83,11 @@ template <class T>
 HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
                                 Residency residency) {
   using Combiner = PairwiseCombiner<Sum<T>>;
-  for (Index top = 0; top < a.rows; top += rows_at_once) {
-    const Index rows = smaller(Index{rows_at_once}, a.rows - top);
+  // Left to the hardware's prefetcher, rows that are summed singly come fastest as one stream.
+  const bool streams = sums_rows_singly && residency.beyond_own_cache && !residency.prefetches;
+  const Index group = streams && a.column_stride == 1 ? 1 : rows_at_once;
+  for (Index top = 0; top < a.rows; top += group) {
+    const Index rows = smaller(group, a.rows - top);
     Combiner leaves[rows_at_once] = {Combiner({}), Combiner({}), Combiner({}), Combiner({})};
     for (Index first = 0; first < a.columns; first += leaf_size) {
       const Matrix<const T> part =
