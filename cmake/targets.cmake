@@ -85,7 +85,7 @@ function(yoke_add_program name)
   yoke_set_flags(${name})
 endfunction()
 
-# A program whose only files are CONTRACT kernel files.
+# A target whose only files are CONTRACT kernel files.
 function(yoke_add_contracted name)
   yoke_add_kernels(${name} CONTRACT ${ARGN})
   set_target_properties(${name} PROPERTIES YOKE_CONTRACTS ON)

@@ -93,6 +93,10 @@ add_backend_test(yoke-peers/cuda/particles cuda COMMAND yoke-peers ${particles} 
 foreach(backend cpu cuda)
   add_backend_test(example/md/usual/${backend} ${backend} COMMAND md-usual CODE 0 OUTPUT "energy drift")
 endforeach()
+foreach(backend cpu cuda)
+  add_backend_test(yoke-peers/contracted/${backend} ${backend} COMMAND yoke-peers polynomial_contracted --size 20 CODE 0
+                   OUTPUT "f32 .*error [1-9].[0-9]e-0[78], peer's.*f64 .*error [1-9].[0-9]e-1[67], peer's")
+endforeach()
 add_backend_test(yoke-peers/suite cpu COMMAND yoke-peers --suite batches --type f32 CODE 0 OUTPUT "gemm_batched +f32 +1024x3x3x3")
 add_backend_test(yoke-peers/dense cpu COMMAND yoke-peers transpose sum_along_0 axpy_interior convolve --size 70 --type f32
                  CODE 0 OUTPUT "transpose .* dense .* yoke's are right.*convolve .* dense ")

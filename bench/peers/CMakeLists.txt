@@ -7,6 +7,11 @@ target_sources(yoke-peers PRIVATE applications/openmp_twins.cpp euler/openmp_twi
 yoke_add_kernels(yoke-peers applications/kernels.cpp applications/probes.cpp euler/step.cpp lambdas.cpp)
 yoke_add_kernels(yoke-peers HOST_ONLY applications/host_kernels.cpp)
 target_link_libraries(yoke-peers PRIVATE yoke_bench CLI11::CLI11 OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+add_library(yoke_contracted_probe OBJECT)
+yoke_add_contracted(yoke_contracted_probe applications/contracted.cpp)
+yoke_set_flags(yoke_contracted_probe)
+target_link_libraries(yoke_contracted_probe PRIVATE yoke_bench)
+target_link_libraries(yoke-peers PRIVATE yoke_contracted_probe)
 yoke_skip_optimising(main.cpp report.cpp suite.cpp threads.cpp)
 set_source_files_properties(libm.cpp libstdcxx.cpp openmp.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${YOKE_PEER_FLAGS}")
 

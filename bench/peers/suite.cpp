@@ -151,7 +151,8 @@ void applications(Suite& suite) {
 }
 
 void launchers(Suite& suite) {
-  for (const char* name : {"polynomial", "polynomial_fma"}) suite.add(name, "160");
+  for (const char* name : {"polynomial", "polynomial_fma", "polynomial_contracted"})
+    suite.add(name, "160");
   for (const char* size : {"2^25x2", "2^24x3", "2^23x5", "2^22x12", "2^21x33"}) {
     suite.add("thin", size);
   }

@@ -11,6 +11,7 @@
 #include "kernels.hpp"
 #include "leaves.cuh"
 #include "narrow_nest.cuh"
+#include "packet.cuh"
 #include "partial_sums.cuh"
 #include "yoke/core/allocation.hpp"
 
@@ -184,7 +185,6 @@ bool has_packed_leaves(const AxisSumJob<T>& job) {
 
 template <class T, class Nest>
 void sum_items(Queue& queue, const AxisSumJob<T>& job, const Items<T, Nest>& items) {
-  constexpr Index sector_bytes = 32;
   const auto run_groups = [&]<int Lanes>(std::integral_constant<int, Lanes>) {
     const Index group = power_of_two_above(ceil_div(smaller(job.length, Index{tree_lanes}), Lanes));
     const Index block_items = threads / group * items_per_thread<T, Lanes>;

@@ -7,13 +7,13 @@
 #include <optional>
 
 #include "narrow_nest.cuh"
+#include "packet.cuh"
 #include "yoke/backends/crossing.hpp"
 #include "yoke/cuda/warp.cuh"
 
 namespace yoke::detail::cuda {
 
 inline constexpr int tile_threads = 256;
-inline constexpr unsigned sector_bytes = 32;
 
 /// Left to itself, the compiler would save registers and keep fewer loads in flight.
 inline constexpr int resident_tiles = 4;

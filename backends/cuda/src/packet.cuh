@@ -9,6 +9,9 @@ namespace yoke::detail::cuda {
 /// The widest load or store of one thread.
 inline constexpr int packet_bytes = 16;
 
+/// What memory delivers together.
+inline constexpr unsigned sector_bytes = 32;
+
 template <class T>
 inline constexpr int packet_width = packet_bytes / sizeof(T);
 

@@ -2,30 +2,12 @@
 // assertion, and of a tiny launch.
 
 #include "applications.hpp"
-#include "formulas.hpp"
+#include "polynomial.hpp"
 
 namespace yoke::bench {
 namespace {
 
 using Exec = const ExecutionSpace&;
-
-template <class T, bool Fused>
-Work bind_polynomial(Stage& stage, const Shape& shape) {
-  const auto x = stage.input<T>({elements(shape)});
-  const auto y = stage.output<T>(x.extents());
-  const auto weights = Weights<T, polynomial_degree>::falling();
-  const auto kernel = YOKE_KERNEL((Index i) {
-    T sum = 0;
-    for (int round = 0; round < 4; ++round) {
-      YOKE_UNROLL for (int d = 0; d < polynomial_degree; ++d) {
-        sum = Fused ? yoke::fma(sum, x(i), weights.of[d]) : sum * x(i) + weights.of[d];
-      }
-    }
-    y(i) = sum;
-  });
-  return work<T>(stage, x.size(), 2, 8 * polynomial_degree,
-                 [=](Exec exec) { parallel_for(exec, "polynomial", x.size(), kernel); });
-}
 
 /// The shape is that of the range.
 constexpr Family thin_family{2, 2, false, {1024, 4096, 1024, 4096}};
@@ -75,10 +57,9 @@ std::function<void()> bind_plain(const Case& what, const Stage& stage) {
 }  // namespace
 
 std::vector<Operation> probe_operations() {
-  return {{"polynomial", &application_family, false, bind_polynomial<float, false>,
-           bind_polynomial<double, false>},
-          {"polynomial_fma", &application_family, false, bind_polynomial<float, true>,
-           bind_polynomial<double, true>},
+  return {polynomial_operation<MultiplyAdd::apart>("polynomial"),
+          polynomial_operation<MultiplyAdd::fma>("polynomial_fma"),
+          contracted_polynomial(),
           {"thin", &thin_family, false, bind_thin<float>, bind_thin<double>},
           {"asserting", &vector_family, false, bind_flat<float, true>, bind_flat<double, true>},
           {"tiny", &tiny_family, false, bind_flat<float, false>, bind_flat<double, false>}};

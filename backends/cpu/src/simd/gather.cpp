@@ -37,7 +37,7 @@ void copy_rows(const Matrix<const T> from, T* to, Index pitch) {
   const T* source = from.data;
   for (Index row = 0; row < from.rows; ++row, source += from.row_stride, to += pitch) {
     for (Index i = 0; i < whole; i += width<T>) {
-      prefetch<Cache::l2>(source + i, 3 * stream_lead_bytes);
+      prefetch<Cache::l2>(source + i, rows_lead_bytes);
       store(load(source + i), to + i);
     }
     last.store(last.load(source + whole), to + whole);
@@ -49,7 +49,7 @@ template <class T>
 void transpose_squares(const Matrix<const T> from, T* to, Index pitch, bool continues_down) {
   constexpr Index bytes = sizeof(T);
   Index ahead = width<T> * from.column_stride * bytes;
-  if (from.column_stride == from.rows) ahead = larger(ahead, 3 * stream_lead_bytes);
+  if (from.column_stride == from.rows) ahead = larger(ahead, rows_lead_bytes);
   const auto square = [&](Index top, Index left, Index rows, Index columns, auto down, auto along)
                           YOKE_INLINED {
                             Vector<T> vectors[width<T>];

@@ -20,7 +20,7 @@ void sum_short_rows(const Matrix<const T>& a, const T* HWY_RESTRICT x, T* HWY_RE
   const T* row = a.data;
   for (Index i = 0, rows = a.rows, stride = a.row_stride; i < rows; ++i, row += stride) {
     for (int v = 0; from_afar && v < Vectors; ++v)
-      prefetch<Cache::l2>(row + v * width<T>, 3 * stream_lead_bytes);
+      prefetch<Cache::l2>(row + v * width<T>, rows_lead_bytes);
     sums[i] = fold_vector(Tag<T>{}, fold_vectors<Vectors>([&](int v) YOKE_INLINED {
                             if (v + 1 == Vectors) return hn::Mul(present.load(row + last), last_x);
                             return hn::Mul(load(row + v * width<T>), load(x + v * width<T>));

@@ -162,6 +162,9 @@ inline constexpr bool can_bypass_caches = HWY_TARGET == HWY_AVX3 || HWY_TARGET =
 /// How far ahead a stream is prefetched: it covers memory's latency at one core's bandwidth.
 inline constexpr Index stream_lead_bytes = 2048;
 
+/// The same into the level-2 cache, for a loop over short rows that lie end to end.
+inline constexpr Index rows_lead_bytes = 3 * stream_lead_bytes;
+
 /// A shorter run has too few whole lines for its stores to pass the caches.
 inline constexpr Index least_streamed_bytes = 512;
 

@@ -26,9 +26,6 @@
                                                   ":" YOKE_DETAIL_EXPANDED_TEXT(__LINE__), \
        __LINE__})
 
-#define YOKE_DETAIL_PLAIN_TEXT(...) #__VA_ARGS__
-#define YOKE_DETAIL_EXPANDED_TEXT(...) YOKE_DETAIL_PLAIN_TEXT(__VA_ARGS__)
-
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the operator must take the first operand alone.
 #define YOKE_DETAIL_LEAD_OF(condition) ::yoke::detail::Lead<false>{} <= condition
 

@@ -23,6 +23,9 @@
 #define YOKE_DETAIL_KEEP_LOOP _Pragma("GCC unroll 1")
 #endif
 
+#define YOKE_DETAIL_PLAIN_TEXT(...) #__VA_ARGS__
+#define YOKE_DETAIL_EXPANDED_TEXT(...) YOKE_DETAIL_PLAIN_TEXT(__VA_ARGS__)
+
 namespace yoke {
 
 /// The type of every size, stride and subscript.

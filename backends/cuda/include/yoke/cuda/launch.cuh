@@ -61,17 +61,11 @@ inline LaunchShape linear_shape(Index blocks, int threads) {
           dim3(static_cast<unsigned>(threads))};
 }
 
-#define YOKE_DETAIL_QUOTE(...) #__VA_ARGS__
-#define YOKE_DETAIL_TEXT(...) YOKE_DETAIL_QUOTE(__VA_ARGS__)
-
 static inline void check_launch(const Queue& queue, cudaError_t status) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
-  queue.refuse_launch(status, YOKE_DETAIL_TEXT(__CUDA_ARCH_LIST__));
+  queue.refuse_launch(status, YOKE_DETAIL_EXPANDED_TEXT(__CUDA_ARCH_LIST__));
 }
-
-#undef YOKE_DETAIL_QUOTE
-#undef YOKE_DETAIL_TEXT
 
 static inline cudaFuncAttributes attributes_of(const Queue& queue, const void* entry) {
   const DeviceScope scope(queue.ordinal());
