@@ -106,10 +106,29 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
   }
 }
 
+/// Takes dense rows one after another. That is quickest with AVX2 for long rows from the shared
+/// cache, where one stream is enough, and stores of lanes would hold it up.
+template <class T>
+HWY_NOINLINE void stream_rows(const Matrix<const T>& a, const T* x, T* sums) {
+  for (Index row = 0; row < a.rows; ++row) {
+    PairwiseCombiner<Sum<T>> leaves({});
+    for (Index first = 0; first < a.columns; first += leaf_size) {
+      const Index count = smaller(Index{leaf_size}, a.columns - first);
+      leaves.push(sum_in_registers<T>({a.at(row, first), x + first, count}, TakeProducts{}));
+    }
+    sums[row] = leaves.total();
+  }
+}
+
 }  // namespace
 
 template <class T>
 void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
+  if constexpr (HWY_TARGET == HWY_AVX2 && lanes_fit_registers<T>) {
+    const bool in_shared_cache = residency.beyond_own_cache && !residency.beyond_all_caches;
+    if (in_shared_cache && a.column_stride == 1 && a.columns >= leaf_size / 2)
+      return stream_rows(a, x, sums);
+  }
   if (a.columns > leaf_size || a.column_stride != 1) return sum_long_rows(a, x, sums, residency);
   if constexpr (FirstLanes<Tag<T>>::has_masks) {
     static constexpr auto kernels =
