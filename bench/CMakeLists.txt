@@ -35,4 +35,7 @@ yoke_skip_optimising(common/results_file.cpp program/lab_command.cpp program/mai
 
 if(NOT SKBUILD)
   add_subdirectory(peers)
+  if(YOKE_PYTHON)
+    add_subdirectory(python)
+  endif()
 endif()

@@ -100,6 +100,8 @@ endforeach()
 add_backend_test(yoke-peers/suite cpu COMMAND yoke-peers --suite batches --type f32 CODE 0 OUTPUT "gemm_batched +f32 +1024x3x3x3")
 add_backend_test(yoke-peers/dense cpu COMMAND yoke-peers transpose sum_along_0 axpy_interior convolve --size 70 --type f32
                  CODE 0 OUTPUT "transpose .* dense .* yoke's are right.*convolve .* dense ")
+add_backend_test(yoke-peers/stopped cpu COMMAND timeout --preserve-status 5 ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:yoke-peers>
+                 --suite vectors CODE 143 OUTPUT "axpy +f32 +1024 .*agree.*stopped after [0-9]+ of 180 cases")
 add_backend_test(yoke-peers/bad-suite cpu COMMAND yoke-peers --suite huge CODE 2 OUTPUT "huge not in .large-gemm")
 add_backend_test(yoke-peers/sim cpu COMMAND yoke-peers dot --backends sim CODE 2 OUTPUT "no peer runs on sim")
 add_backend_test(yoke-peers/bad-library cpu COMMAND yoke-peers --blas no-such-blas.so CODE 2 OUTPUT "--blas: no-such-blas.so")

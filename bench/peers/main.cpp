@@ -1,5 +1,7 @@
 // yoke-peers: yoke beside other libraries, in one run.
 
+#include <csignal>
+
 #include "applications/applications.hpp"
 #include "common/command_line.hpp"
 #include "common/progress.hpp"
@@ -19,6 +21,15 @@ struct Options : CommonOptions {
   bool sample = false;
   std::uint32_t seed = 2026;
 };
+
+/// The signal that asked for the run to end after its current case, or 0.
+volatile std::sig_atomic_t stop_signal = 0;
+
+/// A second Ctrl-C ends the program at once.
+void note_stop(int signal) {
+  stop_signal = signal;
+  std::signal(SIGINT, SIG_DFL);
+}
 
 std::vector<Peer> peers_for(const ExecutionSpace& exec, const std::vector<std::string>& libraries) {
   const bool on_gpu = exec.kind() == BackendKind::cuda;
@@ -83,11 +94,13 @@ int run(const std::vector<Operation>& catalogue, Options options) {
   std::vector<Contest> contests;
   std::vector<Result> results;
   bool all_right = true;
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_stop);
   {
     Progress progress(spaces.size() * cases.size());
     for (const ExecutionSpace& exec : spaces) {
       const std::vector<Peer> peers = peers_for(exec, options.libraries);
       for (const auto& [what, group] : cases) {
+        if (stop_signal != 0 && !contests.empty()) break;
         progress.next(what.name() + " on " + exec.name());
         std::vector<Peer> entrants = peers;
         if (group == "sizes" && exec.kind() == BackendKind::cpu && exec.threads() > 1) {
@@ -110,6 +123,11 @@ int run(const std::vector<Operation>& catalogue, Options options) {
   std::cout << report(contests);
   std::cout.flush();
   options.files.write({run_of(spaces, results)});
+  if (stop_signal != 0) {
+    std::cerr << "yoke-peers: stopped after " << contests.size() << " of "
+              << spaces.size() * cases.size() << " cases\n";
+    return 128 + stop_signal;
+  }
   return all_right ? 0 : results_differ;
 }
 

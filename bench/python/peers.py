@@ -3,30 +3,25 @@
 import argparse
 import importlib
 import importlib.util
-import json
 import math
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import from_cxx
 import numpy as np
 import scipy.sparse
 import scipy.sparse.linalg
 
 import yoke
 
-ROUNDS = 7
 ITERATIONS = 100
-WARM_UP_SECONDS = 2
-BATCH_SECONDS = 0.002
+BATCH_SECONDS = 0.02
 
 
 class Row(NamedTuple):
@@ -45,9 +40,11 @@ def seconds_of(call: Callable[[], object], calls: int = 1) -> float:
     return timeit.timeit(call, number=calls) / calls
 
 
-def race(work: str, peer: str, ours: Callable[[], float], theirs: Callable[[], float]) -> Row:
+def race(
+    work: str, peer: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int = 7
+) -> Row:
     """The two take turns, and each gives its time."""
-    times = [(ours(), theirs()) for _ in range(ROUNDS)]
+    times = [(ours(), theirs()) for _ in range(rounds)]
     return Row(work, peer, *map(statistics.median, zip(*times, strict=True)))
 
 
@@ -72,53 +69,34 @@ def imports() -> Row:
     return race("import", "numpy", partial(seconds, "yoke"), partial(seconds, "numpy"))
 
 
-def large_operations(space: yoke.ExecutionSpace, program: Path, *, own: bool) -> Iterator[Row]:
-    """On yoke's own arrays, or on NumPy's. The program checks C++'s results itself."""
-
-    def operand(*shape: int) -> Any:
-        values = np.random.default_rng(2).uniform(-1, 1, shape)
-        return yoke.to_space(space, values) if own else values
-
-    def in_python(call: Callable[[], object]) -> float:
-        """The median of batches, as in the program. A long call is a batch by itself."""
-
-        def batch(calls: int) -> float:
-            return (seconds_of(call, calls) * calls + seconds_of(space.fence)) / calls
-
-        # The system is still taking back the memory of the program that has just ended.
-        warm = time.perf_counter() + WARM_UP_SECONDS
-        while time.perf_counter() < warm:
-            one = batch(1)
-        return statistics.median(batch(math.ceil(BATCH_SECONDS / one)) for _ in range(15))
-
-    def in_cxx(name: str, size: int) -> float:
-        with tempfile.NamedTemporaryFile(suffix=".json") as file:
-            options = [
-                "--size",
-                str(size),
-                "--type",
-                "f64",
-                "--backends",
-                space.name,
-                "--json",
-                file.name,
-            ]
-            subprocess.check_output([program, "compare", name, *options])
-            return float(json.loads(Path(file.name).read_bytes())["results"][0]["seconds"])
-
+def large_operations(space: yoke.ExecutionSpace, *, own: bool) -> Iterator[Row]:
+    """Python works on yoke's arrays or on NumPy's, and C++ on yoke's."""
     length, side = 1 << 25, 1024
-    x, y, a, b, c = operand(length), operand(length), *(operand(side, side) for _ in range(3))
-    total = yoke.Array(space, ())
-    cases: list[tuple[str, int, Callable[[], object]]] = [
-        ("axpy", length, partial(yoke.axpy, space, 0.7, x, y)),
-        ("dot", length, partial(yoke.dot, space, x, y, total)),
-        ("matmul", side, partial(yoke.matmul, space, a, b, c)),
-    ]
-    for name, size, call in cases:
-        work = f"{name} of {size}" + ("" if own else ", NumPy's")
-        yield race(work, "C++", partial(in_python, call), partial(in_cxx, name, size))
-    left, right, product = (np.asarray(yoke.to_host(space, part)) for part in (a, b, c))
-    check(np.allclose(product, left @ right), "matmul")
+    random = np.random.default_rng(2)
+    cases: dict[str, tuple[tuple[float, ...], list[tuple[int, ...]]]] = {
+        "axpy": ((0.7,), [(length,), (length,)]),
+        "dot": ((), [(length,), (length,), ()]),
+        "matmul": ((), [(side, side)] * 3),
+    }
+
+    def in_python(call: Callable[[], object], calls: int) -> float:
+        return seconds_of(call, calls) + seconds_of(space.fence) / calls
+
+    for name, (scalars, shapes) in cases.items():
+        values = [np.asarray(random.uniform(-1, 1, shape)) for shape in shapes]
+        theirs = [yoke.to_space(space, operand) for operand in values]
+        ours = [yoke.to_space(space, operand) for operand in values] if own else values
+        our_call = partial(getattr(yoke, name), space, *scalars, *ours)
+        in_cxx = partial(getattr(from_cxx, name), space, *scalars, *theirs)
+
+        work = f"{name} of {shapes[0][0]}" + ("" if own else ", NumPy's")
+        our_call()
+        in_cxx(1)
+        check(np.array_equal(*(yoke.to_host(space, side[-1]) for side in (ours, theirs))), work)
+        if own:
+            in_cxx = partial(getattr(from_cxx, name), space, *scalars, *ours)
+        calls = math.ceil(BATCH_SECONDS / in_cxx(1))
+        yield race(work, "C++", partial(in_python, our_call, calls), partial(in_cxx, calls), 101)
 
 
 def conjugate_gradients(space: yoke.ExecutionSpace, side: int) -> Row | None:
@@ -162,12 +140,6 @@ def conjugate_gradients(space: yoke.ExecutionSpace, side: int) -> Row | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", help="such as cpu or cuda; by default a GPU if there is one")
-    parser.add_argument(
-        "--program",
-        type=Path,
-        default=Path(yoke.__file__).parent / "bin/yoke",
-        help="the yoke program",
-    )
     arguments = parser.parse_args()
     space = yoke.select_space(arguments.backend)
     on_host = space.memory_space == "host"
@@ -175,8 +147,8 @@ def main() -> None:
     for row in [
         short_call(),
         imports(),
-        *large_operations(space, arguments.program, own=True),
-        *(large_operations(space, arguments.program, own=False) if on_host else ()),
+        *large_operations(space, own=True),
+        *(large_operations(space, own=False) if on_host else ()),
         conjugate_gradients(space, 128),
     ]:
         if row is not None:

@@ -18,6 +18,7 @@ inline constexpr int transport_moments = 4;
 inline constexpr int transport_groups = 32;
 inline constexpr int most_neighbours = 48;
 inline constexpr int polynomial_degree = 64;
+inline constexpr int polynomial_rounds = 4;
 
 /// D3Q19's velocities.
 struct Lattice {

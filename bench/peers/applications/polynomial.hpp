@@ -10,8 +10,6 @@ namespace yoke::bench {
 /// The last is the first one's text in a CONTRACT file.
 enum class MultiplyAdd : std::uint8_t { apart, fma, contracted };
 
-inline constexpr int polynomial_rounds = 4;
-
 /// ‖y − exact‖ / ‖exact‖ over the first elements.
 template <class T>
 double polynomial_error(const ExecutionSpace& exec, View<const T> x, View<const T> y) {

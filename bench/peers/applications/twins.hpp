@@ -264,7 +264,7 @@ struct Twins {
 
   YOKE_POINT void polynomial(int i, const Weights<T, polynomial_degree>& weights, In x, Out y) {
     T sum = 0;
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < polynomial_rounds; ++round) {
       YOKE_UNROLL for (int d = 0; d < polynomial_degree; ++d) sum = sum * x[i] + weights.of[d];
     }
     y[i] = sum;

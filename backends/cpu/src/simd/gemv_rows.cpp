@@ -83,11 +83,8 @@ template <class T>
 HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
                                 Residency residency) {
   using Combiner = PairwiseCombiner<Sum<T>>;
-  // Left to the hardware's prefetcher, rows that are summed singly come fastest as one stream.
-  const bool streams = sums_rows_singly && residency.beyond_own_cache && !residency.prefetches;
-  const Index group = streams && a.column_stride == 1 ? 1 : rows_at_once;
-  for (Index top = 0; top < a.rows; top += group) {
-    const Index rows = smaller(group, a.rows - top);
+  for (Index top = 0; top < a.rows; top += rows_at_once) {
+    const Index rows = smaller(Index{rows_at_once}, a.rows - top);
     Combiner leaves[rows_at_once] = {Combiner({}), Combiner({}), Combiner({}), Combiner({})};
     for (Index first = 0; first < a.columns; first += leaf_size) {
       const Matrix<const T> part =
@@ -106,8 +103,15 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
   }
 }
 
-/// Takes dense rows one after another. That is quickest with AVX2 for long rows from the shared
-/// cache, where one stream is enough, and stores of lanes would hold it up.
+/// Whether dense rows of this length come fastest as one stream. With AVX-512 they do when left to
+/// the hardware's prefetcher. With AVX2 they do from the shared cache, where stores of lanes would
+/// hold them up.
+bool streams_rows(Index columns, Residency residency) {
+  if (!residency.beyond_own_cache) return false;
+  if (sums_rows_singly) return !residency.prefetches && columns > leaf_size;
+  return HWY_TARGET == HWY_AVX2 && !residency.beyond_all_caches && columns >= leaf_size / 2;
+}
+
 template <class T>
 HWY_NOINLINE void stream_rows(const Matrix<const T>& a, const T* x, T* sums) {
   for (Index row = 0; row < a.rows; ++row) {
@@ -124,10 +128,8 @@ HWY_NOINLINE void stream_rows(const Matrix<const T>& a, const T* x, T* sums) {
 
 template <class T>
 void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
-  if constexpr (HWY_TARGET == HWY_AVX2 && lanes_fit_registers<T>) {
-    const bool in_shared_cache = residency.beyond_own_cache && !residency.beyond_all_caches;
-    if (in_shared_cache && a.column_stride == 1 && a.columns >= leaf_size / 2)
-      return stream_rows(a, x, sums);
+  if constexpr (lanes_fit_registers<T>) {
+    if (a.column_stride == 1 && streams_rows(a.columns, residency)) return stream_rows(a, x, sums);
   }
   if (a.columns > leaf_size || a.column_stride != 1) return sum_long_rows(a, x, sums, residency);
   if constexpr (FirstLanes<Tag<T>>::has_masks) {
