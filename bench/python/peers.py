@@ -70,7 +70,7 @@ def imports() -> Row:
 
 
 def large_operations(space: yoke.ExecutionSpace, *, own: bool) -> Iterator[Row]:
-    """Python works on yoke's arrays or on NumPy's, and C++ on yoke's."""
+    """Both sides are timed on the same arrays, which are yoke's own or NumPy's."""
     length, side = 1 << 25, 1024
     random = np.random.default_rng(2)
     cases: dict[str, tuple[tuple[float, ...], list[tuple[int, ...]]]] = {
@@ -84,17 +84,15 @@ def large_operations(space: yoke.ExecutionSpace, *, own: bool) -> Iterator[Row]:
 
     for name, (scalars, shapes) in cases.items():
         values = [np.asarray(random.uniform(-1, 1, shape)) for shape in shapes]
-        theirs = [yoke.to_space(space, operand) for operand in values]
-        ours = [yoke.to_space(space, operand) for operand in values] if own else values
-        our_call = partial(getattr(yoke, name), space, *scalars, *ours)
-        in_cxx = partial(getattr(from_cxx, name), space, *scalars, *theirs)
+        copies = [yoke.to_space(space, operand) for operand in values]
+        operands = [yoke.to_space(space, operand) for operand in values] if own else values
+        our_call = partial(getattr(yoke, name), space, *scalars, *operands)
+        in_cxx = partial(getattr(from_cxx, name), space, *scalars, *operands)
 
         work = f"{name} of {shapes[0][0]}" + ("" if own else ", NumPy's")
         our_call()
-        in_cxx(1)
-        check(np.array_equal(*(yoke.to_host(space, side[-1]) for side in (ours, theirs))), work)
-        if own:
-            in_cxx = partial(getattr(from_cxx, name), space, *scalars, *ours)
+        getattr(from_cxx, name)(space, *scalars, *copies, 1)
+        check(np.array_equal(*(yoke.to_host(space, side[-1]) for side in (operands, copies))), work)
         calls = math.ceil(BATCH_SECONDS / in_cxx(1))
         yield race(work, "C++", partial(in_python, our_call, calls), partial(in_cxx, calls), 101)
 

@@ -1,6 +1,8 @@
-// What a kernel's body may call: slices, extremes, and the atomics that build lists and tables.
+// What a kernel's body may call: conversions, slices, extremes, and the atomics that build lists
+// and tables.
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "support/support.hpp"
@@ -10,6 +12,41 @@ namespace {
 
 using yoke::all;
 using yoke::between;
+
+template <class T>
+void check_conversions() {
+  // Each high half with these low ones meets every tie of both formats, and its neighbours.
+  std::vector<float> wide;
+  std::vector<T> narrow;
+  for (std::uint32_t high = 0; high <= 0xffff; ++high) {
+    for (std::uint32_t low = 0; low <= 0xffff; low += 0x1000) {
+      for (const std::uint32_t off : {0U, 1U, 0xfffU}) {
+        wide.push_back(std::bit_cast<float>(high << 16 | low | off));
+        narrow.push_back(std::bit_cast<T>(static_cast<std::uint16_t>(high)));
+      }
+    }
+  }
+  const auto wide_array = upload(wide);
+  const auto narrow_array = upload(narrow);
+  Array<std::uint32_t, 2> found(space(), {2, wide_array.size()});
+  const auto floats = wide_array.view();
+  const auto halves = narrow_array.view();
+  const auto out = found.view();
+  yoke::parallel_for(space(), "convert", floats.size(), YOKE_KERNEL((Index i) {
+                       out(0, i) = yoke::detail::same_bytes<std::uint16_t>(T(floats(i)));
+                       out(1, i) = yoke::detail::same_bytes<std::uint32_t>(float{halves(i)});
+                     }));
+  std::vector<std::uint32_t> expected;
+  expected.reserve(2 * wide.size());
+  for (const float value : wide) expected.push_back(std::bit_cast<std::uint16_t>(T(value)));
+  for (const T value : narrow) expected.push_back(std::bit_cast<std::uint32_t>(float{value}));
+  CHECK(holds(found, expected));
+}
+
+TEST_CASE("a kernel converts 16-bit numbers as the host does, NaNs included") {
+  check_conversions<yoke::Float16>();
+  check_conversions<yoke::BFloat16>();
+}
 
 TEST_CASE("a kernel slices a view of rank 6, over a range of rank 5") {
   const yoke::Extents<6> extents(2, 3, 2, 4, 3, 21);

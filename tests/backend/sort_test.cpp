@@ -216,8 +216,9 @@ TEST_CASE("gather takes rows of every short size and alignment") {
 
 TEST_CASE("compact keeps indices in order, and asks once about each") {
   Random random(16);
-  for (const Index n : {0, 1, 8, 39, 5000, 200'001}) {
+  for (const Index n : {0, 1, 8, 39, 5000, 200'001, (1 << 21) + 13}) {
     for (const int percent : {0, 3, 50, 100}) {
+      if (n > 1 << 21 && percent != 50) continue;
       std::vector<int> alive(n), expected;
       for (int i = 0; i < n; ++i) {
         alive[i] = random.integer(0, 99) < percent ? 1 : 0;
@@ -296,6 +297,10 @@ TEST_CASE("the operations on indices refuse what would lose data") {
   const auto all = YOKE_KERNEL((Index) { return true; });
   CHECK_ERROR("5 indices were kept, but indices has 3",
               yoke::compact(space(), "all", 5, all, order));
+  auto longer = upload<int>({-1, -1, -1, -1});
+  CHECK_ERROR("2097153 indices were kept, but indices has 3",
+              yoke::compact(space(), "all", (1 << 21) + 1, all, yoke::slice(longer, yoke::between(0, 3))));
+  CHECK(holds(longer, {0, 1, 2, -1}));
   CHECK_ERROR("use 64-bit integers", yoke::compact(space(), "all", Index{1} << 32, all, order));
   CHECK_ERROR("the count of indices is -1", yoke::compact(space(), "all", -1, all, order));
 }

@@ -136,7 +136,10 @@ GemmPlan plan_gemm(const GemmShape& shape, int threads, const TileShape& tile,
   const bool streams_b =
       readable_b && !packs_a && !is_compact(b_step) && m <= few_strips * tile.rows;
   plan.slice = streams_b ? std::min(depth, followed_streams) : depth;
-  const bool keeps_sums = plan.chains == 1 && (!native_c || (reads_c && plan.chain > plan.slice));
+  // In C, the sums of neighbouring panels would share cache lines, or lie where the hardware's
+  // prefetcher takes them from the thread that writes them.
+  const bool spares_c = plan.chain > plan.slice && (reads_c || plan.threads > 1);
+  const bool keeps_sums = plan.chains == 1 && (!native_c || spares_c);
   const Index outputs = keeps_sums
                             ? std::min(plan.threads * most_sums_bytes / bytes, most_section_outputs)
                             : most_section_outputs;
@@ -151,9 +154,11 @@ GemmPlan plan_gemm(const GemmShape& shape, int threads, const TileShape& tile,
   plan.panels = cut_into_at_most(columns, widest_panel, tile.columns);
   plan.last_parts = 1;
   // A band that other cores pack must leave their caches, and the team waits for it. Where a thread
-  // has only a few tasks, that costs more than packing the band several times.
+  // has only a few tasks, that costs more than packing the band several times, unless C is so
+  // wide that many threads would.
+  constexpr Index many_columns = 640;
   const bool has_few_tasks = rows * columns * bytes <= plan.threads * blocking.panel_bytes / 2;
-  plan.shares_a = !packs_a || a_step == 0 || plan.threads == 1 || !has_few_tasks;
+  plan.shares_a = !packs_a || a_step == 0 || plan.threads == 1 || !has_few_tasks || columns >= many_columns;
   if (plan.threads > 1) cut_for_team(plan, std::min(rows, m), std::min(columns, n), depth, tile);
 
   const Index band_rows = plan.bands.longest(rows);

@@ -18,13 +18,15 @@ HWY_INLINE void copy_whole(const T* from, T* to) {
   }
 }
 
-/// A few rows at a time across the whole matrix make long runs for the hardware's prefetcher.
+/// A few rows at a time across the whole matrix make long runs for the hardware's prefetcher. It
+/// cannot follow the writes, which matters for A's strips: they are narrow, and do not fit L2.
 template <int Width, class T>
 void pack_from_rows(const Matrix<const T> from, T* to, Index strip_stride) {
   constexpr Index rows_at_once = 8;
   constexpr Index strip_bytes = Width * sizeof(T);
   const Index whole = from.columns / Width * Width;
   const Index ahead = rows_at_once * from.row_stride * Index{sizeof(T)};
+  const Index strips_ahead = 3 * strip_stride * Index{sizeof(T)};
   for (Index top = 0; top < from.rows; top += rows_at_once) {
     const Index bottom = smaller(top + rows_at_once, from.rows);
     T* strip = to;
@@ -35,6 +37,7 @@ void pack_from_rows(const Matrix<const T> from, T* to, Index strip_stride) {
         for (Index line = 0; line < strip_bytes; line += cache_line_bytes) {
           prefetch<Cache::l2>(source, ahead + line);
         }
+        if (Width == tile_rows) prefetch(strip + k * Width, strips_ahead);
         copy_whole<Width>(source, strip + k * Width);
       }
     }

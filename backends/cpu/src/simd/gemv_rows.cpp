@@ -106,30 +106,20 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
 /// Whether dense rows of this length come fastest as one stream. With AVX-512 they do when left to
 /// the hardware's prefetcher. With AVX2 they do from the shared cache, where stores of lanes would
 /// hold them up.
+template <class T>
 bool streams_rows(Index columns, Residency residency) {
-  if (!residency.beyond_own_cache) return false;
+  if (!lanes_fit_registers<T> || !residency.beyond_own_cache) return false;
   if (sums_rows_singly) return !residency.prefetches && columns > leaf_size;
   return HWY_TARGET == HWY_AVX2 && !residency.beyond_all_caches && columns >= leaf_size / 2;
-}
-
-template <class T>
-HWY_NOINLINE void stream_rows(const Matrix<const T>& a, const T* x, T* sums) {
-  for (Index row = 0; row < a.rows; ++row) {
-    PairwiseCombiner<Sum<T>> leaves({});
-    for (Index first = 0; first < a.columns; first += leaf_size) {
-      const Index count = smaller(Index{leaf_size}, a.columns - first);
-      leaves.push(sum_in_registers<T>({a.at(row, first), x + first, count}, TakeProducts{}));
-    }
-    sums[row] = leaves.total();
-  }
 }
 
 }  // namespace
 
 template <class T>
 void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
-  if constexpr (lanes_fit_registers<T>) {
-    if (a.column_stride == 1 && streams_rows(a.columns, residency)) return stream_rows(a, x, sums);
+  if (a.column_stride == 1 && streams_rows<T>(a.columns, residency)) {
+    for (Index row = 0; row < a.rows; ++row) sums[row] = dense_dot(a.at(row, 0), x, a.columns, false);
+    return;
   }
   if (a.columns > leaf_size || a.column_stride != 1) return sum_long_rows(a, x, sums, residency);
   if constexpr (FirstLanes<Tag<T>>::has_masks) {

@@ -67,7 +67,7 @@ HWY_INLINE void take_last_row(const T* x, const T* y, Index count, const Take& t
 }
 
 /// If `lead` is not 0, it prefetches the x that lie this many bytes further on.
-template <class T, class Take>
+template <class T, Cache Level = Cache::l2, class Take>
 HWY_INLINE T sum_in_registers(const Leaf<T>& leaf, const Take& take, Index lead = 0) {
   auto [x, y, count, nearby] = leaf;
   Vector<T> lanes[leaf_vectors<T>];
@@ -78,7 +78,7 @@ HWY_INLINE T sum_in_registers(const Leaf<T>& leaf, const Take& take, Index lead 
     if (lead != 0) {
 #pragma GCC unroll 16
       for (Index line = 0; line < Index{tree_lanes * sizeof(T)}; line += cache_line_bytes)
-        prefetch<Cache::l2>(x, lead + line);
+        prefetch<Level>(x, lead + line);
     }
 #pragma GCC unroll 16
     for (int v = 0; v < leaf_vectors<T>; ++v)
@@ -228,6 +228,18 @@ struct TakeProducts {
     return fused(x, y, lanes);
   }
 };
+
+/// The tree's sum of the products of two dense runs. Whole leaves have a loop of their own, since
+/// the checks for a short one would cost them a tenth.
+template <class T>
+HWY_NOINLINE T dense_dot(const T* x, const T* y, Index count, bool nearby) {
+  PairwiseCombiner<Sum<T>> leaves({});
+  for (; count >= leaf_size; count -= leaf_size, x += leaf_size, y += leaf_size) {
+    leaves.push(sum_leaf<T>({x, y, leaf_size, nearby}, TakeProducts{}));
+  }
+  if (count > 0) leaves.push(sum_leaf<T>({x, y, count, nearby}, TakeProducts{}));
+  return leaves.total();
+}
 
 }  // namespace yoke::detail::cpu::YOKE_ISA
 HWY_AFTER_NAMESPACE();

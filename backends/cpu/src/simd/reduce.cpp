@@ -94,7 +94,7 @@ HWY_NOINLINE std::optional<T> medium_squares(const Terms<T>& terms) {
     T sum;
     if constexpr (lanes_fit_registers<T>) {
       // With three times a plain sum's instructions, a core runs less far ahead of memory.
-      sum = sum_in_registers(terms, take, terms.nearby ? 0 : 2 * stream_lead_bytes);
+      sum = sum_in_registers<T, Cache::l1>(terms, take, terms.nearby ? 0 : 2 * stream_lead_bytes);
     } else {
       sum = sum_leaf(terms, take);
     }
@@ -203,7 +203,7 @@ Located<T> locate(const Terms<T>& terms, T largest) {
 }
 
 template <class R, class T>
-HWY_NOINLINE typename R::Value subtree(const Source<T>& source, Index begin, Index end) {
+HWY_NOINLINE typename R::Value any_subtree(const Source<T>& source, Index begin, Index end) {
   const Buffers<T> buffers(source);
   PairwiseCombiner<R> leaves({});
   Index first = begin;
@@ -218,6 +218,15 @@ HWY_NOINLINE typename R::Value subtree(const Source<T>& source, Index begin, Ind
     leaves.push(leaf(R{}, fetch<R>(source, first, end, buffers)));
   }
   return leaves.total();
+}
+
+template <class R, class T>
+HWY_INLINE typename R::Value subtree(const Source<T>& source, Index begin, Index end) {
+  if constexpr (std::is_same_v<R, DotOf<T>>) {
+    if (source.nest == nullptr)
+      return dense_dot(source.x + begin, source.y + begin, end - begin, source.nearby);
+  }
+  return any_subtree<R>(source, begin, end);
 }
 
 /// The value of the leaf at `first`, if the number that `total_crossed_leaves` gave tells it.
