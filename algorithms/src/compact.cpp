@@ -1,6 +1,6 @@
 // The user's kernel sets a flag for each index, and a scan counts those. The scan also writes the
-// indices, unless a GPU has many. It then only finds where those of each group of flags start, and a
-// thread for each flag writes them, so that a warp's stores lie side by side.
+// indices, unless a GPU has many. It then only finds where those of each group of flags start, and
+// a thread for each flag writes them, so that a warp's stores lie side by side.
 
 #include "yoke/compact.hpp"
 
@@ -157,7 +157,8 @@ Index compact_flagged(const ExecutionSpace& exec, const char* label, Index n,
   } else {
     kept = scan(groups, CountGroup{count_of}, PlaceGroup{{count_of}, flags.as<FlagGroup>()});
     parallel_for(exec, "compact", ceil_div(groups, groups_per_thread) * flags_per_group,
-                 WritePlaced{flags.as<FlagGroup>(), groups, indices.vector(), indices.first, indices.size()});
+                 WritePlaced{flags.as<FlagGroup>(), groups, indices.vector(), indices.first,
+                             indices.size()});
     if (queued_count == nullptr) exec.fence();
   }
   if (kept > indices.size()) {

@@ -298,8 +298,9 @@ TEST_CASE("the operations on indices refuse what would lose data") {
   CHECK_ERROR("5 indices were kept, but indices has 3",
               yoke::compact(space(), "all", 5, all, order));
   auto longer = upload<int>({-1, -1, -1, -1});
-  CHECK_ERROR("2097153 indices were kept, but indices has 3",
-              yoke::compact(space(), "all", (1 << 21) + 1, all, yoke::slice(longer, yoke::between(0, 3))));
+  CHECK_ERROR(
+      "2097153 indices were kept, but indices has 3",
+      yoke::compact(space(), "all", (1 << 21) + 1, all, yoke::slice(longer, yoke::between(0, 3))));
   CHECK(holds(longer, {0, 1, 2, -1}));
   CHECK_ERROR("use 64-bit integers", yoke::compact(space(), "all", Index{1} << 32, all, order));
   CHECK_ERROR("the count of indices is -1", yoke::compact(space(), "all", -1, all, order));

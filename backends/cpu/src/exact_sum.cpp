@@ -181,8 +181,8 @@ void add_in_lanes(const float* terms, int count, int lead, Span span, Sum& sum) 
   std::uint64_t highs = 0, lows = 0;
   for (int lane = 0; lane < float_lanes; ++lane) {
     highs += same_bytes<std::uint64_t>(high[lane]) - same_bytes<std::uint64_t>(shifter);
-    lows += same_bytes<std::uint64_t>(low[lane] + low_shifter) -
-            same_bytes<std::uint64_t>(low_shifter);
+    lows +=
+        same_bytes<std::uint64_t>(low[lane] + low_shifter) - same_bytes<std::uint64_t>(low_shifter);
   }
   add_integer(sum, highs, unit);
   add_integer(sum, lows, span.bottom);

@@ -158,7 +158,8 @@ GemmPlan plan_gemm(const GemmShape& shape, int threads, const TileShape& tile,
   // wide that many threads would.
   constexpr Index many_columns = 640;
   const bool has_few_tasks = rows * columns * bytes <= plan.threads * blocking.panel_bytes / 2;
-  plan.shares_a = !packs_a || a_step == 0 || plan.threads == 1 || !has_few_tasks || columns >= many_columns;
+  plan.shares_a =
+      !packs_a || a_step == 0 || plan.threads == 1 || !has_few_tasks || columns >= many_columns;
   if (plan.threads > 1) cut_for_team(plan, std::min(rows, m), std::min(columns, n), depth, tile);
 
   const Index band_rows = plan.bands.longest(rows);

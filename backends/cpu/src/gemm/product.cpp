@@ -1,6 +1,6 @@
 // GEMM on any instruction set. plan.hpp cuts it into tasks, and schedule.hpp hands them out. Raw
-// sums wait between levels in the workspace, or in C itself on one thread if beta is 0. Alpha and beta are
-// applied once, after the last level.
+// sums wait between levels in the workspace, or in C itself on one thread if beta is 0. Alpha and
+// beta are applied once, after the last level.
 
 #include "product.hpp"
 

@@ -118,7 +118,8 @@ bool streams_rows(Index columns, Residency residency) {
 template <class T>
 void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
   if (a.column_stride == 1 && streams_rows<T>(a.columns, residency)) {
-    for (Index row = 0; row < a.rows; ++row) sums[row] = dense_dot(a.at(row, 0), x, a.columns, false);
+    for (Index row = 0; row < a.rows; ++row)
+      sums[row] = dense_dot(a.at(row, 0), x, a.columns, false);
     return;
   }
   if (a.columns > leaf_size || a.column_stride != 1) return sum_long_rows(a, x, sums, residency);

@@ -45,7 +45,7 @@ class FloatLoader {
   }
 
  private:
-  static constexpr int sector = 8;  // The floats that memory delivers together.
+  static constexpr int sector = sector_bytes / sizeof(float);
   static constexpr int threads_per_column = std::bit_ceil(unsigned{Rows / packet_width<float>});
 
   __device__ static unsigned offset(int row, int k) {
