@@ -68,18 +68,6 @@ TEST_CASE("an exact sum loses no carry") {
   check_total(std::vector<double>(1 << 22, 2 - 0x1p-52), 8388607.999999999);
 }
 
-TEST_CASE("an exact sum of floats keeps a last bit beside the largest carries, at every distance") {
-  for (const float small : {0x1.000002p-120F, 0x1.000002p-3F}) {
-    for (int distance = 0; distance < 100; ++distance) {
-      CAPTURE(distance);
-      std::vector<float> terms(2047, std::ldexp(0x1.fffffep0F, std::ilogb(small) + distance));
-      for (std::size_t i = 1024; i < terms.size(); ++i) terms[i] = -terms[i];
-      terms[distance] = small;
-      check_total(terms, small);
-    }
-  }
-}
-
 TEST_CASE("an exact sum counts past 32 bits" * doctest::test_suite("large")) {
   const Index count = (Index{1} << 32) + 1;
   CHECK(yoke::parallel_reduce(space(), "many", count, yoke::ExactSum<double>{},

@@ -5,9 +5,6 @@
 // sum those. The same pass checks that every term fitted. If one did not, the window moves, and the
 // block is done again.
 //
-// Floats leave a double so many bits that a lane's terms mostly add up exactly in one or two. Their
-// exponents are read first, which is quicker than checking each level.
-//
 // Wider data go to a bin for each sign and exponent, which sums significands (Neal, "Fast exact
 // summation using small and large superaccumulators", 2015).
 
@@ -15,7 +12,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <numeric>
 
 #include "common_kernels.hpp"
@@ -120,86 +116,19 @@ struct Span {
 template <class T>
 Span span_of(const Backend& backend, const T* terms, int count) {
   return run_clone(backend, [&] {
-    Bits<T> most = 0;
-    Bits<T> fewest = ~Bits<T>{0};
+    int greatest = 1;
+    int least = 2 * exponent_bias<T> + 1;
     for (int i = 0; i < count; ++i) {
       const Bits<T> doubled = same_bytes<Bits<T>>(terms[i]) << 1;
-      most = larger(most, doubled);
-      fewest = smaller(fewest, doubled - 1);  // Not 0's.
+      greatest = larger(greatest, static_cast<int>(doubled >> (fraction_bits<T> + 1)));
+      least =
+          smaller(least, static_cast<int>((doubled - 1) >> (fraction_bits<T> + 1)));  // Not 0's.
     }
-    const int greatest = larger(static_cast<int>(most >> (fraction_bits<T> + 1)), 1);
-    const auto least = static_cast<int>(fewest >> (fraction_bits<T> + 1));
     constexpr int bias = exponent_bias<T>;
     const bool finite = greatest <= 2 * bias;
     return Span{finite ? greatest - bias + 1 : highest_window_top + 1,
                 std::clamp(least, 1, greatest) - 1 + least_exponent<T>};
   });
-}
-
-template <class Sum>
-void add_integer(Sum& sum, std::uint64_t integer, int unit) {
-  const bool negative = integer >= sign_bit<double>;
-  if (integer != 0) sum.add({negative, negative ? -integer : integer, unit});
-}
-
-constexpr int float_lanes = 32;
-constexpr int carry_bits = std::bit_width(unsigned{exact_block / float_lanes - 1});
-
-/// With `Splits`, a lane's high part starts as a shifter, and its low part takes what that rounds
-/// off (Demmel and Nguyen's deposit).
-template <bool Splits, class Sum>
-void add_in_lanes(const float* terms, int count, int lead, Span span, Sum& sum) {
-  const int unit = span.top + carry_bits - 50;
-  const double shifter = shifter_for(unit);
-  double high[float_lanes], low[float_lanes] = {};
-  std::fill_n(high, float_lanes, shifter);
-  const auto take_row = [&](const float* row) {
-#pragma GCC unroll 1
-    for (int lane = 0; lane < float_lanes; ++lane) {
-      double rest = row[lane];
-      if constexpr (Splits) {
-        const double shifted = high[lane] + rest;
-        rest -= shifted - high[lane];
-        high[lane] = shifted;
-      }
-      low[lane] += rest;
-    }
-  };
-  int done = 0;
-  for (; done + float_lanes <= count; done += float_lanes) {
-    for (std::size_t line = 0; line < float_lanes * sizeof(float); line += scratch_line)
-      prefetch<Cache::l2>(terms + done, lead + static_cast<Index>(line));
-    take_row(terms + done);
-  }
-  if (done < count) {
-    float last[float_lanes] = {};
-    std::copy(terms + done, terms + count, last);
-    take_row(last);
-  }
-
-  const double low_shifter = shifter_for(span.bottom);
-  std::uint64_t highs = 0, lows = 0;
-  for (int lane = 0; lane < float_lanes; ++lane) {
-    highs += same_bytes<std::uint64_t>(high[lane]) - same_bytes<std::uint64_t>(shifter);
-    lows +=
-        same_bytes<std::uint64_t>(low[lane] + low_shifter) - same_bytes<std::uint64_t>(low_shifter);
-  }
-  add_integer(sum, highs, unit);
-  add_integer(sum, lows, span.bottom);
-}
-
-/// Adds nothing, and returns false, if the terms span too many exponents.
-template <class Sum>
-bool add_narrow_floats(const Backend& backend, const float* terms, int count, int lead, Sum& sum) {
-  constexpr int part_bits = 50 - carry_bits;
-  const Span span = span_of(backend, terms, count);
-  const int bits = span.top - span.bottom;
-  if (bits > 2 * part_bits) return false;
-  run_clone(backend, [&] {
-    bits > part_bits ? add_in_lanes<true>(terms, count, lead, span, sum)
-                     : add_in_lanes<false>(terms, count, lead, span, sum);
-  });
-  return true;
 }
 
 }  // namespace
@@ -212,10 +141,6 @@ ExactSummer<Sum>::~ExactSummer() {
 template <class Sum>
 template <Real T>
 void ExactSummer<Sum>::take(const T* terms, int count) {
-  if constexpr (is_float<T>) {
-    const bool all_narrow = levels_ == 0 && wide_blocks_ == 0;
-    if (all_narrow && add_narrow_floats(backend_, terms, count, lead_, sum_)) return;
-  }
   if (levels_ != 0 && take_in_window(terms, count)) return;
   if (levels_ != 0 || wide_blocks_ % wide_run == 0) move_window(terms, count);
   if (levels_ == 0 || !take_in_window(terms, count)) take_wide(terms, count);
@@ -232,7 +157,9 @@ bool ExactSummer<Sum>::take_in_window(const T* terms, int count) {
   LevelSums sums;
   if (!extract(backend_, levels_, terms, count, lead_, unit, sums)) return false;
   for (int level = 0; level < levels_; ++level) {
-    add_integer(sum_, sums[level], unit - level * level_bits);
+    const std::uint64_t sum = sums[level];
+    const bool negative = sum >= sign_bit<double>;
+    if (sum != 0) sum_.add({negative, negative ? -sum : sum, unit - level * level_bits});
   }
   return true;
 }
