@@ -94,7 +94,7 @@ def large_operations(space: yoke.ExecutionSpace, *, own: bool) -> Iterator[Row]:
         getattr(from_cxx, name)(space, *scalars, *copies, 1)
         check(np.array_equal(*(yoke.to_host(space, side[-1]) for side in (operands, copies))), work)
         calls = math.ceil(BATCH_SECONDS / in_cxx(1))
-        yield race(work, "C++", partial(in_python, our_call, calls), partial(in_cxx, calls), 101)
+        yield race(work, "C++", partial(in_python, our_call, calls), partial(in_cxx, calls), 51)
 
 
 def conjugate_gradients(space: yoke.ExecutionSpace, side: int) -> Row | None:
@@ -135,23 +135,26 @@ def conjugate_gradients(space: yoke.ExecutionSpace, side: int) -> Row | None:
     return row
 
 
+def all_rows(space: yoke.ExecutionSpace) -> Iterator[Row]:
+    yield short_call()
+    yield imports()
+    yield from large_operations(space, own=True)
+    if space.memory_space == "host":
+        yield from large_operations(space, own=False)
+    if row := conjugate_gradients(space, 128):
+        yield row
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", help="such as cpu or cuda; by default a GPU if there is one")
     arguments = parser.parse_args()
     space = yoke.select_space(arguments.backend)
-    on_host = space.memory_space == "host"
     print(f"{'on ' + space.name:32}{'peer':>10}{'yoke, µs':>14}{'peer, µs':>14}{'yoke/peer':>11}")
-    for row in [
-        short_call(),
-        imports(),
-        *large_operations(space, own=True),
-        *(large_operations(space, own=False) if on_host else ()),
-        conjugate_gradients(space, 128),
-    ]:
-        if row is not None:
-            times = f"{row.our_seconds * 1e6:14.2f}{row.their_seconds * 1e6:14.2f}"
-            print(f"{row.work:32}{row.peer:>10}{times}{row.their_seconds / row.our_seconds:11.2f}")
+    for row in all_rows(space):
+        times = f"{row.our_seconds * 1e6:14.2f}{row.their_seconds * 1e6:14.2f}"
+        ratio = row.their_seconds / row.our_seconds
+        print(f"{row.work:32}{row.peer:>10}{times}{ratio:11.2f}", flush=True)
 
 
 if __name__ == "__main__":
