@@ -9,6 +9,10 @@ struct Residency {
   bool beyond_own_cache = false;
   bool beyond_all_caches = false;  ///< An output is then gone before it is read again.
   bool prefetches = false;         ///< Whether to prefetch them in software.
+
+  /// Whether to read several far parts of an operand in turn. Intel's hardware prefetcher runs only
+  /// a little ahead of a stream, so one or two streams leave memory idle.
+  bool interleaves() const { return beyond_all_caches && prefetches; }
 };
 
 /// Whether a pass is so short that there is nothing to decide, on any CPU.

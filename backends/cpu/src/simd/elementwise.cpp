@@ -100,13 +100,59 @@ HWY_NOINLINE void far_run(S expression, const T* x, const T* y, T* z, Index coun
   near_run(expression, x + i, y + i, z + i, count - i);
 }
 
+/// Takes a line of each of `interleaved_streams` dense rows in turn. To bypass the caches, z's rows
+/// must start on lines.
+template <class T, class S>
+HWY_NOINLINE void interleaved_runs(S expression, const Matrix<const T> x, const Matrix<const T> y,
+                                   const Matrix<T> z, bool bypasses_caches) {
+  constexpr Index line = cache_line_bytes / sizeof(T);
+  Index i = 0;
+  for (; i + line <= z.columns; i += line) {
+#pragma GCC unroll 4
+    for (Index row = 0; row < interleaved_streams; ++row) {
+      const T* const xs = x.data + row * x.row_stride + i;
+      const T* const ys = y.data + row * y.row_stride + i;
+      T* const zs = z.data + row * z.row_stride + i;
+      if (S::reads_x) prefetch(xs, interleaved_lead_bytes);
+      if (S::reads_y) prefetch(ys, interleaved_lead_bytes);
+      for (Index at = 0; at < line; at += width<T>) {
+        const Vector<T> result = evaluate(expression, xs + at, ys + at);
+        bypasses_caches ? hn::Stream(result, Tag<T>{}, zs + at) : store(result, zs + at);
+      }
+    }
+  }
+  for (Index row = 0; row < interleaved_streams && i < z.columns; ++row) {
+    near_run(expression, x.at(row, i), y.at(row, i), z.at(row, i), z.columns - i);
+  }
+}
+
+template <class T, class S>
+bool is_in_place(S, const T* x, const T* y, const T* z) {
+  return (S::reads_x && x == z) || (S::reads_y && y == z);
+}
+
 template <class T, class S>
 HWY_INLINE void dense_run(S expression, const T* x, const T* y, T* z, Index count,
                           Residency residency) {
   // The hardware's prefetcher follows what is read, but hardly what is only written.
-  const bool in_place = (S::reads_x && x == z) || (S::reads_y && y == z);
+  const bool in_place = is_in_place(expression, x, y, z);
   const bool bypasses_caches = can_bypass_caches && residency.beyond_all_caches &&
                                reinterpret_cast<std::uintptr_t>(z) % sizeof(T) == 0;
+  constexpr Index page = 4096 / sizeof(T);
+  if ((S::reads_x || S::reads_y) && residency.interleaves() && (in_place || bypasses_caches) &&
+      count >= 4 * page * interleaved_streams) {
+    const Index head = unaligned_head(z, cache_line_bytes);
+    // The parts start at different places in their pages.
+    const Index part =
+        (count - head) / interleaved_streams / page * page - page / interleaved_streams;
+    const auto parts = [&]<class U>(U* data) {
+      return Matrix<U>{data + head, interleaved_streams, part, part, 1};
+    };
+    near_run(expression, x, y, z, head);
+    interleaved_runs(expression, parts(x), parts(y), parts(z), !in_place);
+    const Index done = head + interleaved_streams * part;
+    x += done, y += done, z += done, count -= done;
+  }
   if (in_place || !(residency.prefetches || bypasses_caches) ||
       count * Index{sizeof(T)} < least_streamed_bytes) {
     return near_run(expression, x, y, z, count);
@@ -125,7 +171,18 @@ HWY_NOINLINE void run_block(S expression, const Matrix<const T> x, const Matrix<
   }
   if (x.column_stride == 1 && y.column_stride == 1 && z.column_stride == 1 &&
       z.columns >= least_vector_columns) {
-    for (Index row = 0; row < z.rows; ++row) {
+    const bool interleaves = residency.interleaves() &&
+                             is_in_place(expression, x.data, y.data, z.data) &&
+                             z.columns * Index{sizeof(T)} >= least_streamed_bytes;
+    const Index part = interleaves ? z.rows / interleaved_streams : 0;
+    for (Index row = 0; row < part; ++row) {
+      const auto rows = [&]<class U>(const Matrix<U>& all) {
+        return Matrix<U>{all.at(row, 0), interleaved_streams, all.columns, part * all.row_stride,
+                         1};
+      };
+      interleaved_runs(expression, rows(x), rows(y), rows(z), false);
+    }
+    for (Index row = interleaved_streams * part; row < z.rows; ++row) {
       dense_run(expression, x.at(row, 0), y.at(row, 0), z.at(row, 0), z.columns, residency);
     }
     return;

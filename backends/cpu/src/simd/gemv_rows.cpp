@@ -39,10 +39,9 @@ constexpr int rows_at_once = 4;
 /// With AVX-512, one row with its lanes in registers beats several with theirs in memory.
 constexpr bool sums_rows_singly = HWY_TARGET == HWY_AVX3;
 
-/// Dense rows of one leaf at most. Those that come next lie `ahead` elements further on.
+/// Dense rows of one leaf at most.
 template <class T>
-HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Residency residency,
-                             [[maybe_unused]] Index ahead) {
+HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
   const TakeProducts take;
   Index row = 0;
   if constexpr (width<T> > 1 && !sums_rows_singly) {
@@ -59,9 +58,10 @@ HWY_NOINLINE void sum_leaves(const Matrix<const T>& a, const T* x, T* sums, Resi
   for (; row < a.rows; ++row) {
     const Leaf<T> leaf{a.at(row, 0), x, a.columns, !residency.beyond_own_cache};
     if constexpr (sums_rows_singly) {
-      // Going from row to row restarts the hardware's prefetcher.
-      const bool prefetches = residency.prefetches && residency.beyond_all_caches;
-      sums[row] = sum_in_registers(leaf, take, prefetches ? ahead * Index{sizeof(T)} : 0);
+      // Going from one short row to the next restarts the hardware's prefetcher.
+      const bool prefetches = residency.interleaves() && a.rows > rows_at_once;
+      const Index lead = rows_at_once * a.row_stride * Index{sizeof(T)};
+      sums[row] = sum_in_registers(leaf, take, prefetches ? lead : 0);
     } else {
       sums[row] = sum_leaf(leaf, take);
     }
@@ -74,7 +74,7 @@ void sum_gathered_leaves(const Matrix<const T>& a, const T* x, T* sums) {
   T* const gathered = memory.data();
   for (Index row = 0; row < a.rows; ++row) {
     for (Index i = 0; i < a.columns; ++i) gathered[i] = *a.at(row, i);
-    sum_leaves<T>({gathered, 1, a.columns, 0, 1}, x, sums + row, {}, 0);
+    sum_leaves<T>({gathered, 1, a.columns, 0, 1}, x, sums + row, {});
   }
 }
 
@@ -93,14 +93,39 @@ HWY_NOINLINE void sum_long_rows(const Matrix<const T>& a, const T* x, T* sums,
       if (a.column_stride != 1) {
         sum_gathered_leaves(part, x + first, part_sums);
       } else {
-        const Index ahead =
-            first + leaf_size < a.columns ? leaf_size : rows_at_once * a.row_stride - first;
-        sum_leaves(part, x + first, part_sums, residency, ahead);
+        sum_leaves(part, x + first, part_sums, residency);
       }
       for (Index i = 0; i < rows; ++i) leaves[i].push(part_sums[i]);
     }
     for (Index i = 0; i < rows; ++i) sums[top + i] = leaves[i].total();
   }
+}
+
+/// Takes as many dense rows as make equal parts, and returns their count. The rows that are summed
+/// together lie far apart, so that each stream goes on into its next row.
+template <class T>
+HWY_NOINLINE Index sum_interleaved_rows(const Matrix<const T>& a, const T* x, T* sums) {
+  using Combiner = PairwiseCombiner<Sum<T>>;
+  const Index part = a.rows / interleaved_streams;
+  for (Index row = 0; row < part; ++row) {
+    Combiner leaves[interleaved_streams] = {Combiner({}), Combiner({}), Combiner({}), Combiner({})};
+    for (Index first = 0; first < a.columns; first += leaf_size) {
+      T found[interleaved_streams];
+      dot_interleaved_leaves<true, T>(
+          {a.at(row, first), x + first, smaller(Index{leaf_size}, a.columns - first)},
+          part * a.row_stride, found);
+      for (int i = 0; i < interleaved_streams; ++i) leaves[i].push(found[i]);
+    }
+    for (int i = 0; i < interleaved_streams; ++i) sums[row + i * part] = leaves[i].total();
+  }
+  return interleaved_streams * part;
+}
+
+/// Whether dense rows of this length gain from that. With AVX2 they do on any CPU.
+bool interleaves_rows(Index columns, Residency residency) {
+  return columns >= leaf_size / 2 &&
+         (HWY_TARGET == HWY_AVX2 ? residency.beyond_all_caches
+                                 : sums_rows_singly && residency.interleaves());
 }
 
 /// Whether dense rows of this length come fastest as one stream. With AVX-512 they do when left to
@@ -117,6 +142,12 @@ bool streams_rows(Index columns, Residency residency) {
 
 template <class T>
 void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
+  if (a.column_stride == 1 && a.rows >= interleaved_streams &&
+      interleaves_rows(a.columns, residency)) {
+    const Index done = sum_interleaved_rows(a, x, sums);
+    if (done == a.rows) return;
+    return sum_by_rows(a.block(done, 0, a.rows - done, a.columns), x, sums + done, residency);
+  }
   if (a.column_stride == 1 && streams_rows<T>(a.columns, residency)) {
     for (Index row = 0; row < a.rows; ++row)
       sums[row] = dense_dot(a.at(row, 0), x, a.columns, false);
@@ -129,7 +160,7 @@ void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency reside
     if (a.columns <= tree_lanes)
       return kernels[(a.columns - 1) / width<T>](a, x, sums, residency.beyond_own_cache);
   }
-  sum_leaves(a, x, sums, residency, rows_at_once * a.row_stride);
+  sum_leaves(a, x, sums, residency);
 }
 
 YOKE_DETAIL_INSTANTIATE_FOR_REALS(sum_by_rows)

@@ -229,6 +229,36 @@ struct TakeProducts {
   }
 };
 
+/// Sums the products of `interleaved_streams` leaves from memory, a vector of each in turn. Their x
+/// lie `stride` apart, and so do their y, unless they share one.
+template <bool SharesY, class T>
+HWY_NOINLINE void dot_interleaved_leaves(const Leaf<T> leaf, Index stride, T* sums) {
+  Vector<T> lanes[interleaved_streams][leaf_vectors<T>];
+  for (auto& of_leaf : lanes) {
+    for (Vector<T>& lane : of_leaf) lane = splat(T{0});
+  }
+  const auto take = [&](Index at, auto present) YOKE_INLINED {
+#pragma GCC unroll 4
+    for (int i = 0; i < interleaved_streams; ++i) {
+      const T* const x = leaf.x + i * stride + at;
+      const T* const y = leaf.y + (SharesY ? 0 : i * stride) + at;
+      prefetch(x, interleaved_lead_bytes);
+      if (!SharesY) prefetch(y, interleaved_lead_bytes);
+      Vector<T>& lane = lanes[i][static_cast<std::size_t>(at) % tree_lanes / width<T>];
+      lane = fused(present.load(x), present.load(y), lane);
+    }
+  };
+  Index at = 0;
+#pragma GCC unroll 1
+  for (; at + width<T> <= leaf.count; at += width<T>) take(at, AllLanes<Tag<T>>{});
+  if (at < leaf.count) take(at, FirstLanes<Tag<T>>(leaf.count - at));
+#pragma GCC unroll 1
+  for (int i = 0; i < interleaved_streams; ++i) {
+    sums[i] = fold_vector(
+        Tag<T>{}, fold_vectors<leaf_vectors<T>>([&](int v) YOKE_INLINED { return lanes[i][v]; }));
+  }
+}
+
 /// The tree's sum of the products of two dense runs. Whole leaves have a loop of their own, since
 /// the checks for a short one would cost them a tenth.
 template <class T>

@@ -4,6 +4,7 @@
 
 #include "yoke/cpu/reduce.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 
@@ -173,6 +174,7 @@ struct Source {
   const T* y;
   const LoopNest<2>* nest;  ///< Null if they are dense.
   bool nearby;              ///< As in a Leaf.
+  bool interleaves = false;
 };
 
 /// Room for a leaf of x and one of y, if they must be gathered.
@@ -186,7 +188,7 @@ struct Buffers : Scratch<T> {
 template <class R, class T>
 HWY_INLINE Terms<T> fetch(const Source<T>& source, Index first, Index end,
                           const Buffers<T>& buffers) {
-  const auto [x, y, nest, nearby] = source;
+  const auto [x, y, nest, nearby, interleaves] = source;
   const Index count = smaller(Index{leaf_size}, end - first);
   if (nest == nullptr) return {{x + first, y + first, count, nearby}, first};
   const T* const xs = dense_run_of(x, *nest, 0, first, count, buffers.data());
@@ -220,9 +222,35 @@ HWY_NOINLINE typename R::Value any_subtree(const Source<T>& source, Index begin,
   return leaves.total();
 }
 
+/// `dense_dot` from memory. A block is a subtree, whose parts are read in turn.
+template <class T>
+HWY_NOINLINE T interleaved_dot(const T* x, const T* y, Index count) {
+  constexpr Index most_leaves = 32;
+  const Index fitting =
+      std::clamp(count / (interleaved_streams * leaf_size), Index{1}, most_leaves);
+  const auto part_leaves = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(fitting)));
+  const Index part = part_leaves * leaf_size;
+  const Index block = interleaved_streams * part;
+  PairwiseCombiner<Sum<T>> blocks({});
+  for (; count >= block; count -= block, x += block, y += block) {
+    T leaves[interleaved_streams * most_leaves];
+    for (Index number = 0; number < part_leaves; ++number) {
+      T sums[interleaved_streams];
+      const Index first = number * leaf_size;
+      dot_interleaved_leaves<false, T>({x + first, y + first, leaf_size}, part, sums);
+      for (int i = 0; i < interleaved_streams; ++i) leaves[i * part_leaves + number] = sums[i];
+    }
+    blocks.push(combine_pairwise(Sum<T>{}, leaves, interleaved_streams * part_leaves));
+  }
+  if (count > 0) blocks.push(dense_dot(x, y, count, false));
+  return blocks.total();
+}
+
 template <class R, class T>
 HWY_INLINE typename R::Value subtree(const Source<T>& source, Index begin, Index end) {
   if constexpr (std::is_same_v<R, DotOf<T>>) {
+    if (source.nest == nullptr && source.interleaves && width<T> > 1)
+      return interleaved_dot(source.x + begin, source.y + begin, end - begin);
     if (source.nest == nullptr)
       return dense_dot(source.x + begin, source.y + begin, end - begin, source.nearby);
   }
@@ -300,8 +328,9 @@ HWY_NOINLINE void run_on_team(Backend& backend, const ReductionJob<T>& job) {
                            variant_of<T>(static_cast<int>(job.reduction), job.nest.contiguous()),
                            bytes);
   const int threads = chosen.count();
+  const Residency residency = residency_of(bytes, threads);
   const Source<T> source{job.x, job.y, job.nest.contiguous() ? nullptr : &job.nest,
-                         !residency_of(bytes, threads).beyond_own_cache};
+                         !residency.beyond_own_cache, residency.interleaves()};
   if constexpr (has_fixed_order<R>) {
     if (const Crossing crossing = crossing_of(job)) {
       return finish<R>(crossed_total<R>(job, source, crossing, threads), source, count, job.result);

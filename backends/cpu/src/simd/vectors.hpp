@@ -165,6 +165,10 @@ inline constexpr Index stream_lead_bytes = 2048;
 /// The same into the level-2 cache, for a loop over short rows that lie end to end.
 inline constexpr Index rows_lead_bytes = 3 * stream_lead_bytes;
 
+/// The parts of an operand that are read in turn where a pass `interleaves`, and the lead in each.
+inline constexpr int interleaved_streams = 4;
+inline constexpr Index interleaved_lead_bytes = stream_lead_bytes / 2;
+
 /// A shorter run has too few whole lines for its stores to pass the caches.
 inline constexpr Index least_streamed_bytes = 512;
 
