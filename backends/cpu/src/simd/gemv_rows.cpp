@@ -138,16 +138,9 @@ bool streams_rows(Index columns, Residency residency) {
   return HWY_TARGET == HWY_AVX2 && !residency.beyond_all_caches && columns >= leaf_size / 2;
 }
 
-}  // namespace
-
 template <class T>
-void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
-  if (a.column_stride == 1 && a.rows >= interleaved_streams &&
-      interleaves_rows(a.columns, residency)) {
-    const Index done = sum_interleaved_rows(a, x, sums);
-    if (done == a.rows) return;
-    return sum_by_rows(a.block(done, 0, a.rows - done, a.columns), x, sums + done, residency);
-  }
+HWY_INLINE void sum_rows_in_order(const Matrix<const T>& a, const T* x, T* sums,
+                                  Residency residency) {
   if (a.column_stride == 1 && streams_rows<T>(a.columns, residency)) {
     for (Index row = 0; row < a.rows; ++row)
       sums[row] = dense_dot(a.at(row, 0), x, a.columns, false);
@@ -161,6 +154,17 @@ void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency reside
       return kernels[(a.columns - 1) / width<T>](a, x, sums, residency.beyond_own_cache);
   }
   sum_leaves(a, x, sums, residency);
+}
+
+}  // namespace
+
+template <class T>
+void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
+  if (!interleaves_rows(a.columns, residency) || a.column_stride != 1)
+    return sum_rows_in_order(a, x, sums, residency);
+  const Index done = sum_interleaved_rows(a, x, sums);
+  if (done < a.rows)
+    sum_rows_in_order(a.block(done, 0, a.rows - done, a.columns), x, sums + done, residency);
 }
 
 YOKE_DETAIL_INSTANTIATE_FOR_REALS(sum_by_rows)

@@ -226,8 +226,7 @@ HWY_NOINLINE typename R::Value any_subtree(const Source<T>& source, Index begin,
 template <class T>
 HWY_NOINLINE T interleaved_dot(const T* x, const T* y, Index count) {
   constexpr Index most_leaves = 32;
-  const Index fitting =
-      std::clamp(count / (interleaved_streams * leaf_size), Index{1}, most_leaves);
+  const Index fitting = std::clamp(count / leaf_size / interleaved_streams, Index{1}, most_leaves);
   const auto part_leaves = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(fitting)));
   const Index part = part_leaves * leaf_size;
   const Index block = interleaved_streams * part;
