@@ -12,7 +12,7 @@ yoke_add_objects(yoke_cpu
   SOURCES src/backend.cpp src/backlog.cpp src/contention.cpp src/crossover.cpp src/exact_sum.cpp src/gemm/plan.cpp src/gemm/product.cpp
           src/gemm/schedule.cpp src/hardware.cpp src/instruction_sets_${processor_family}.cpp src/pace.cpp
           src/patches.cpp src/reduce.cpp src/residency.cpp src/scan.cpp src/segments.cpp src/simd_probe.cpp src/sort.cpp
-          src/team.cpp src/workers.cpp
+          src/seats.cpp src/team.cpp src/workers.cpp
   USES yoke_cpu_headers OpenMP::OpenMP_CXX)
 target_include_directories(yoke_cpu SYSTEM PRIVATE ${YOKE_HIGHWAY_INCLUDE_DIR})
 target_link_libraries(yoke PRIVATE OpenMP::OpenMP_CXX Threads::Threads)

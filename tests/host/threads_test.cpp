@@ -1,12 +1,14 @@
 // The cpu backend among other people's threads and processes.
 
 #include <omp.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <thread>
 
 #include "contention.hpp"
+#include "seats.hpp"
 #include "support/float_state.hpp"
 #include "support/support.hpp"
 
@@ -91,6 +93,27 @@ TEST_CASE("a thread works alone only once its team loses more than it saves") {
   CHECK_FALSE(contention.skips_call());
   CHECK(contention.watches(now + 10ms));
   CHECK_FALSE(contention.watches(now + 1s));
+}
+
+TEST_CASE("a worker leaves a core that another member has, and keeps its affinity") {
+  const auto affinity = [] {
+    cpu_set_t cores;
+    REQUIRE(sched_getaffinity(0, sizeof(cores), &cores) == 0);
+    return cores;
+  };
+  const cpu_set_t before = affinity();
+  const bool has_another = CPU_COUNT(&before) > 1;
+  const int core = sched_getcpu();
+
+  yoke::detail::cpu::Seats seats;
+  seats.take(1, 2, core);
+  CHECK(seats.core_of(1) == core);
+  seats.take(0, 2, core);
+  CHECK(seats.core_of(0) == core);
+  seats.take(1, 2, core);
+  CHECK((seats.core_of(1) != core) == has_another);
+  const cpu_set_t after = affinity();
+  CHECK(CPU_EQUAL(&before, &after));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "yoke/cpu/team.hpp"
 
 #include <omp.h>
+#include <sched.h>
 
 #include <atomic>
 #include <exception>
@@ -8,6 +9,7 @@
 
 #include "contention.hpp"
 #include "race_hints.hpp"
+#include "seats.hpp"
 #include "workers.hpp"
 #include "yoke/core/access.hpp"
 #include "yoke/core/activity.hpp"
@@ -25,6 +27,12 @@ namespace {
 using Clock = Contention::Clock;
 
 thread_local constinit Contention contention(other_threads_run);
+thread_local constinit Seats own_seats;
+
+/// Threads that sleep while they wait hold nobody up.
+bool waits_passively() {
+  return once([] { return setting("OMP_WAIT_POLICY") == "passive"; });
+}
 
 bool in_team() { return worker_number != no_team; }
 
@@ -59,8 +67,9 @@ void work_and_check(FunctionRef<void(Member)> work, Member member) {
   if (seldom(noted_failure != NotedFailure::none)) throw_noted_failure();
 }
 
-void run_member(FunctionRef<void(Member)> work, Outcome& outcome) {
+void run_member(FunctionRef<void(Member)> work, Seats* seats, Outcome& outcome) {
   hint_acquire(&outcome.failed);
+  if (seats != nullptr) seats->take(omp_get_thread_num(), omp_get_num_threads(), sched_getcpu());
   try {
     const TeamScope scope(omp_get_thread_num());
     work_and_check(work, {worker_number, omp_get_num_threads()});
@@ -77,9 +86,10 @@ void run_member(FunctionRef<void(Member)> work, Outcome& outcome) {
 /// Workers read the region's variables before they can give a hint.
 [[gnu::no_sanitize_thread]] void run_members(int threads, FunctionRef<void(Member)> work,
                                              Outcome& outcome) {
+  Seats* const seats = waits_passively() ? nullptr : &own_seats;
   hint_release(&outcome.failed);
-#pragma omp parallel num_threads(threads) firstprivate(work) shared(outcome)
-  run_member(work, outcome);
+#pragma omp parallel num_threads(threads) firstprivate(work, seats) shared(outcome)
+  run_member(work, seats, outcome);
   hint_acquire(&outcome.exception);
 }
 
@@ -117,9 +127,7 @@ void run_untimed(int threads, FunctionRef<void(Member)> work) {
 }
 
 void run_timed(int threads, Clock::time_point start, FunctionRef<void(Member)> work) {
-  // Threads that sleep while they wait hold nobody up.
-  if (once([] { return setting("OMP_WAIT_POLICY") == "passive"; }))
-    return run_untimed(threads, work);
+  if (waits_passively()) return run_untimed(threads, work);
 
   const int granted = secure_workers(threads);
   Outcome outcome;
