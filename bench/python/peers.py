@@ -92,7 +92,10 @@ def large_operations(space: yoke.ExecutionSpace, *, own: bool) -> Iterator[Row]:
         work = f"{name} of {shapes[0][0]}" + ("" if own else ", NumPy's")
         our_call()
         getattr(from_cxx, name)(space, *scalars, *copies, 1)
-        check(np.array_equal(*(yoke.to_host(space, side[-1]) for side in (operands, copies))), work)
+        ours, theirs = (
+            np.asarray(yoke.to_host(space, arrays[-1])) for arrays in (operands, copies)
+        )
+        check(np.array_equal(ours, theirs), work)
         calls = math.ceil(BATCH_SECONDS / in_cxx(1))
         yield race(work, "C++", partial(in_python, our_call, calls), partial(in_cxx, calls), 51)
 
