@@ -139,8 +139,7 @@ bool streams_rows(Index columns, Residency residency) {
 }
 
 template <class T>
-HWY_INLINE void sum_rows_in_order(const Matrix<const T>& a, const T* x, T* sums,
-                                  Residency residency) {
+void sum_rows_in_order(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
   if (a.column_stride == 1 && streams_rows<T>(a.columns, residency)) {
     for (Index row = 0; row < a.rows; ++row)
       sums[row] = dense_dot(a.at(row, 0), x, a.columns, false);
@@ -159,7 +158,8 @@ HWY_INLINE void sum_rows_in_order(const Matrix<const T>& a, const T* x, T* sums,
 }  // namespace
 
 template <class T>
-void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums, Residency residency) {
+[[gnu::flatten]] void sum_by_rows(const Matrix<const T>& a, const T* x, T* sums,
+                                  Residency residency) {
   if (!interleaves_rows(a.columns, residency) || a.column_stride != 1)
     return sum_rows_in_order(a, x, sums, residency);
   const Index done = sum_interleaved_rows(a, x, sums);
