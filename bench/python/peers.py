@@ -98,6 +98,8 @@ def large_operations(space: yoke.ExecutionSpace, *, own: bool) -> Iterator[Row]:
         check(np.array_equal(ours, theirs), work)
         calls = math.ceil(BATCH_SECONDS / in_cxx(1))
         yield race(work, "C++", partial(in_python, our_call, calls), partial(in_cxx, calls), 51)
+        if name == "matmul":  # After the timing, which NumPy's threads would disturb.
+            check(np.allclose(ours, values[0] @ values[1]), work)
 
 
 def conjugate_gradients(space: yoke.ExecutionSpace, side: int) -> Row | None:
