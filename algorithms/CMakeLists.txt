@@ -7,7 +7,7 @@ yoke_add_objects(yoke_algorithms
   USES yoke_algorithms_headers)
 yoke_list_kernels(algorithm_kernels src/compact.cpp src/convolve.cpp src/gather.cpp src/random.cpp src/scatter_sum.cpp src/sort.cpp)
 yoke_list_kernels(algorithm_kernels src/solvers/preconditioners.cpp src/solvers/scalars.cpp
-                  src/sparse/csr.cpp src/sparse/storage.cpp src/sparse/triplets.cpp)
+                  src/sparse/csr.cpp src/sparse/models.cpp src/sparse/storage.cpp src/sparse/triplets.cpp)
 _yoke_add_kernel_files(yoke_algorithms FILES ${algorithm_kernels})
 
 # Users' loops call these, whether or not the library has SIMD kernels of its own.

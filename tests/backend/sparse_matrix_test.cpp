@@ -123,6 +123,37 @@ TEST_CASE_TEMPLATE("columns may lie any distance apart, on both sides of 2^16", 
   CHECK(holds(a.to_csr(space()).columns, {columns.begin(), columns.end()}));
 }
 
+TEST_CASE_TEMPLATE("rows may repeat earlier ones with a shift, or nearly so", T, float, double) {
+  Random random(sizeof(T));
+  constexpr Index rows = 9'000;
+  constexpr Index width = rows + 200;
+  const std::vector<T> x = random.reals<T>(width);
+  // A stencil, nodes of three unknowns, a band that runs backwards, and one group of rows repeated.
+  const auto diagonal = [](Index row) {
+    const Index kinds[] = {row, row / 3 * 3, rows - row / 8 * 8 + row % 8, row % 8};
+    return kinds[row / 600 % 4];
+  };
+  HostTriplets<T> a{rows, width};
+  std::vector<T> y(rows);
+  for (Index row = 0; row < rows; ++row) {
+    for (const Index offset : {0, 2, 50, 52, 150}) {
+      if (row % 100 == 0 && offset == 2) continue;  // A boundary.
+      const Index column = diagonal(row) + offset + (random.integer(0, 300) == 0 ? 1 : 0);
+      a.add(row, column, random.real<T>());
+      y[row] = std::fma(a.values.back(), x[column], y[row]);
+    }
+  }
+  const SparseMatrix<T> there = a.on();
+  Array<T> y_there(space(), {rows});
+  yoke::spmv(space(), there, upload(x), y_there);
+  CHECK(holds(y_there, y));
+  const Array<T> backwards = upload<T>({x.rbegin(), x.rend()});
+  yoke::spmv(space(), there, yoke::reversed(backwards), yoke::reversed(y_there));
+  CHECK(holds(yoke::reversed(y_there), y));
+  yoke::spmv(space(), 1, there, upload(x), -1, yoke::reversed(y_there));
+  CHECK(holds(y_there, std::vector<T>(rows)));
+}
+
 TEST_CASE("triplets of one place are added in the order given, at first and with new values") {
   Random random(3);
   for (const Index count : {0, 1, 50, 6000}) {

@@ -9,8 +9,8 @@ namespace {
 template <class T, class Visit>
 void for_each_array(const SparseStorage<T>& a, const Visit& visit) {
   [&](const auto&... arrays) { (visit(arrays), ...); }(
-      a.lengths, a.slice_starts, a.slice_bases, a.long_rows, a.long_starts, a.first_leaves,
-      a.leaf_owners, a.columns, a.values, a.assembly.order, a.assembly.starts);
+      a.lengths, a.slice_starts, a.slice_bases, a.slice_models, a.long_rows, a.long_starts,
+      a.first_leaves, a.leaf_owners, a.columns, a.values, a.assembly.order, a.assembly.starts);
 }
 
 }  // namespace

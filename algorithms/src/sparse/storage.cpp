@@ -245,6 +245,7 @@ typename Sparse<T>::Owner store_rows(const ExecutionSpace& exec, const Extents<2
   a->values = sparse_array<T>(exec, size);
   move_entries(exec, *a, row_starts.data(), Direction::store, columns.data(), a->columns.data());
   move_entries(exec, *a, row_starts.data(), Direction::store, values.data(), a->values.data());
+  if (a->slice_height == cpu_slice_height) find_models(exec, *a);
   exec.fence();
   return a;
 }

@@ -22,6 +22,7 @@ struct SparsePattern {
   Array<std::uint8_t> lengths;
   Array<Index> slice_starts;
   Array<std::int32_t> slice_bases;
+  Array<SliceModel> slice_models;
   Index entries = 0;
   Index sliced_size = 0;  ///< The slices' part of `columns`.
   Array<Index> long_rows;
@@ -36,7 +37,8 @@ struct SparsePattern {
   }
 
   Slices slices() const {
-    return {extents[0], slice_height, lengths.data(), slice_starts.data(), slice_bases.data()};
+    return {extents[0],          slice_height,       lengths.data(),
+            slice_starts.data(), slice_bases.data(), slice_models.data()};
   }
 };
 
@@ -87,6 +89,9 @@ void check_sparse_extents(const Extents<2>& extents);
 
 /// Replaces each count with the sum of those before it. Queued.
 void accumulate_counts(const ExecutionSpace& exec, View<Index> counts);
+
+/// Gives each of a CPU's slices its model. The columns must be in place. Queued.
+void find_models(const ExecutionSpace& exec, SparsePattern& a);
 
 /// Makes a matrix of valid compressed rows. Waits.
 template <Real T>

@@ -1,7 +1,6 @@
 // A slice's eight chains advance together in SIMD lanes as far as its shortest row, and then end
-// one by one. Where neighbouring rows name neighbouring columns, as a stencil's do, x is loaded as
-// a vector. Elsewhere it is loaded by elements: on many CPUs a gather instruction is slower than
-// that.
+// one by one. A diagonal slice loads x as vectors. Any other loads it by elements: on many CPUs a
+// gather instruction is slower than that.
 
 #include <bit>
 #include <cstring>
@@ -29,9 +28,16 @@ class Chains {
 
   /// Takes one entry of each row.
   HWY_INLINE void advance(const T* values, const std::int32_t* columns, const T* x, Index stride) {
+    T found[slice_rows];
 #pragma GCC unroll 8
-    for (int part = 0; part < parts; ++part, values += lanes, columns += lanes) {
-      sums_[part] = multiply_add(hn::LoadU(D{}, values), elements(columns, x, stride), sums_[part]);
+    for (int row = 0; row < slice_rows; ++row) found[row] = x[columns[row] * stride];
+    advance(values, found);
+  }
+
+  HWY_INLINE void advance(const T* values, const T* elements) {
+#pragma GCC unroll 8
+    for (int part = 0; part < parts; ++part, values += lanes, elements += lanes) {
+      sums_[part] = multiply_add(hn::LoadU(D{}, values), hn::LoadU(D{}, elements), sums_[part]);
     }
   }
 
@@ -54,20 +60,6 @@ class Chains {
     }
   }
 
-  HWY_INLINE static V elements(const std::int32_t* columns, const T* x, Index stride) {
-    if constexpr (lanes > 1) {
-      const hn::Rebind<std::int32_t, D> places;
-      const auto firsts = hn::Sub(hn::LoadU(places, columns), hn::Iota(places, 0));
-      if (stride == 1 && hn::AllTrue(places, hn::Eq(firsts, hn::Set(places, columns[0])))) {
-        return hn::LoadU(D{}, x + columns[0]);
-      }
-    }
-    T found[lanes];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < lanes; ++lane) found[lane] = x[columns[lane] * stride];
-    return hn::LoadU(D{}, found);
-  }
-
   V sums_[parts];
 };
 
@@ -75,12 +67,13 @@ class Chains {
 template <class T, bool Plain>
 HWY_NOINLINE void multiply_slices(const SpmvJob<T> job, Share slices) {
   const Epilogue<T> epilogue(job.alpha, job.beta);
-  const T* const x = job.x;
   const Index x_stride = Plain ? 1 : job.x_stride;
   const T* values = job.values + job.slices.starts[slices.begin];
-  const std::int32_t* columns = job.columns + job.slices.starts[slices.begin];
-  for (Index first = slices.begin * slice_rows; first < slices.end * slice_rows;
-       first += slice_rows) {
+  for (Index slice = slices.begin; slice < slices.end; ++slice) {
+    const Index first = slice * slice_rows;
+    const SliceModel model = job.slices.models[slice];
+    const std::int32_t* columns = job.columns + job.slices.starts[model.slice];
+    const T* const x = job.x + model.shift * x_stride;
     const std::uint8_t* const lengths = job.slices.lengths + first;
     std::uint64_t all = 0;
     std::memcpy(&all, lengths, slice_rows);
@@ -96,10 +89,21 @@ HWY_NOINLINE void multiply_slices(const SpmvJob<T> job, Share slices) {
     if (!Plain && epilogue.alpha == 0) shortest = 0;
 
     Chains<T> chains;
-    for (int step = 0; step < shortest; ++step, values += slice_rows, columns += slice_rows) {
-      prefetch(values, stream_lead_bytes);
-      prefetch(columns, stream_lead_bytes);
-      chains.advance(values, columns, x, x_stride);
+    const auto run = [&](auto diagonal) YOKE_INLINED {
+      for (int step = 0; step < shortest; ++step, values += slice_rows, columns += slice_rows) {
+        prefetch(values, stream_lead_bytes);
+        if constexpr (diagonal) {
+          chains.advance(values, x + columns[0]);
+        } else {
+          prefetch(columns, stream_lead_bytes);
+          chains.advance(values, columns, x, x_stride);
+        }
+      }
+    };
+    if (model.diagonal && x_stride == 1) {
+      run(std::true_type{});
+    } else {
+      run(std::false_type{});
     }
     T sums[slice_rows];
     chains.store(sums);

@@ -10,6 +10,9 @@
 // A GPU's slice may be banded: each column is then kept in 16 bits, as its gap from the one before
 // it in the row, and the first from the slice's base. The gaps fill the first half of the slice's
 // part of the columns. That spares a sixth of the reading in doubles, and a quarter in floats.
+//
+// On a structured mesh, most of a CPU's slices have the columns of an earlier one, shifted. They
+// read those instead, from the cache, which spares a third in doubles and a half in floats.
 
 #include <cstdint>
 
@@ -30,6 +33,13 @@ using ColumnGap = std::uint16_t;
 
 /// Stands for the base of a slice that is not banded.
 inline constexpr std::int32_t no_base = -1;
+
+/// Whose columns a slice reads, and what it adds to each. It may be its own, with a shift of 0.
+struct SliceModel {
+  std::int32_t slice;
+  std::int32_t shift;  ///< Not negative.
+  bool diagonal;       ///< Whether each step's columns are consecutive, as a stencil's are.
+};
 
 YOKE_FUNCTION inline int entries_in_slice(std::uint8_t length) {
   return length == long_row ? 0 : length;
@@ -56,6 +66,7 @@ struct Slices {
   const std::uint8_t* lengths;  ///< Of each row, and then zeros that fill the last slice.
   const Index* starts;          ///< Of each slice, and then the end. A GPU's are aligned.
   const std::int32_t* bases;    ///< Of each slice. Null on a CPU.
+  const SliceModel* models;     ///< Of each slice. Null on a GPU.
 
   YOKE_FUNCTION Index count() const { return ceil_div(rows, height); }
 
