@@ -16,4 +16,14 @@ template <Cache Level = Cache::l1>
   __builtin_prefetch(reinterpret_cast<const void*>(address), 0, static_cast<int>(Level));
 }
 
+/// The same for a line that is about to be written, which other caches then give up at once.
+[[gnu::always_inline]] inline void prefetch_to_write(const void* at, Index bytes) {
+#ifdef __x86_64__
+  // The built-in needs a target that Highway's lack. A CPU without the instruction ignores it.
+  asm("prefetchw (%0, %1)" : : "r"(at), "r"(bytes));
+#else
+  prefetch(at, bytes);
+#endif
+}
+
 }  // namespace yoke::detail::cpu

@@ -37,7 +37,7 @@ void pack_from_rows(const Matrix<const T> from, T* to, Index strip_stride) {
         for (Index line = 0; line < strip_bytes; line += cache_line_bytes) {
           prefetch<Cache::l2>(source, ahead + line);
         }
-        if (Width == tile_rows) prefetch(strip + k * Width, strips_ahead);
+        if (Width == tile_rows) prefetch_to_write(strip + k * Width, strips_ahead);
         copy_whole<Width>(source, strip + k * Width);
       }
     }
